@@ -1,0 +1,112 @@
+package selection
+
+import "time"
+
+// Kind is fixed when a cohort is created.
+type Kind string
+
+// The kinds of cohort.
+const (
+	Live      Kind = "live"
+	Rehearsal Kind = "rehearsal"
+	// Control is a rehearsal without unique keys. Storms serve it with the naive
+	// strategy to show that their checks can fail.
+	Control Kind = "control"
+)
+
+// Cohort is a graduating class: all that one database holds.
+type Cohort struct {
+	ID   string // random, so that a replaced rehearsal is a different cohort
+	Kind Kind
+	Zone string // the IANA zone of local times, empty until one is given
+	// RosterVersion rises whenever people or access codes change.
+	RosterVersion int64
+	Round         Round // the latest; its ID is zero before the first
+}
+
+// IsRehearsal reports whether the cohort may be stormed, emptied or replaced.
+func (c Cohort) IsRehearsal() bool { return c.Kind == Rehearsal || c.Kind == Control }
+
+// Mode is how a round gives out its seats.
+type Mode string
+
+// The modes.
+const (
+	Rush   Mode = "rush"
+	Ranked Mode = "ranked"
+)
+
+// Status is the last step that the office took on a round.
+type Status string
+
+// The statuses.
+const (
+	Scheduled Status = "scheduled" // the clock opens and closes it
+	// Closed shuts out students whatever the clock says, so that a request
+	// that was queued before the office's step cannot land behind it.
+	Closed    Status = "closed"
+	Published Status = "published"
+	Cancelled Status = "cancelled"
+)
+
+// Round is one period of choosing. Rounds do not overlap.
+type Round struct {
+	ID          int64
+	Name        string
+	Mode        Mode
+	Opens       time.Time
+	Closes      time.Time // the students' deadline, itself too late
+	MaxChoices  int
+	Status      Status
+	LotterySeed int64
+}
+
+// Phase is where a round stands at one moment.
+type Phase string
+
+// The phases.
+const (
+	PhaseNone      Phase = "none"
+	PhaseUpcoming  Phase = "upcoming"
+	PhaseOpen      Phase = "open"
+	PhaseClosed    Phase = "closed" // past the students' deadline, not yet published
+	PhasePublished Phase = "published"
+	PhaseCancelled Phase = "cancelled"
+)
+
+// Phase says where the round stands at now.
+func (r Round) Phase(now time.Time) Phase {
+	switch {
+	case r.ID == 0:
+		return PhaseNone
+	case r.Status == Published:
+		return PhasePublished
+	case r.Status == Cancelled:
+		return PhaseCancelled
+	case r.Status == Closed || !now.Before(r.Closes):
+		return PhaseClosed
+	case now.Before(r.Opens):
+		return PhaseUpcoming
+	}
+	return PhaseOpen
+}
+
+// Running reports whether the round exists and has not been published or cancelled.
+func (r Round) Running() bool { return r.Status == Scheduled || r.Status == Closed }
+
+// HidesResults reports whether students must not yet learn what was decided.
+func (r Round) HidesResults() bool { return r.Mode == Ranked && r.Running() }
+
+// RemainShown is the teacher's free seats as students may know them.
+func (r Round) RemainShown(t Teacher) int {
+	if r.HidesResults() {
+		return t.Capacity - t.OpeningHeld
+	}
+	return t.Remain
+}
+
+// HidesApplicants reports whether teachers must not yet learn who listed them,
+// because lists can still change.
+func (r Round) HidesApplicants(now time.Time) bool {
+	return r.HidesResults() && r.Phase(now) != PhaseClosed
+}

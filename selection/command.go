@@ -1,0 +1,149 @@
+package selection
+
+import (
+	"hash/fnv"
+	"strconv"
+	"time"
+)
+
+// Action is what a command asks for.
+type Action string
+
+// What students and teachers ask for. The office also files lists (Choose) and
+// takes a teacher off them (Withdraw) in a ranked round.
+const (
+	Select   Action = "select"
+	Withdraw Action = "withdraw"
+	Switch   Action = "switch"
+	Choose   Action = "choices"
+	Confirm  Action = "confirm"
+	Reject   Action = "reject"
+)
+
+// What the office does to one student.
+const (
+	Assign        Action = "assign"
+	Unassign      Action = "unassign"
+	RemoveStudent Action = "remove-student"
+	Place         Action = "place"
+	Advance       Action = "advance"
+	Publish       Action = "publish"
+	Cancel        Action = "cancel"
+	Reset         Action = "reset"
+)
+
+// What the office does to one teacher, or only puts on record.
+const (
+	SetCapacity    Action = "capacity"
+	ImportCapacity Action = "import-capacity"
+	RemoveTeacher  Action = "remove-teacher"
+	Note           Action = "note"
+)
+
+// What a repair does.
+const (
+	Recount Action = "recount"
+	Evict   Action = "evict"
+	Restore Action = "restore"
+)
+
+// Limits on one command.
+const (
+	MaxStudentsPerDecision = 500
+	MaxChoices             = 100
+	MaxReasonLength        = 500 // characters
+)
+
+// TokenID names one intent of one caller, however often it is sent.
+type TokenID [16]byte
+
+// Token is a verified idempotency token. The office's commands have none.
+type Token struct {
+	ID      TokenID
+	Expires time.Time
+}
+
+// IsZero reports whether there is no token.
+func (id TokenID) IsZero() bool { return id == TokenID{} }
+
+// Command asks for one decision.
+type Command struct {
+	Action Action
+	Actor  Actor
+	At     time.Time // when it arrived: the "now" of its decision
+
+	Students []StudentID // one, but for a teacher's decision on several
+	Teacher  TeacherID
+	From     TeacherID   // Switch
+	Choices  []TeacherID // Choose
+	Capacity int         // SetCapacity, ImportCapacity
+	Source   Source      // Place
+	State    State       // Restore
+	Reason   string
+
+	// Round and Version, where given, are what the caller last saw.
+	Round   string
+	Version *int64
+
+	Token     Token
+	RequestID string
+}
+
+// Privileged reports whether the command is the office's or a repair's.
+func (c *Command) Privileged() bool { return c.Actor.Role == RoleOffice || c.Actor.Role == RoleRepair }
+
+// Validate refuses a student's or teacher's command that no facts could make sense of.
+func (c *Command) Validate() error {
+	switch {
+	case len(c.Students) == 0 || len(c.Students) > MaxStudentsPerDecision:
+		return Refusef("name 1 to %d students, in student_id or student_ids", "请在 student_id 或 student_ids 中指定 1 至 %d 名学生", MaxStudentsPerDecision)
+	case !distinctIDs(c.Students):
+		return Refusef("a student ID is repeated, empty or too long", "学号重复、为空或过长")
+	case len(c.Students) > 1 && c.Version != nil:
+		return Refusef("version is one student's; leave it out with several", "version 仅适用于单名学生")
+	case c.Action == Choose && (len(c.Choices) == 0 || len(c.Choices) > MaxChoices):
+		return Refusef("teacher_ids must name 1 to %d teachers", "teacher_ids 须包含 1 至 %d 位导师", MaxChoices)
+	case c.Action == Choose && !distinctIDs(c.Choices):
+		return Refusef("a teacher in teacher_ids is repeated, empty or too long", "teacher_ids 中的工号重复、为空或过长")
+	case c.Action == Switch && (!ValidID(c.From) || !ValidID(c.Teacher)):
+		return Refusef("from and to must each be a teacher's ID", "from 和 to 须为导师工号")
+	case c.Action != Choose && !ValidID(c.Teacher):
+		return Refusef("teacher_id must be a teacher's ID", "teacher_id 须为导师工号")
+	}
+	return nil
+}
+
+func distinctIDs[ID ~string](ids []ID) bool {
+	if len(ids) == 1 {
+		return ValidID(ids[0])
+	}
+	seen := make(map[ID]bool, len(ids))
+	for _, id := range ids {
+		if seen[id] || !ValidID(id) {
+			return false
+		}
+		seen[id] = true
+	}
+	return true
+}
+
+// Fingerprint tells a copy of a request from another request under the same
+// token. It is stored in the journal, so its definition must not change.
+func (c *Command) Fingerprint() int64 {
+	text := make([]byte, 0, 128)
+	for _, part := range [...]string{string(c.Action), string(c.Teacher), string(c.From), c.Round} {
+		text = append(append(text, part...), 0)
+	}
+	for _, id := range c.Students {
+		text = append(append(text, id...), 1)
+	}
+	for _, id := range c.Choices {
+		text = append(append(text, id...), 2)
+	}
+	if c.Version != nil {
+		text = strconv.AppendInt(text, *c.Version, 10)
+	}
+	hash := fnv.New64a()
+	_, _ = hash.Write(text) // a hash never fails
+	return int64(hash.Sum64() >> 1)
+}

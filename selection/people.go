@@ -1,0 +1,92 @@
+// Package selection holds the rules of a selection round. It does no I/O and
+// reads no clock: facts and the time come in, decisions come out.
+package selection
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// StudentID is a student number, compared byte for byte.
+type StudentID string
+
+// TeacherID is a staff number, compared byte for byte.
+type TeacherID string
+
+// MaxIDLength is the longest ID that a cohort can hold, in characters.
+const MaxIDLength = 64
+
+// ValidID reports whether id can be stored and shown as it is.
+func ValidID[ID ~string](id ID) bool {
+	text := string(id)
+	return text != "" && utf8.ValidString(text) &&
+		utf8.RuneCountInString(text) <= MaxIDLength && !strings.ContainsFunc(text, unicode.IsControl)
+}
+
+// Role says in what capacity someone acts.
+type Role string
+
+// The roles. All but RoleRepair can sign in.
+const (
+	RoleStudent Role = "student"
+	RoleTeacher Role = "teacher"
+	RoleOffice  Role = "office"
+	RoleRepair  Role = "repair"
+)
+
+// Actor is whoever asks for a decision. A student and a teacher may share an ID.
+type Actor struct {
+	Role Role
+	ID   string
+}
+
+// Office is the faculty office's one account.
+var Office = Actor{Role: RoleOffice, ID: "office"}
+
+// Repair is the actor behind the fixes that follow an audit.
+var Repair = Actor{Role: RoleRepair, ID: "repair"}
+
+// Student is one row of the student roster.
+type Student struct {
+	ID      StudentID
+	Name    string
+	Major   string
+	Grade   *float64 // the grade average, nil when the roster gave none
+	Removed bool     // has left; the row stays so that history has a name
+}
+
+// Teacher is one row of the teacher roster, with its seats.
+type Teacher struct {
+	ID         TeacherID
+	Name       string
+	Department string
+	Areas      string
+	Majors     []string // none means every major
+	Capacity   int
+	// Remain is signed: clamped to zero, an oversubscribed teacher would hand
+	// out a seat at the next withdrawal.
+	Remain      int
+	Version     int64
+	OpeningHeld int  // seats held when the current round was created
+	CapacitySet bool // the office set the capacity as an exception
+	Removed     bool
+}
+
+// Takes reports whether the teacher supervises students of the major.
+func (t Teacher) Takes(major string) bool {
+	if len(t.Majors) == 0 || slices.Contains(t.Majors, major) {
+		return true
+	}
+	key := MajorKey(major)
+	return slices.ContainsFunc(t.Majors, func(taken string) bool { return MajorKey(taken) == key })
+}
+
+// MajorKey is equal for spellings of one major that differ only in case,
+// spacing or the width of brackets, as they do between rosters.
+func MajorKey(major string) string {
+	return strings.ToLower(strings.Join(strings.Fields(norm.NFKC.String(major)), ""))
+}

@@ -1,0 +1,87 @@
+package selection
+
+import (
+	"slices"
+	"time"
+)
+
+// Source says how a seat was obtained.
+type Source string
+
+// The sources.
+const (
+	FromRush    Source = "rush"
+	FromRanked  Source = "ranked" // a teacher accepted the student's choice
+	FromStable  Source = "stable"
+	FromOptimal Source = "optimal"
+	FromFill    Source = "fill"
+	FromOffice  Source = "office"
+)
+
+// Record is one student's place in the cohort. Its slices are shared between
+// copies, so rules replace them and never write into them.
+type Record struct {
+	Student StudentID
+	State   State
+	// Teacher holds the student's seat or, in state Selecting, is the choice
+	// that they wait with. It is empty once every choice is struck.
+	Teacher    TeacherID
+	Version    int64
+	Choices    []TeacherID // best first; kept with a seat that came from them
+	RejectedBy []TeacherID
+	Source     Source // empty without a seat
+	// Round and Since say when the record last moved. Confirming a seat that is
+	// already held leaves them, so for a seat they say when it was taken.
+	Round int64
+	Since time.Time
+	Major string // from the roster; not stored with the record
+}
+
+// Seat is the teacher whose seat the student holds, if any.
+func (r Record) Seat() TeacherID {
+	if r.State.HoldsSeat() {
+		return r.Teacher
+	}
+	return ""
+}
+
+// Rank is the place of teacher on the student's list, from 1, or 0 if absent.
+func (r Record) Rank(teacher TeacherID) int { return slices.Index(r.Choices, teacher) + 1 }
+
+// MayAsk reports whether the student is eligible for the teacher.
+func (r Record) MayAsk(t Teacher) bool {
+	return t.Takes(r.Major) && !slices.Contains(r.RejectedBy, t.ID)
+}
+
+// Standing is the record as its teacher and the office see it.
+func (r Record) Standing() Standing { return Standing{r.State, r.Teacher, r.Version} }
+
+// MovedAfterDeadline reports whether a teacher or the office has acted on the
+// record since the round closed to students.
+func (r Record) MovedAfterDeadline(round Round) bool {
+	return r.Round == round.ID && !r.Since.Before(round.Closes)
+}
+
+// ShownToStudent is the record as its own student may see it at now. After the
+// deadline of an unpublished ranked round that is the list as they filed it,
+// with no version, whose rise would give a decision away.
+func (r Record) ShownToStudent(round Round, now time.Time) Record {
+	moved := r.MovedAfterDeadline(round)
+	sealed := round.HidesResults() && (moved || round.Phase(now) == PhaseClosed)
+	if !sealed || (r.State.HoldsSeat() && !moved) {
+		return r
+	}
+	shown := Record{Student: r.Student, State: Init, Choices: r.Choices, Major: r.Major}
+	if len(r.Choices) > 0 {
+		shown.State, shown.Teacher = Selecting, r.Choices[0]
+	}
+	return shown
+}
+
+// nextChoice is the choice after the one that the student waits with.
+func (r Record) nextChoice() TeacherID {
+	if rank := r.Rank(r.Teacher); rank > 0 && rank < len(r.Choices) {
+		return r.Choices[rank]
+	}
+	return ""
+}

@@ -1,0 +1,60 @@
+package selection
+
+import (
+	"errors"
+	"fmt"
+)
+
+// Lang is a language that people read the product in.
+type Lang string
+
+// The languages.
+const (
+	English Lang = "en"
+	Chinese Lang = "zh"
+)
+
+// Text is one phrase in both languages.
+type Text struct{ EN, ZH string }
+
+// In returns the phrase in lang, and in English for any other value.
+func (t Text) In(lang Lang) string {
+	if lang == Chinese {
+		return t.ZH
+	}
+	return t.EN
+}
+
+// Textf formats both languages with the same arguments. An argument that is
+// itself a Text appears in the matching language.
+func Textf(en, zh string, args ...any) Text {
+	return Text{EN: fmt.Sprintf(en, argsIn(English, args)...), ZH: fmt.Sprintf(zh, argsIn(Chinese, args)...)}
+}
+
+func argsIn(lang Lang, args []any) []any {
+	localized := make([]any, len(args))
+	for i, arg := range args {
+		if text, ok := arg.(Text); ok {
+			arg = text.In(lang)
+		}
+		localized[i] = arg
+	}
+	return localized
+}
+
+// Refusal is an error that its reader can act on, and so exists in both
+// languages and is safe to show on a page.
+type Refusal struct{ Text Text }
+
+// Refusef makes a Refusal as Textf makes a Text.
+func Refusef(en, zh string, args ...any) error { return &Refusal{Textf(en, zh, args...)} }
+
+func (r *Refusal) Error() string { return r.Text.EN }
+
+// Explain words err in lang where it is a Refusal, and in English otherwise.
+func Explain(err error, lang Lang) string {
+	if refusal, ok := errors.AsType[*Refusal](err); ok && lang == Chinese {
+		return refusal.Text.ZH
+	}
+	return err.Error()
+}
