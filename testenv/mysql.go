@@ -1,0 +1,147 @@
+package testenv
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/rand"
+	"database/sql"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+
+	"github.com/go-sql-driver/mysql"
+)
+
+const firstDatabase = "duoselect"
+
+// Durability is spelt out, so that no image's or build's own defaults can
+// flatter a measurement.
+var mysqlSettings = []string{
+	"--innodb-flush-log-at-trx-commit=1",
+	"--sync-binlog=1",
+	"--max-connections=1000",
+	"--loose-mysqlx=0",
+}
+
+// MySQL is a running MySQL server, or MariaDB where that is the mysqld on
+// PATH or the image. Its URL names an empty database.
+type MySQL struct{ service }
+
+// StartMySQL is Start for MySQL alone.
+func StartMySQL(ctx context.Context, opts Options) (*MySQL, error) {
+	base, err := newService("MySQL", "mysql", "root")
+	if err != nil {
+		return nil, err
+	}
+	m := &MySQL{base}
+	m.url.Path = "/" + firstDatabase
+	m.probe = func(ctx context.Context) error { return m.execute(ctx, "CREATE DATABASE IF NOT EXISTS "+firstDatabase) }
+	args := slices.Concat(mysqlSettings, opts.MySQLArgs)
+	m.host, err = hostFor(opts,
+		func() (host, error) { return m.local(args) },
+		func() (host, error) {
+			env := map[string]string{"MYSQL_ROOT_PASSWORD": m.password(), "MYSQL_ROOT_HOST": "%"}
+			return newContainer(ctx, cmp.Or(opts.MySQLImage, DefaultMySQLImage), "3306/tcp", m.Addr(), env, args)
+		})
+	if err != nil {
+		return nil, err
+	}
+	if err := m.start(ctx); err != nil {
+		return nil, errors.Join(err, m.Close())
+	}
+	return m, nil
+}
+
+// NewDatabase creates another empty database and returns its URL.
+func (m *MySQL) NewDatabase(ctx context.Context) (string, error) {
+	name := firstDatabase + "_" + strings.ToLower(rand.Text()[:12])
+	if err := m.execute(ctx, "CREATE DATABASE "+name); err != nil {
+		return "", fmt.Errorf("create a database: %w", err)
+	}
+	database := m.url
+	database.Path = "/" + name
+	return database.String(), nil
+}
+
+// Version returns the version that the server reports.
+func (m *MySQL) Version(ctx context.Context) (string, error) {
+	db, err := m.Open()
+	if err != nil {
+		return "", err
+	}
+	defer db.Close()
+	var version string
+	err = db.QueryRowContext(ctx, "SELECT VERSION()").Scan(&version)
+	return version, err
+}
+
+// Open returns a pool of root connections with no database chosen.
+func (m *MySQL) Open() (*sql.DB, error) {
+	config := mysql.NewConfig()
+	config.Net, config.Addr = "tcp", m.Addr()
+	config.User, config.Passwd = m.url.User.Username(), m.password()
+	config.TLSConfig = "preferred" // MySQLArgs may make the server insist on TLS
+	config.Logger = &mysql.NopLogger{}
+	connector, err := mysql.NewConnector(config)
+	if err != nil {
+		return nil, err
+	}
+	return sql.OpenDB(connector), nil
+}
+
+func (m *MySQL) execute(ctx context.Context, statement string) error {
+	db, err := m.Open()
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	_, err = db.ExecContext(ctx, statement)
+	return err
+}
+
+func (m *MySQL) local(args []string) (host, error) {
+	l, err := newLocal("mysqld")
+	if err != nil {
+		return nil, err
+	}
+	// Without a tmpdir of its own, a starting server deletes other servers'
+	// temporary tables.
+	files := []string{"--no-defaults", "--datadir=" + l.path("data"), "--tmpdir=" + l.dir}
+	if os.Geteuid() == 0 {
+		files = append(files, "--user=root")
+	}
+	l.args = slices.Concat(files, []string{
+		"--bind-address=" + m.url.Hostname(),
+		"--port=" + m.url.Port(),
+		"--socket=mysql.sock", // relative, since a socket's path has a short limit
+		"--init-file=" + l.path("password.sql"),
+		"--console",
+	}, args)
+	l.install = func(ctx context.Context) error {
+		if err := l.writeSecret("password.sql", rootPasswordSQL(m.password())); err != nil {
+			return err
+		}
+		return installMySQL(ctx, l, files)
+	}
+	return l, nil
+}
+
+// rootPasswordSQL runs at every start, so it stays out of the binary log.
+func rootPasswordSQL(password string) string {
+	return "SET sql_log_bin = 0;\nALTER USER root@localhost IDENTIFIED BY '" + password + "';\n"
+}
+
+func installMySQL(ctx context.Context, l *local, files []string) error {
+	version, err := exec.CommandContext(ctx, l.program, "--no-defaults", "--version").Output()
+	if err != nil {
+		return fmt.Errorf("%s --version: %w", l.program, err)
+	}
+	if bytes.Contains(version, []byte("MariaDB")) {
+		return l.run(ctx, "mariadb-install-db", append(files, "--skip-test-db")...)
+	}
+	return l.run(ctx, l.program, append(files, "--initialize-insecure", "--console")...)
+}
