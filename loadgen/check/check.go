@@ -1,0 +1,197 @@
+// Package check judges a storm from its history and final state alone. It has
+// a small model of its own and never calls the service's rules, so that a bug
+// in them cannot excuse itself.
+//
+// Every success raises a student's version by one, which puts each student's
+// decisions in order without a search. Seats are then judged by time: when each
+// was certainly held, and when it may have been.
+package check
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/duoselect/duoselect/loadgen/history"
+	"github.com/duoselect/duoselect/loadgen/plan"
+)
+
+// A Verdict is what a storm showed.
+type Verdict string
+
+// The verdicts.
+const (
+	Clean        Verdict = "clean"
+	Undetermined Verdict = "undetermined"
+	Violated     Verdict = "violated"
+)
+
+// Worse returns the verdict that outranks the other.
+func (v Verdict) Worse(other Verdict) Verdict {
+	if v == Violated || other == Clean {
+		return v
+	}
+	return other
+}
+
+// A Kind is the rule that a finding breaks.
+type Kind string
+
+// The kinds. The service's audit may report others.
+const (
+	Oversubscription  Kind = "oversubscription"
+	Drift             Kind = "drift"
+	Duplicate         Kind = "duplicate"
+	LostDecision      Kind = "lost_decision"
+	RefusalApplied    Kind = "refusal_applied"
+	IllegalTransition Kind = "illegal_transition"
+	ReplayDiffers     Kind = "replay_differs"
+	FalseFull         Kind = "false_full"
+	FalseRefusal      Kind = "false_refusal"
+	DeadlineIgnored   Kind = "deadline_ignored"
+	Repair            Kind = "repair"
+)
+
+const (
+	findingsKept = 20 // of each kind; the rest are only counted
+	proofLength  = 6
+)
+
+// A Finding is one broken rule and the requests that prove it.
+type Finding struct {
+	Kind      Kind           `json:"kind"`
+	Storm     string         `json:"storm"`
+	StudentID string         `json:"student_id,omitempty"`
+	TeacherID string         `json:"teacher_id,omitempty"`
+	Message   string         `json:"message"`
+	Proof     []history.Line `json:"proof,omitempty"`
+}
+
+// A Result is the judgement of one storm.
+type Result struct {
+	Verdict Verdict `json:"verdict"`
+	// Races is how often the scenario's race really happened, and Race says what was counted.
+	Races    int          `json:"races"`
+	Race     string       `json:"race"`
+	Counts   map[Kind]int `json:"finding_counts,omitempty"`
+	Findings []Finding    `json:"-"`
+	// Doubts are why the storm cannot be called clean, though no rule may be broken.
+	Doubts []string `json:"doubts,omitempty"`
+	// Missed is set when all that is wrong is that the race or the fault did not
+	// happen, so that another attempt may do better.
+	Missed bool `json:"-"`
+}
+
+// Storm judges a storm.
+func Storm(cohort *plan.Cohort, storm *history.Storm) Result {
+	c := &checker{
+		cohort: cohort, index: cohort.Index(), storm: storm,
+		seats: make([]seats, len(cohort.Teachers)), seen: map[subject]bool{},
+		result: Result{Counts: map[Kind]int{}},
+	}
+	c.gatherDecisions()
+	c.checkStudents()
+	c.checkSeats()
+	c.checkDeadline()
+	c.checkTables()
+	c.countRaces()
+	c.conclude()
+	return c.result
+}
+
+type checker struct {
+	cohort    *plan.Cohort
+	index     plan.Index
+	storm     *history.Storm
+	decisions []decision
+	byStudent [][]*decision
+	seats     []seats
+	seen      map[subject]bool
+	result    Result
+}
+
+// A subject is what a finding is about. Each is reported once.
+type subject struct {
+	kind             Kind
+	student, teacher string
+}
+
+func (c *checker) report(about subject, message string, proof ...*history.Request) {
+	if c.seen[about] {
+		return
+	}
+	c.seen[about] = true
+	if c.result.Counts[about.kind]++; c.result.Counts[about.kind] > findingsKept {
+		return
+	}
+	finding := Finding{Kind: about.kind, Storm: c.storm.Name(), StudentID: about.student, TeacherID: about.teacher, Message: message}
+	for _, request := range proof[max(0, len(proof)-proofLength):] {
+		finding.Proof = append(finding.Proof, request.Line(c.cohort))
+	}
+	c.result.Findings = append(c.result.Findings, finding)
+}
+
+func (c *checker) aboutStudent(kind Kind, s plan.Student) subject {
+	return subject{kind: kind, student: c.cohort.StudentID(s)}
+}
+
+func (c *checker) conclude() {
+	doubts, misses := c.doubts(), c.misses()
+	c.result.Doubts = slices.Concat(doubts, misses)
+	switch {
+	case len(c.result.Findings) > 0:
+		c.result.Verdict = Violated
+	case len(c.result.Doubts) > 0:
+		c.result.Verdict = Undetermined
+		c.result.Missed = len(doubts) == 0
+	default:
+		c.result.Verdict = Clean
+	}
+}
+
+// doubts are the ways in which the storm did not finish or was not understood.
+func (c *checker) doubts() []string {
+	var doubts []string
+	if c.storm.Unfinished != "" {
+		doubts = append(doubts, "the storm stopped early: "+c.storm.Unfinished)
+	}
+	if c.storm.After == nil {
+		doubts = append(doubts, "the final state could not be read")
+	}
+	if n := c.count((*decision).unknown); n > 0 {
+		doubts = append(doubts, fmt.Sprintf("%d tokens never got a final answer", n))
+	}
+	malformed := func(r history.Request) bool { return !r.Code.Final() && !r.Code.Retryable() }
+	if i := slices.IndexFunc(c.storm.Requests, malformed); i >= 0 {
+		r := &c.storm.Requests[i]
+		doubts = append(doubts, fmt.Sprintf("well-formed requests were turned away, the first a %s with %s", r.Op, r.Code))
+	}
+	return doubts
+}
+
+// misses are the ways in which a finished storm tested too little.
+func (c *checker) misses() []string {
+	var misses []string
+	if c.count((*decision).succeeded) == 0 {
+		misses = append(misses, "no decision succeeded")
+	}
+	if c.result.Races == 0 {
+		misses = append(misses, "the race never happened: there were no "+c.result.Race)
+	}
+	if fault := c.storm.Fault; fault != nil {
+		struck := func(d *decision) bool { return fault.To > 0 && d.span.Overlaps(fault.Span) }
+		if c.count(struck) == 0 {
+			misses = append(misses, "no decision was under way during "+fault.Name)
+		}
+	}
+	return misses
+}
+
+func (c *checker) count(matches func(*decision) bool) int {
+	n := 0
+	for i := range c.decisions {
+		if matches(&c.decisions[i]) {
+			n++
+		}
+	}
+	return n
+}

@@ -1,0 +1,133 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/duoselect/duoselect/loadgen/history"
+	"github.com/duoselect/duoselect/loadgen/plan"
+)
+
+// A race is what a scenario sets out to provoke. A storm in which it never
+// happened has shown nothing, however clean its data.
+type race struct {
+	what  string
+	count func(*checker) int
+}
+
+var races = map[plan.Scenario]race{
+	plan.Rush:        {"selections in flight with another for the same teacher", (*checker).crowdedSelections},
+	plan.LastSeat:    {"selections refused while the one that won was in flight", (*checker).lostLastSeats},
+	plan.Duplicates:  {"tokens in flight on several connections at once", (*checker).racedCopies},
+	plan.Tabs:        {"decisions in flight with another of the same student", (*checker).crossedTabs},
+	plan.Churn:       {"requests for a seat in flight with a release by that full teacher", (*checker).crossedReleases},
+	plan.ConfirmRace: {"teachers' decisions in flight with their student's", (*checker).crossedAnswers},
+	plan.Deadline:    {"decisions in flight at the close", (*checker).straddlers},
+	plan.Ranked:      {"teachers' decisions in flight with another about the same student", (*checker).rivalAnswers},
+	plan.Mixed:       {"races of any kind", (*checker).anyRaces},
+}
+
+func (c *checker) countRaces() {
+	race := races[c.storm.Plan.Scenario]
+	c.result.Race, c.result.Races = race.what, race.count(c)
+}
+
+func (c *checker) anyRaces() int {
+	return c.crowdedSelections() + c.racedCopies() + c.crossedTabs() + c.crossedAnswers()
+}
+
+func (c *checker) crowdedSelections() int {
+	n := 0
+	for _, asking := range c.byTeacher(c.takes, (*decision).answered) {
+		n += overlapping(asking, crowded(asking, 2))
+	}
+	return n
+}
+
+func (c *checker) lostLastSeats() int {
+	n := 0
+	won := c.byTeacher(c.takes, (*decision).succeeded)
+	for t, lost := range c.byTeacher(c.takes, (*decision).foundFull) {
+		n += overlapping(lost, crowded(won[t], 1))
+	}
+	return n
+}
+
+func (c *checker) crossedReleases() int {
+	n := 0
+	released, full := c.byTeacher(c.leaves, (*decision).succeeded), c.byTeacher(c.takes, (*decision).foundFull)
+	for t, asking := range c.byTeacher(c.takes, (*decision).answered) {
+		if len(full[t]) > 0 {
+			n += overlapping(asking, crowded(released[t], 1))
+		}
+	}
+	return n
+}
+
+func (c *checker) racedCopies() int {
+	return c.count(func(d *decision) bool { return d.copiesRaced })
+}
+
+func (c *checker) crossedTabs() int {
+	return c.sumOverStudents(func(own, _ []history.Span) int { return overlapping(own, crowded(own, 2)) })
+}
+
+func (c *checker) crossedAnswers() int {
+	return c.sumOverStudents(func(own, teachers []history.Span) int { return overlapping(teachers, crowded(own, 1)) })
+}
+
+func (c *checker) rivalAnswers() int {
+	return c.sumOverStudents(func(_, teachers []history.Span) int { return overlapping(teachers, crowded(teachers, 2)) })
+}
+
+func (c *checker) straddlers() int {
+	if !slices.ContainsFunc(c.decisions, func(d decision) bool { return d.Code == history.RoundClosed }) {
+		return 0
+	}
+	return c.count(func(d *decision) bool { return d.answered() && d.span.Overlaps(c.storm.Closes) })
+}
+
+func (d *decision) answered() bool { return d.Code.Final() }
+
+func (d *decision) foundFull() bool { return d.Code == history.Full }
+
+// byTeacher files the spans of the matching decisions under the teacher that `of` names.
+func (c *checker) byTeacher(of func(*decision) plan.Teacher, matches func(*decision) bool) [][]history.Span {
+	spans := make([][]history.Span, len(c.cohort.Teachers))
+	for i := range c.decisions {
+		if d := &c.decisions[i]; of(d) != plan.Nobody && matches(d) {
+			spans[of(d)] = append(spans[of(d)], d.span)
+		}
+	}
+	return spans
+}
+
+// sumOverStudents counts over the spans of each student's own decisions and of their teachers'.
+func (c *checker) sumOverStudents(count func(own, teachers []history.Span) int) int {
+	n := 0
+	var own, teachers []history.Span
+	for _, decisions := range c.byStudent {
+		own, teachers = own[:0], teachers[:0]
+		for _, d := range decisions {
+			switch {
+			case !d.answered():
+			case d.Op.ByTeacher():
+				teachers = append(teachers, d.span)
+			default:
+				own = append(own, d.span)
+			}
+		}
+		n += count(own, teachers)
+	}
+	return n
+}
+
+// overlapping counts the spans that touch one of the ordered, disjoint ones.
+func overlapping(spans, ordered []history.Span) int {
+	n := 0
+	for _, span := range spans {
+		if touches(ordered, span) {
+			n++
+		}
+	}
+	return n
+}

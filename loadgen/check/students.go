@@ -1,0 +1,195 @@
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"sort"
+
+	"github.com/duoselect/duoselect/loadgen/history"
+	"github.com/duoselect/duoselect/loadgen/plan"
+)
+
+// A link is one standing in a student's life, and the success that led to it.
+type link struct {
+	standing
+	cause *decision // nil for the first
+	// current is the time during which this may have been the student's standing.
+	current history.Span
+}
+
+// A life is one student's part in the storm.
+type life struct {
+	*checker
+	student             plan.Student
+	successes, refusals []*decision
+	chain               []link
+}
+
+// checkStudents explains each student's answers and final record by one chain of legal steps.
+func (c *checker) checkStudents() {
+	before, after := c.standings(c.storm.Before), c.standings(c.storm.After)
+	l := life{checker: c}
+	for s, decisions := range c.byStudent {
+		l.begin(plan.Student(s), before[s], decisions)
+		// A token without an answer may hide a step, so nothing is certain about its student.
+		explained := !slices.ContainsFunc(decisions, (*decision).unknown) && l.link() &&
+			(c.storm.After == nil || l.checkFinal(after[s])) && l.checkRefusals()
+		if explained {
+			c.holdSeats(l.chain)
+		} else {
+			c.perhapsHoldSeats(before[s], decisions)
+		}
+	}
+}
+
+// standings reads an audit's records. A student without one is left Untold.
+func (c *checker) standings(audit *history.Audit) []standing {
+	all := make([]standing, len(c.cohort.Students))
+	if audit == nil {
+		return all
+	}
+	for _, record := range audit.Records {
+		if s := c.index.Student(record.StudentID); s != plan.Nobody {
+			state, _ := history.ParseState(record.State) // an unknown state matches no standing, and is reported so
+			all[s] = standing{state: state, held: c.index.Teacher(record.TeacherID), version: record.Version}
+		}
+	}
+	return all
+}
+
+func (l *life) begin(s plan.Student, start standing, decisions []*decision) {
+	l.student, l.successes, l.refusals = s, l.successes[:0], l.refusals[:0]
+	l.chain = append(l.chain[:0], link{standing: start, current: history.Span{To: forever}})
+	for _, d := range decisions {
+		if d.succeeded() {
+			l.successes = append(l.successes, d)
+		} else if d.refused() {
+			l.refusals = append(l.refusals, d)
+		}
+	}
+	slices.SortFunc(l.successes, func(a, b *decision) int {
+		return cmp.Or(cmp.Compare(a.Version, b.Version), cmp.Compare(a.span.To, b.span.To))
+	})
+}
+
+func (l *life) last() link { return l.chain[len(l.chain)-1] }
+
+// fail reports a finding about the student and returns false.
+func (l *life) fail(kind Kind, proof []*decision, format string, args ...any) bool {
+	proof = slices.DeleteFunc(slices.Clone(proof), func(d *decision) bool { return d == nil })
+	l.report(l.aboutStudent(kind, l.student), fmt.Sprintf(format, args...), requestsOf(proof)...)
+	return false
+}
+
+// link chains the successes in order of version.
+func (l *life) link() bool {
+	rejectedBy := map[plan.Teacher]*decision{}
+	for _, d := range l.successes {
+		if rejection := rejectedBy[l.takes(d)]; rejection != nil {
+			return l.fail(IllegalTransition, []*decision{rejection, d}, "got a seat with a teacher who had rejected them")
+		}
+		if !l.extend(d) {
+			return false
+		}
+		if d.Op == plan.Reject {
+			rejectedBy[d.Teacher] = d
+		}
+	}
+	for i := len(l.chain) - 2; i >= 0; i-- {
+		next := l.chain[i+1]
+		l.chain[i].current.To = min(next.cause.span.To, next.current.To)
+	}
+	return true
+}
+
+func (l *life) extend(d *decision) bool {
+	last := l.last()
+	pair := []*decision{last.cause, d}
+	next, legal := l.apply(last.standing, d)
+	secondSeat := last.state.HoldsSeat() && d.Op == plan.Select
+	concurrent := last.cause != nil && last.cause.span.Overlaps(d.span)
+	switch {
+	case secondSeat && (d.Version == next.version || d.Version == last.version && concurrent):
+		return l.fail(Duplicate, pair, "was given a second seat while holding one")
+	case d.Version < next.version:
+		return l.fail(LostDecision, pair, "two successes claim version %d, so one was overwritten", d.Version)
+	case d.Version > next.version:
+		return l.fail(RefusalApplied, append(l.refusalsBefore(d), d),
+			"went from version %d to %d, and no success accounts for the difference", last.version, d.Version)
+	case d.span.To < last.current.From:
+		return l.fail(IllegalTransition, pair, "version %d was answered before an earlier version was asked for", d.Version)
+	case !legal:
+		return l.fail(IllegalTransition, pair, "a %s succeeded while they were %s", d.Op, l.describe(last.standing))
+	case !next.shows(d.State, d.Held):
+		return l.fail(IllegalTransition, pair, "a %s should have made them %s", d.Op, l.describe(next))
+	}
+	l.chain = append(l.chain, link{next, d, history.Span{From: max(d.span.From, last.current.From), To: forever}})
+	return true
+}
+
+func (l *life) refusalsBefore(d *decision) []*decision {
+	return slices.DeleteFunc(slices.Clone(l.refusals), func(r *decision) bool { return r.span.From > d.span.To })
+}
+
+// checkFinal holds the student's record against the end of the chain.
+func (l *life) checkFinal(record standing) bool {
+	last := l.last()
+	if record.version == last.version && last.shows(record.state, record.held) {
+		return true
+	}
+	const told = "should be %s, but the record says %s"
+	changedByRefusal := slices.ContainsFunc(l.refusals, func(d *decision) bool {
+		next, _ := l.apply(last.standing, d)
+		return next.shows(record.state, record.held)
+	})
+	if last.cause == nil || record.version > last.version || record.version == last.version && changedByRefusal {
+		return l.fail(RefusalApplied, append(l.refusals, last.cause), told, l.describe(last.standing), l.describe(record))
+	}
+	return l.fail(LostDecision, l.successes, told, l.describe(last.standing), l.describe(record))
+}
+
+// checkRefusals finds, for each refusal, a moment at which it was true.
+func (l *life) checkRefusals() bool {
+	for _, d := range l.refusals {
+		first := sort.Search(len(l.chain), func(i int) bool { return l.chain[i].current.To >= d.span.From })
+		end := sort.Search(len(l.chain), func(i int) bool { return l.chain[i].current.From > d.span.To })
+		possible := l.chain[first:max(first, end)]
+		// Until a ranked round is published, students are not told their true standing.
+		if d.State != history.Untold && (!l.storm.Plan.Ranked || d.Op.ByTeacher()) {
+			if possible = l.told(d, first, end); possible == nil {
+				return false
+			}
+		}
+		if !slices.ContainsFunc(possible, func(k link) bool { return l.justifies(k.standing, d) }) {
+			k := l.chain[first]
+			return l.fail(FalseRefusal, []*decision{k.cause, d}, "a %s got %s while they were %s", d.Op, d.Code, l.describe(k.standing))
+		}
+	}
+	return true
+}
+
+// told returns the link that a refusal names, if it lies in chain[first:end].
+func (l *life) told(d *decision, first, end int) []link {
+	switch i := int(d.Version - l.chain[0].version); {
+	case i < first:
+		l.fail(LostDecision, []*decision{l.chain[first].cause, d},
+			"was answered from version %d after version %d had been acknowledged", d.Version, l.chain[first].version)
+	case i >= end || !l.chain[i].shows(d.State, d.Held):
+		l.fail(RefusalApplied, l.refusalsBefore(d), "was told they are %s, which no success accounts for",
+			l.describe(standing{state: d.State, held: d.Held, version: d.Version}))
+	default:
+		return l.chain[i : i+1]
+	}
+	return nil
+}
+
+func (c *checker) describe(s standing) string {
+	switch {
+	case s.state == history.Untold:
+		return "nothing"
+	case s.state.HoldsSeat():
+		return fmt.Sprintf("%s with %s at version %d", s.state, c.cohort.TeacherID(s.held), s.version)
+	}
+	return fmt.Sprintf("%s at version %d", s.state, s.version)
+}

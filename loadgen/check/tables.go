@@ -1,0 +1,56 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/duoselect/duoselect/loadgen/history"
+	"github.com/duoselect/duoselect/loadgen/plan"
+)
+
+// checkTables recounts the final state, then adds what the service found or repaired itself.
+func (c *checker) checkTables() {
+	findings := c.storm.Meanwhile
+	if after := c.storm.After; after != nil {
+		c.recount(after)
+		findings = slices.Concat(findings, after.Findings)
+		for _, repair := range after.Repairs {
+			c.report(subject{Repair, repair.StudentID, repair.TeacherID}, "the service repaired itself during the storm: "+repair.Message)
+		}
+	}
+	for _, found := range findings {
+		c.report(subject{Kind(found.Kind), found.StudentID, found.TeacherID}, found.Message)
+	}
+}
+
+func (c *checker) recount(audit *history.Audit) {
+	held, seated := map[string]int{}, map[string]bool{}
+	for _, record := range audit.Records {
+		if state, _ := history.ParseState(record.State); !state.HoldsSeat() {
+			continue
+		}
+		if seated[record.StudentID] {
+			c.report(subject{kind: Duplicate, student: record.StudentID}, "holds more than one seat in the final state")
+		}
+		seated[record.StudentID] = true
+		held[record.TeacherID]++
+	}
+	for _, teacher := range audit.Teachers {
+		n := held[teacher.ID]
+		if n > teacher.Capacity {
+			message := fmt.Sprintf("holds %d students on %d seats", n, teacher.Capacity)
+			c.report(subject{kind: Oversubscription, teacher: teacher.ID}, message, c.lastSeatsOf(teacher.ID)...)
+		}
+		if teacher.Remain != teacher.Capacity-n {
+			message := fmt.Sprintf("remain is %d, but %d seats less %d held is %d", teacher.Remain, teacher.Capacity, n, teacher.Capacity-n)
+			c.report(subject{kind: Drift, teacher: teacher.ID}, message, c.lastSeatsOf(teacher.ID)...)
+		}
+	}
+}
+
+func (c *checker) lastSeatsOf(id string) []*history.Request {
+	if t := c.index.Teacher(id); t != plan.Nobody {
+		return c.seats[t].lastTaken(forever)
+	}
+	return nil
+}

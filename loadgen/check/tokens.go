@@ -1,0 +1,131 @@
+package check
+
+import (
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/duoselect/duoselect/loadgen/history"
+	"github.com/duoselect/duoselect/loadgen/plan"
+)
+
+const forever = time.Duration(math.MaxInt64)
+
+// A decision is all the requests that carried one token.
+type decision struct {
+	// Request is the copy that got the earliest final answer or, failing that, any copy.
+	*history.Request
+	// span runs from the first send to the first final answer. The decision was made within it.
+	span history.Span
+	// perhapsHeard is set once a copy may have reached the database.
+	perhapsHeard bool
+	// copiesRaced is set when a second copy was sent before the final answer came.
+	copiesRaced bool
+}
+
+func (d *decision) succeeded() bool { return d.Code == history.OK }
+
+func (d *decision) refused() bool { return d.Code.Final() && !d.succeeded() }
+
+func (d *decision) unknown() bool { return d.perhapsHeard && !d.Code.Final() }
+
+// gatherDecisions groups requests by token and checks that each token had one effect and one answer.
+func (c *checker) gatherDecisions() {
+	position := map[history.Token]int{}
+	for r := range c.decidingRequests {
+		i, known := position[r.Token]
+		if !known {
+			i, position[r.Token] = len(c.decisions), len(c.decisions)
+			c.decisions = append(c.decisions, decision{Request: r, span: history.Span{From: r.Sent, To: forever}})
+		}
+		c.decisions[i].add(r)
+	}
+	for r := range c.decidingRequests {
+		if d := &c.decisions[position[r.Token]]; r != d.Request {
+			d.copiesRaced = d.copiesRaced || r.Sent <= d.Answered && d.Sent <= r.Answered
+			c.checkCopy(d.Request, r)
+		}
+	}
+	c.byStudent = make([][]*decision, len(c.cohort.Students))
+	for i := range c.decisions {
+		d := &c.decisions[i]
+		c.byStudent[d.Student] = append(c.byStudent[d.Student], d)
+	}
+}
+
+func (c *checker) decidingRequests(yield func(*history.Request) bool) {
+	for i := range c.storm.Requests {
+		if r := &c.storm.Requests[i]; r.Op.Decides() && !yield(r) {
+			return
+		}
+	}
+}
+
+func (d *decision) add(r *history.Request) {
+	d.span.From = min(d.span.From, r.Sent)
+	d.perhapsHeard = d.perhapsHeard || r.Code.Final() || r.Code.Retryable()
+	if r.Code.Final() && r.Answered < d.span.To {
+		d.Request, d.span.To = r, r.Answered
+	}
+}
+
+// checkCopy holds another copy of a token against the first final answer.
+func (c *checker) checkCopy(first, other *history.Request) {
+	if !other.Code.Final() {
+		return
+	}
+	differs := c.aboutStudent(ReplayDiffers, first.Student)
+	switch bothOK := first.Code == history.OK && other.Code == history.OK; {
+	case bothOK && first.Version != other.Version && !first.Replayed && !other.Replayed:
+		c.report(c.aboutStudent(Duplicate, first.Student), fmt.Sprintf("token %d took effect twice", first.Token), first, other)
+	case first.Answer != other.Answer:
+		c.report(differs, fmt.Sprintf("token %d got two different final answers", first.Token), first, other)
+	case other.Sent > first.Answered && !other.Replayed && !first.Replayed:
+		c.report(differs, fmt.Sprintf("token %d was decided again instead of replayed", first.Token), first, other)
+	}
+}
+
+// checkDeadline holds students' answers against the close, allowing for what is unknown about the servers' clocks.
+func (c *checker) checkDeadline() {
+	closes := c.storm.Closes
+	for i := range c.decisions {
+		d := &c.decisions[i]
+		switch {
+		case d.Op.ByTeacher():
+		case d.succeeded() && d.span.From > closes.To:
+			message := fmt.Sprintf("a %s sent %s after the deadline succeeded", d.Op, d.span.From-closes.To)
+			c.report(c.aboutStudent(DeadlineIgnored, d.Student), message, d.Request)
+		case d.Code == history.RoundClosed && d.span.To < closes.From:
+			message := fmt.Sprintf("round_closed was answered %s before the deadline", closes.From-d.span.To)
+			c.report(c.aboutStudent(FalseRefusal, d.Student), message, d.Request)
+		}
+	}
+}
+
+// takes returns the teacher whose seat the decision asks for, or Nobody.
+func (c *checker) takes(d *decision) plan.Teacher {
+	if d.Op == plan.Select || d.Op == plan.Switch || d.Op == plan.Confirm && c.storm.Plan.Ranked {
+		return d.Teacher
+	}
+	return plan.Nobody
+}
+
+// leaves returns the teacher whose seat the decision gives up, or Nobody.
+func (c *checker) leaves(d *decision) plan.Teacher {
+	switch {
+	case d.Op == plan.Switch:
+		return d.From
+	case d.Op == plan.Withdraw, d.Op == plan.Reject && !c.storm.Plan.Ranked:
+		return d.Teacher
+	}
+	return plan.Nobody
+}
+
+func requestsOf(decisions []*decision) []*history.Request {
+	decisions = decisions[max(0, len(decisions)-proofLength):]
+	requests := make([]*history.Request, len(decisions))
+	for i, d := range decisions {
+		requests[i] = d.Request
+	}
+	return requests
+}

@@ -1,0 +1,121 @@
+// Package history is the record of a run: what was planned, every request with
+// its answer, and the state before and after. Verdicts and reports are computed
+// from it alone. It holds no access code, session or token.
+package history
+
+import (
+	"time"
+
+	"github.com/duoselect/duoselect/loadgen/plan"
+)
+
+// A Run is one invocation of the load generator.
+type Run struct {
+	Setting Setting
+	Cohort  *plan.Cohort
+	Storms  []*Storm
+	Ending  Ending
+}
+
+// A Setting says what ran against what.
+type Setting struct {
+	Started time.Time `json:"started"`
+	// Command repeats the run when scenario names are appended.
+	Command string `json:"command"`
+	Seed    uint64 `json:"seed"`
+	// Env is embedded, local, containers or target.
+	Env      string `json:"env"`
+	Strategy string `json:"strategy,omitempty"`
+	Servers  int    `json:"servers"`
+	// Versions are those of the programs involved, by name.
+	Versions map[string]string `json:"versions,omitempty"`
+}
+
+// An Ending is what is known only once the run is over.
+type Ending struct {
+	// Requests counts all HTTP requests, with those that prepare and audit the storms.
+	Requests int64     `json:"requests"`
+	LeftOut  []LeftOut `json:"left_out,omitempty"`
+	// Unfinished is why the run stopped early, if it did.
+	Unfinished string `json:"unfinished,omitempty"`
+}
+
+// LeftOut is a scenario that the cohort could not support.
+type LeftOut struct {
+	Scenario plan.Scenario `json:"scenario"`
+	Reason   string        `json:"reason"`
+}
+
+// A Storm is one plan, run once.
+type Storm struct {
+	Plan    plan.Plan  `json:"plan"`
+	Shape   plan.Shape `json:"shape"`
+	Attempt int        `json:"attempt"`
+	Fault   *Fault     `json:"fault,omitempty"`
+	// Closes brackets the round's deadline: the servers' clocks are known only that well.
+	Closes Span `json:"closes"`
+	// Lists are the teachers sent with each choices token.
+	Lists map[Token][]plan.Teacher `json:"lists,omitempty"`
+	// Before is the state after the reset. After is nil if it could not be read.
+	Before *Audit `json:"before"`
+	After  *Audit `json:"after"`
+	// Meanwhile are the findings of an audit made in mid-storm.
+	Meanwhile []Finding `json:"meanwhile,omitempty"`
+	// Unfinished is why the storm stopped early, if it did.
+	Unfinished string    `json:"unfinished,omitempty"`
+	Requests   []Request `json:"-"`
+}
+
+// Name tells the storm from the others of its run.
+func (s *Storm) Name() string {
+	if s.Fault == nil {
+		return string(s.Plan.Scenario)
+	}
+	return string(s.Plan.Scenario) + "+" + s.Fault.Name
+}
+
+// A Span is a stretch of a storm's time.
+type Span struct {
+	From time.Duration `json:"from_ns"`
+	To   time.Duration `json:"to_ns"`
+}
+
+// Overlaps reports whether the spans share a moment.
+func (s Span) Overlaps(other Span) bool { return s.From <= other.To && other.From <= s.To }
+
+// A Fault is damage done on purpose, from its start until all was restored.
+type Fault struct {
+	Name string `json:"name"`
+	Span
+}
+
+// An Audit is the service's state and its own opinion of it.
+type Audit struct {
+	Teachers []Teacher `json:"teachers"`
+	Records  []Record  `json:"records"`
+	Findings []Finding `json:"findings,omitempty"`
+	Repairs  []Finding `json:"repairs,omitempty"`
+}
+
+// A Teacher is a row of the teacher table.
+type Teacher struct {
+	ID       string `json:"id"`
+	Capacity int    `json:"capacity"`
+	Remain   int    `json:"remain"`
+}
+
+// A Record is a student's row.
+type Record struct {
+	StudentID string `json:"student_id"`
+	State     string `json:"state"`
+	TeacherID string `json:"teacher_id,omitempty"`
+	Version   int64  `json:"version"`
+}
+
+// A Finding is something that the service's audit found or repaired.
+type Finding struct {
+	Kind      string `json:"kind"`
+	TeacherID string `json:"teacher_id,omitempty"`
+	StudentID string `json:"student_id,omitempty"`
+	Message   string `json:"message"`
+}

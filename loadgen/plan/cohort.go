@@ -1,0 +1,108 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
+
+// Student and Teacher are positions in a Cohort. Storms hold millions of
+// them, so they are numbers and not IDs.
+type (
+	Student int32
+	Teacher int32
+)
+
+// Nobody stands where a request or an answer names no student or teacher.
+const Nobody = -1
+
+// A Cohort is the people that a storm may use.
+type Cohort struct {
+	Students []string `json:"students"`
+	Teachers []Post   `json:"teachers"`
+	// Wishes are each student's real preferences, best first; nil invents them.
+	// Plans repeat them, so they are not kept.
+	Wishes [][]Teacher `json:"-"`
+}
+
+// A Post is a teacher and their seats.
+type Post struct {
+	ID       string `json:"id"`
+	Capacity int    `json:"capacity"`
+	// SignsIn is whether the storm has this teacher's access code.
+	SignsIn bool `json:"signs_in"`
+}
+
+// StudentID returns the ID of s, or "" for Nobody.
+func (c *Cohort) StudentID(s Student) string {
+	if s < 0 {
+		return ""
+	}
+	return c.Students[s]
+}
+
+// TeacherID returns the ID of t, or "" for Nobody.
+func (c *Cohort) TeacherID(t Teacher) string {
+	if t < 0 {
+		return ""
+	}
+	return c.Teachers[t].ID
+}
+
+// An Index finds people by ID.
+type Index struct {
+	students map[string]Student
+	teachers map[string]Teacher
+}
+
+// Index indexes the cohort as it is now.
+func (c *Cohort) Index() Index {
+	x := Index{make(map[string]Student, len(c.Students)), make(map[string]Teacher, len(c.Teachers))}
+	for i, id := range c.Students {
+		x.students[id] = Student(i)
+	}
+	for i, post := range c.Teachers {
+		x.teachers[post.ID] = Teacher(i)
+	}
+	return x
+}
+
+// Student returns the student with this ID, or Nobody.
+func (x Index) Student(id string) Student {
+	if s, ok := x.students[id]; ok {
+		return s
+	}
+	return Nobody
+}
+
+// Teacher returns the teacher with this ID, or Nobody.
+func (x Index) Teacher(id string) Teacher {
+	if t, ok := x.teachers[id]; ok {
+		return t
+	}
+	return Nobody
+}
+
+// A Wish is one row of a table of preferences.
+type Wish struct {
+	StudentID, TeacherID string
+	Rank                 int
+}
+
+// SetWishes gives the students real preferences. A student without any asks for nobody.
+func (c *Cohort) SetWishes(wishes []Wish) error {
+	index := c.Index()
+	c.Wishes = make([][]Teacher, len(c.Students))
+	byRank := func(a, b Wish) int { return cmp.Compare(a.Rank, b.Rank) }
+	for _, wish := range slices.SortedStableFunc(slices.Values(wishes), byRank) {
+		s, t := index.Student(wish.StudentID), index.Teacher(wish.TeacherID)
+		if s == Nobody {
+			return fmt.Errorf("a choice names student %q, who is not in the cohort", wish.StudentID)
+		}
+		if t == Nobody {
+			return fmt.Errorf("student %q chose teacher %q, who is not in the cohort", wish.StudentID, wish.TeacherID)
+		}
+		c.Wishes[s] = append(c.Wishes[s], t)
+	}
+	return nil
+}
