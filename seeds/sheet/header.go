@@ -1,0 +1,196 @@
+package sheet
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/width"
+
+	"github.com/duoselect/duoselect/selection/tabular"
+)
+
+// headerDepth is how many rows of titles and instructions may stand above a header.
+const headerDepth = 30
+
+// fit is how surely a header names a field; the surest column wins.
+type fit int
+
+const (
+	vague fit = iota + 1
+	hinted
+	exact
+	mapped
+)
+
+type meaning struct {
+	field string
+	fit   fit
+}
+
+// matcher recognises the headers of one schema.
+type matcher struct {
+	schema  tabular.Schema
+	mapping map[string]string
+	known   map[string]meaning
+	foreign map[string]bool
+}
+
+func newMatcher(schema tabular.Schema, mapping map[string]string) matcher {
+	m := matcher{schema, mapping, map[string]meaning{}, map[string]bool{}}
+	for _, f := range schema.Fields {
+		if _, chosen := mapping[f.Name]; chosen {
+			continue
+		}
+		for _, name := range append([]string{f.Name}, f.Headers...) {
+			m.known[fold(name)] = meaning{f.Name, exact}
+		}
+		for _, name := range f.Vague {
+			m.known[fold(name)] = meaning{f.Name, vague}
+		}
+	}
+	for _, f := range schema.Fields {
+		if name := mapping[f.Name]; name != "" {
+			m.known[fold(name)] = meaning{f.Name, mapped}
+		}
+	}
+	for _, name := range schema.Foreign {
+		m.foreign[fold(name)] = true
+	}
+	return m
+}
+
+// fold keeps only a header's letters and digits, in one case and width.
+func fold(header string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, width.Fold.String(header))
+}
+
+var (
+	hint           = regexp.MustCompile(`[(（\[【][^)）\]】]*[)）\]】]`)
+	questionNumber = regexp.MustCompile(`^\d+\s*[.、．]\s*(您的|你的)?`)
+)
+
+// spellings gives a header whole, then without hints, then each half of one
+// that is written in two languages.
+func spellings(header string) []string {
+	bare := questionNumber.ReplaceAllString(hint.ReplaceAllString(header, ""), "")
+	halves := strings.FieldsFunc(bare, func(r rune) bool { return r == '/' || r == '\n' })
+	names := append([]string{header, bare}, halves...)
+	for i, name := range names {
+		names[i] = fold(name)
+	}
+	return names
+}
+
+// header is one row read as the header.
+type header struct {
+	line
+	index    int
+	columns  map[string]int
+	rivals   map[string]int // a second column that fits a field as surely
+	required int
+	foreign  string
+}
+
+func (h header) outranks(other header) bool {
+	if h.required != other.required {
+		return h.required > other.required
+	}
+	return len(h.columns) > len(other.columns)
+}
+
+// find returns the row near the top that names the most fields.
+func (m matcher) find(lines []line) header {
+	var best header
+	for i, l := range lines[:min(len(lines), headerDepth)] {
+		if h := m.read(l); i == 0 || h.outranks(best) {
+			best, best.index = h, i
+		}
+	}
+	return best
+}
+
+func (m matcher) read(l line) header {
+	h := header{line: l, columns: map[string]int{}, rivals: map[string]int{}}
+	fits := map[string]fit{}
+	for column, cell := range l.cells {
+		means, foreign := m.recognise(cell)
+		switch {
+		case foreign:
+			h.foreign = cell
+		case means.fit == 0:
+		case means.fit > fits[means.field]:
+			fits[means.field], h.columns[means.field] = means.fit, column
+			delete(h.rivals, means.field)
+		case means.fit == fits[means.field]:
+			h.rivals[means.field] = column
+		}
+	}
+	// A foreign header beside one that surely names the key is only an extra
+	// column, such as the advisor's staff number on a student roster.
+	if fits[m.schema.Fields[0].Name] > vague {
+		h.foreign = ""
+	}
+	for _, f := range m.schema.Fields {
+		if f.Required && fits[f.Name] > 0 {
+			h.required++
+		}
+	}
+	return h
+}
+
+func (m matcher) recognise(cell string) (means meaning, foreign bool) {
+	if cell == "" {
+		return meaning{}, false
+	}
+	for i, name := range spellings(cell) {
+		if means, ok := m.known[name]; ok && name != "" {
+			if i > 0 {
+				means.fit = min(means.fit, hinted)
+			}
+			return means, false
+		}
+		if m.foreign[name] {
+			return meaning{}, true
+		}
+	}
+	return meaning{}, false
+}
+
+// faults says why a header will not do.
+func (m matcher) faults(at tabular.Place, h header) (problems tabular.Problems) {
+	at.Row = h.number
+	if h.foreign != "" {
+		return tabular.Problems{at.Problem("the column %s shows that this is another kind of table; were two files swapped?",
+			"%s 列表明这是另一类表格；是否选错了文件？", tabular.Quote(h.foreign))}
+	}
+	for _, f := range m.schema.Fields {
+		column, found := h.columns[f.Name]
+		rival, contested := h.rivals[f.Name]
+		switch {
+		case contested:
+			at := at
+			at.Column, at.Header = rival+1, h.cells[rival]
+			problems = append(problems, at.Problem(
+				"this column and column %[1]s %[2]s could both be %[3]s; rename one, or choose with --column %[3]s=HEADER",
+				"本列与 %[1]s 列 %[2]s 都可能是 %[3]s；请改掉其中一个表头，或用 --column %[3]s=表头 指定",
+				tabular.ColumnName(column+1), tabular.Quote(h.cells[column]), f.Name))
+		case !found && m.mapping[f.Name] != "":
+			problems = append(problems, at.Problem("--column names %s for %s, but the headers are %s",
+				"--column 把 %s 指定为 %s，但表头是 %s", tabular.Quote(m.mapping[f.Name]), f.Name, quoteAll(h.cells)))
+		case !found && f.Required:
+			names := slices.Concat([]string{f.Name}, f.Headers[:min(len(f.Headers), 3)])
+			problems = append(problems, at.Problem(
+				"no %[1]s column among %[2]s; head one %[3]s, or choose one with --column %[1]s=HEADER",
+				"%[2]s 中没有 %[1]s 列；请把表头写成 %[3]s，或用 --column %[1]s=表头 指定",
+				f.Name, quoteAll(h.cells), strings.Join(names, " / ")))
+		}
+	}
+	return problems
+}

@@ -1,0 +1,208 @@
+// Package sheet reads tables as offices save them and writes tables that
+// spreadsheets open intact. It knows nothing of cohorts.
+package sheet
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/duoselect/duoselect/selection/tabular"
+)
+
+// Limits on one file. A roster of 100,000 students is a tenth of each, or less.
+const (
+	MaxFileBytes     = 64 << 20
+	MaxUnpackedBytes = 512 << 20
+	MaxRows          = 1_000_000
+	MaxCells         = 20_000_000
+)
+
+// Open loads a file for Read, which refuses it if it is past MaxFileBytes.
+func Open(path string) (tabular.File, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return tabular.File{}, err
+	}
+	defer func() { _ = f.Close() }()
+	data, err := io.ReadAll(io.LimitReader(f, MaxFileBytes+1))
+	return tabular.File{Name: path, Data: data}, err
+}
+
+// Read finds the table that the schema describes in delimited text, .xlsx or
+// .xls; the content decides which. Its error is a tabular.Problems, and comes
+// with the rows that could be read, so that callers can add their own findings.
+func Read(file tabular.File, schema tabular.Schema) (tabular.Table, error) {
+	headers := newMatcher(schema, file.Columns)
+	grids, err := readGrids(file, headers)
+	if err == nil {
+		grids, err = chooseSheets(file, grids)
+	}
+	if err != nil {
+		return tabular.Table{}, asProblems(file, err)
+	}
+	return collect(file, grids, headers)
+}
+
+func readGrids(file tabular.File, headers matcher) (grids []*grid, err error) {
+	// The workbook parsers index by what the file says, and a page upload
+	// must not bring a server down.
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%v", cause)
+		}
+	}()
+	switch {
+	case len(file.Data) > MaxFileBytes:
+		return nil, refuse(file, "the file is over the limit of %d MB; split it", "文件超过 %d MB 的上限，请拆分", MaxFileBytes>>20)
+	case bytes.HasPrefix(file.Data, []byte("PK\x03\x04")):
+		return readXLSX(file)
+	case bytes.HasPrefix(file.Data, []byte("\xd0\xcf\x11\xe0")):
+		return readXLS(file)
+	default:
+		return readText(file, headers)
+	}
+}
+
+// refuse reports a problem with the whole file.
+func refuse(file tabular.File, en, zh string, args ...any) error {
+	return tabular.Problems{tabular.Place{File: file.Name}.Problem(en, zh, args...)}
+}
+
+func asProblems(file tabular.File, err error) error {
+	var problems tabular.Problems
+	switch {
+	case errors.As(err, &problems):
+		return problems
+	case errors.Is(err, errTooMany):
+		return refuse(file, "the file is over the limit of %d rows or %d cells; split it",
+			"文件超过 %d 行或 %d 个单元格的上限，请拆分", MaxRows, MaxCells)
+	default:
+		return refuse(file, "the workbook is damaged or of another kind (%s); open it and save it again as .xlsx",
+			"工作簿已损坏或不是 Excel 文件（%s），请打开后另存为 .xlsx", tabular.Quote(err.Error()))
+	}
+}
+
+// chooseSheets drops empty sheets and applies --sheet, which text files ignore.
+func chooseSheets(file tabular.File, grids []*grid) ([]*grid, error) {
+	grids = slices.DeleteFunc(grids, func(g *grid) bool { return len(g.lines) == 0 })
+	if len(grids) == 0 {
+		return nil, refuse(file, "the file is empty", "文件是空的")
+	}
+	if file.Sheet == "" || grids[0].delimited {
+		return grids, nil
+	}
+	names := make([]string, len(grids))
+	for i, g := range grids {
+		if strings.EqualFold(strings.TrimSpace(g.name), strings.TrimSpace(file.Sheet)) {
+			g.hidden = false
+			return []*grid{g}, nil
+		}
+		names[i] = g.name
+	}
+	return nil, refuse(file, "no sheet named %s has data; choose from %s", "没有名为 %s 且有数据的工作表，可选：%s",
+		tabular.Quote(file.Sheet), quoteAll(names))
+}
+
+// collect reads every sheet that fits, since offices keep a sheet per class.
+// A sheet that half fits is a problem: skipping it could lose people.
+func collect(file tabular.File, grids []*grid, headers matcher) (tabular.Table, error) {
+	var table tabular.Table
+	var problems, unfit tabular.Problems
+	found := false
+	for _, g := range grids {
+		at := tabular.Place{File: file.Name, Sheet: g.name}
+		if g.hidden {
+			table.Notes = append(table.Notes, at.Problem("this hidden sheet was not read", "未读取这张隐藏的工作表"))
+			unfit = append(unfit, at.Problem("the sheet is hidden; name it with --sheet to read it", "工作表已隐藏；如需读取，请用 --sheet 指定"))
+			continue
+		}
+		head := headers.find(g.lines)
+		faults := headers.faults(at, head)
+		switch {
+		case len(faults) == 0:
+			found = true
+			problems = append(problems, takeRows(&table, file, g, head)...)
+		case head.required > 0 && head.foreign == "":
+			problems = append(problems, faults...)
+		default:
+			table.Notes = append(table.Notes, at.Problem("this sheet holds something else and was not read", "这张工作表是其他内容，未读取"))
+			unfit = append(unfit, faults...)
+		}
+	}
+	if !found && len(problems) == 0 {
+		problems = unfit
+	}
+	return table, problems.Err()
+}
+
+var (
+	totalLabel = regexp.MustCompile(`(?i)^(合\s*计|总\s*计|小\s*计|共\s*计|(grand |sub)?totals?)\s*[:：]?$`)
+	noteLabel  = regexp.MustCompile(`(?i)^(注|备注|说明|[制填]表(人|日期|时间)?|审核人?|(导出|打印)(时间|日期)|notes?|source)\s*[:：]`)
+)
+
+func takeRows(table *tabular.Table, file tabular.File, g *grid, head header) (problems tabular.Problems) {
+	layout := &tabular.Layout{File: file.Name, Sheet: g.name, Headers: head.cells, Columns: head.columns}
+	table.Rows = slices.Grow(table.Rows, len(g.lines))
+	for _, l := range g.lines[head.index+1:] {
+		row := tabular.Row{Layout: layout, Number: l.number, Cells: l.cells}
+		switch {
+		case slices.Equal(l.cells, head.cells): // repeated on each printed page
+		case isFooter(l.cells):
+			table.Notes = append(table.Notes, row.At("").Problem("this total or note was not read", "未读取这行合计或说明"))
+		case g.delimited && len(l.cells) > len(head.cells) && firstText(l.cells[len(head.cells):]) != "":
+			problems = append(problems, row.At("").Problem(
+				"the row has %d cells and the header %d; put quotes around a cell that holds the separator",
+				"该行有 %d 个单元格，而表头只有 %d 个；含分隔符的内容请加英文双引号", len(l.cells), len(head.cells)))
+		default:
+			problems = append(problems, lostCharacters(row)...)
+			table.Rows = append(table.Rows, row)
+		}
+	}
+	return problems
+}
+
+func isFooter(cells []string) bool {
+	first := firstText(cells)
+	if first[0] >= '0' && first[0] <= '9' {
+		return false
+	}
+	return totalLabel.MatchString(first) || noteLabel.MatchString(first)
+}
+
+// lostCharacters finds cells that a wrong encoding has spoilt, now or earlier.
+func lostCharacters(row tabular.Row) (problems tabular.Problems) {
+	if !slices.ContainsFunc(row.Cells, isSpoilt) {
+		return nil
+	}
+	for field := range row.Layout.Columns {
+		if cell := row.Get(field); isSpoilt(cell) {
+			problems = append(problems, row.At(field).Problem(
+				"%s has unreadable characters; check --encoding, or save the original again as .xlsx",
+				"%s 含有乱码；请检查 --encoding，或把原表另存为 .xlsx", tabular.Quote(cell)))
+		}
+	}
+	return problems
+}
+
+func isSpoilt(cell string) bool { return strings.Contains(cell, "\uFFFD") }
+
+func quoteAll(cells []string) string {
+	const most = 12
+	var quoted []string
+	for _, cell := range cells {
+		if len(quoted) == most {
+			quoted = append(quoted, "…")
+			break
+		}
+		if cell != "" {
+			quoted = append(quoted, tabular.Quote(cell))
+		}
+	}
+	return strings.Join(quoted, ", ")
+}

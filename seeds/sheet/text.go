@@ -1,0 +1,147 @@
+package sheet
+
+import (
+	"bytes"
+	"encoding/csv"
+	"errors"
+	"io"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/wlynxg/chardet"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/duoselect/duoselect/selection/tabular"
+)
+
+// sampleBytes is how much of a text file decides its encoding and separator.
+const sampleBytes = 128 << 10
+
+var (
+	markup = regexp.MustCompile(`(?i)^\s*<(\?xml|!doctype|html|table|meta|head|style)`)
+	// Spreadsheets write these; any other guess is wrong more often than right.
+	trustedEncoding = regexp.MustCompile(`(?i)^(utf-8|utf-16[lb]e|gb2312|gbk|gb18030)`)
+)
+
+func readText(file tabular.File, headers matcher) ([]*grid, error) {
+	text, err := decode(file)
+	if err != nil {
+		return nil, err
+	}
+	if markup.Match(text) {
+		return nil, refuse(file, "this is a web page or XML, whatever its name; open it in Excel and save it as .xlsx",
+			"该文件实际是网页或 XML；请用 Excel 打开后另存为 .xlsx")
+	}
+	if !bytes.Contains(text, []byte("\n")) {
+		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
+	}
+	g, err := split(text, separator(text, headers))
+	if parse := (*csv.ParseError)(nil); errors.As(err, &parse) {
+		return nil, tabular.Problems{tabular.Place{File: file.Name, Row: parse.StartLine}.Problem(
+			"a quotation mark opens a cell and none ends it; close it, and double any quotation mark inside",
+			"单元格以双引号开头却没有正确结束；请补上引号，内容中的双引号要写两遍")}
+	}
+	return []*grid{g}, err
+}
+
+func decode(file tabular.File) ([]byte, error) {
+	name := file.Encoding
+	if name == "" {
+		if name = guessEncoding(file.Data); !trustedEncoding.MatchString(name) {
+			return nil, refuse(file,
+				"this is not a workbook, and its text encoding is unclear (best guess %s); give --encoding, such as gb18030, or save it as .xlsx",
+				"该文件不是工作簿，文本编码也无法确定（最接近 %s）；请用 --encoding 指定（如 gb18030），或另存为 .xlsx", tabular.Quote(name))
+		}
+		name = trustedEncoding.FindString(name)
+	}
+	encoding, err := htmlindex.Get(name)
+	if err != nil {
+		return nil, refuse(file, "%s is not a known encoding; try utf-8, gb18030, big5 or utf-16",
+			"%s 不是已知的编码；可用 utf-8、gb18030、big5 或 utf-16", tabular.Quote(name))
+	}
+	text, _, err := transform.Bytes(unicode.BOMOverride(encoding.NewDecoder()), file.Data)
+	return text, err
+}
+
+func guessEncoding(data []byte) string {
+	if utf8.Valid(data) && bytes.IndexByte(data, 0) < 0 {
+		return "utf-8"
+	}
+	return chardet.Detect(data[:min(len(data), sampleBytes)]).Encoding
+}
+
+// separator picks the one under which the header is best recognised. Counting
+// them would be misled by titles and by commas inside cells.
+func separator(text []byte, headers matcher) rune {
+	var best header
+	chosen := ','
+	for _, candidate := range ",;\t，|" {
+		r := newCSVReader(text[:min(len(text), sampleBytes)], candidate)
+		r.LazyQuotes = true
+		g, _, _ := scan(r)
+		h := headers.find(g.lines)
+		if h.outranks(best) || len(best.columns) == 0 && len(h.cells) > len(best.cells) {
+			best, chosen = h, candidate
+		}
+	}
+	return chosen
+}
+
+func newCSVReader(text []byte, separator rune) *csv.Reader {
+	r := csv.NewReader(bytes.NewReader(text))
+	r.Comma, r.FieldsPerRecord, r.TrimLeadingSpace = separator, -1, separator != '\t'
+	return r
+}
+
+// split reads strictly first, because lazy quoting lets one unclosed quotation
+// mark swallow the rest of the file. A mark inside a plain cell is harmless.
+func split(text []byte, separator rune) (*grid, error) {
+	if bytes.Count(text, []byte(string(separator))) > MaxCells {
+		return nil, errTooMany
+	}
+	g, bareQuotes, err := scan(newCSVReader(text, separator))
+	if err == nil && bareQuotes {
+		r := newCSVReader(text, separator)
+		r.LazyQuotes = true
+		g, _, err = scan(r)
+	}
+	return g, err
+}
+
+func scan(r *csv.Reader) (g *grid, bareQuotes bool, err error) {
+	g = &grid{delimited: true}
+	var spent budget
+	for {
+		cells, err := r.Read()
+		switch {
+		case errors.Is(err, io.EOF):
+			return g, bareQuotes, nil
+		case errors.Is(err, csv.ErrBareQuote):
+			bareQuotes, err = true, spent.spend(1, 0)
+		case err == nil:
+			for i, cell := range cells {
+				cells[i] = unguard(cell)
+			}
+			number, _ := r.FieldPos(0)
+			err = g.add(number, cells, &spent)
+		}
+		if err != nil {
+			return g, bareQuotes, err
+		}
+	}
+}
+
+// unguard removes what exporters put around text to keep a spreadsheet from
+// changing it: ="007", and the apostrophe that guard adds.
+func unguard(cell string) string {
+	if rest, ok := strings.CutPrefix(cell, "'"); ok && runsAsFormula(rest) {
+		return rest
+	}
+	if rest, ok := strings.CutPrefix(cell, `="`); ok && rest != "" && strings.Index(rest, `"`) == len(rest)-1 {
+		return rest[:len(rest)-1]
+	}
+	return cell
+}

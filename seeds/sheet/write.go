@@ -1,0 +1,159 @@
+package sheet
+
+import (
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/xuri/excelize/v2"
+	"golang.org/x/text/width"
+
+	"github.com/duoselect/duoselect/selection/tabular"
+)
+
+// Writer writes a table in one format.
+type Writer func(io.Writer, tabular.Output) error
+
+// WriterFor picks the format that a file's name asks for.
+func WriterFor(name string) (Writer, error) {
+	switch strings.ToLower(filepath.Ext(name)) {
+	case ".csv":
+		return WriteCSV, nil
+	case ".xlsx":
+		return WriteXLSX, nil
+	}
+	return nil, refuse(tabular.File{Name: name}, "the name must end in .csv or .xlsx", "文件名必须以 .csv 或 .xlsx 结尾")
+}
+
+// WriteCSV writes UTF-8 with the byte-order mark without which Excel garbles Chinese.
+func WriteCSV(w io.Writer, table tabular.Output) error {
+	if _, err := io.WriteString(w, "\uFEFF"); err != nil {
+		return err
+	}
+	out := csv.NewWriter(w)
+	cells := make([]string, len(table.Columns))
+	for i, column := range table.Columns {
+		cells[i] = column.Header
+	}
+	// A csv.Writer keeps its first error for Error.
+	_ = out.Write(cells)
+	for _, row := range table.Rows {
+		for i, cell := range row {
+			cells[i] = guard(cell)
+		}
+		_ = out.Write(cells)
+	}
+	out.Flush()
+	return out.Error()
+}
+
+func guard(cell string) string {
+	if runsAsFormula(cell) {
+		return "'" + cell
+	}
+	return cell
+}
+
+func runsAsFormula(cell string) bool {
+	cell = strings.TrimLeft(cell, " \t\r\n")
+	first, size := utf8.DecodeRuneInString(cell)
+	if size == len(cell) || !strings.ContainsRune("=+-@＝＋－＠", first) {
+		return false
+	}
+	isSignedNumber := (first == '-' || first == '+') && strings.Trim(cell[size:], "0123456789.") == ""
+	return !isSignedNumber
+}
+
+// WriteXLSX writes one sheet with a frozen header and filters. Text cells are
+// stored and formatted as text, so that IDs keep their zeros and nothing runs.
+func WriteXLSX(w io.Writer, table tabular.Output) (err error) {
+	book := excelize.NewFile()
+	defer func() { err = errors.Join(err, book.Close()) }()
+	if err := book.SetSheetName(book.GetSheetName(0), table.Name); err != nil {
+		return err
+	}
+	const textFormat = 49
+	textStyle, textErr := book.NewStyle(&excelize.Style{NumFmt: textFormat})
+	headStyle, headErr := book.NewStyle(&excelize.Style{
+		NumFmt: textFormat,
+		Font:   &excelize.Font{Bold: true, Color: "FFFFFF"},
+		Fill:   excelize.Fill{Type: "pattern", Pattern: 1, Color: []string{"1F4E79"}},
+	})
+	filterErr := book.AutoFilter(table.Name, fmt.Sprintf("A1:%s%d", tabular.ColumnName(len(table.Columns)), len(table.Rows)+1), nil)
+	stream, streamErr := book.NewStreamWriter(table.Name)
+	if err := errors.Join(textErr, headErr, filterErr, streamErr); err != nil {
+		return err
+	}
+	if err := writeHeader(stream, table, headStyle, textStyle); err != nil {
+		return err
+	}
+	if err := writeRows(stream, table, textStyle); err != nil {
+		return err
+	}
+	return book.Write(w)
+}
+
+func writeHeader(stream *excelize.StreamWriter, table tabular.Output, headStyle, textStyle int) error {
+	err := stream.SetPanes(&excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"})
+	cells := make([]any, len(table.Columns))
+	for i, column := range table.Columns {
+		cells[i] = excelize.Cell{StyleID: headStyle, Value: column.Header}
+		if !column.Number { // so that what is typed in later is text too
+			err = errors.Join(err, stream.SetColStyle(i+1, i+1, textStyle))
+		}
+		err = errors.Join(err, stream.SetColWidth(i+1, i+1, columnWidth(table, i)))
+	}
+	return errors.Join(err, stream.SetRow("A1", cells))
+}
+
+func writeRows(stream *excelize.StreamWriter, table tabular.Output, textStyle int) error {
+	cells := make([]any, len(table.Columns))
+	for n, row := range table.Rows {
+		for i, cell := range row {
+			cells[i] = typedCell(cell, table.Columns[i], textStyle)
+		}
+		if err := stream.SetRow("A"+strconv.Itoa(n+2), cells); err != nil {
+			return err
+		}
+	}
+	return stream.Flush()
+}
+
+func typedCell(cell string, column tabular.Column, textStyle int) any {
+	if cell == "" {
+		return nil
+	}
+	if column.Number {
+		if number, err := strconv.ParseFloat(cell, 64); err == nil {
+			return number
+		}
+	}
+	return excelize.Cell{StyleID: textStyle, Value: cell}
+}
+
+// columnWidth fits the longest cell, with room for the header's filter button.
+func columnWidth(table tabular.Output, column int) float64 {
+	const least, most = 10, 60
+	widest := displayWidth(table.Columns[column].Header) + 2
+	for _, row := range table.Rows {
+		if len(row[column]) > widest {
+			widest = max(widest, displayWidth(row[column]))
+		}
+	}
+	return float64(min(max(widest+2, least), most))
+}
+
+func displayWidth(text string) (cells int) {
+	for _, r := range text {
+		cells++
+		if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
+			cells++
+		}
+	}
+	return cells
+}

@@ -1,0 +1,76 @@
+package tabular
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/width"
+)
+
+// idDamage is what spreadsheets make of IDs that they take for something else.
+var idDamage = []struct {
+	looks  *regexp.Regexp
+	en, zh string
+}{
+	{regexp.MustCompile(`^\d([.,]\d+)?[eE]\+\d+$|^\d[.,]\d+[eE]\d+$`), "was rounded by a spreadsheet", "已被表格软件按科学计数法舍入"},
+	{regexp.MustCompile(`^\d+\.0+$|^\d{1,3}(,\d{3})+(\.0+)?$`), "was rewritten as a number by a spreadsheet", "已被表格软件改写成数值"},
+	{regexp.MustCompile(`(?i)^(\d{1,2}-(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(-\d+)?|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)-\d\d|(\d+年)?\d+月(\d+日)?|(19|20)\d\d/\d\d?/\d\d?|\d\d?/\d\d?/(19|20)\d\d)$`),
+		"was turned into a date by a spreadsheet", "已被表格软件改成日期"},
+	{regexp.MustCompile(`^#(#+|N/A|[A-Z/0]+[!?])$`), "is a spreadsheet's error value", "是表格软件的错误值"},
+	{regexp.MustCompile(`^['‘’]\d+$`), "has a spreadsheet's apostrophe in front", "开头多了表格软件的单引号"},
+}
+
+// IDProblem says why a cell cannot be an ID: it is empty, or a spreadsheet has
+// evidently damaged it. Guessing the original could put two people under one ID.
+func IDProblem(row Row, field string) (Problem, bool) {
+	id := row.Get(field)
+	if id == "" {
+		return row.At(field).Problem("the ID is empty; fill it in or delete the row", "编号为空；请补填或删除该行"), true
+	}
+	if !strings.ContainsFunc(id, func(r rune) bool { return !isASCIIAlphanumeric(r) }) {
+		return Problem{}, false
+	}
+	if strings.ContainsFunc(id, func(r rune) bool { return !unicode.IsGraphic(r) }) {
+		return row.At(field).Problem("the ID %s has a line break or an invisible character inside; type it again",
+			"编号 %s 中夹有换行或不可见字符；请重新输入", Quote(id)), true
+	}
+	for _, damage := range idDamage {
+		if damage.looks.MatchString(id) {
+			return DamagedID(row.At(field), id, damage.en, damage.zh), true
+		}
+	}
+	return Problem{}, false
+}
+
+// DamagedID reports how an ID was damaged, and how to get it back.
+func DamagedID(at Place, id, en, zh string) Problem {
+	return at.Problem("the ID %s %s; format the column as text and copy the IDs in again from their source",
+		"编号 %s %s；请把该列设为文本格式，再从原始数据重新填入", Quote(id), text(en, zh))
+}
+
+func isASCIIAlphanumeric(r rune) bool {
+	return r <= unicode.MaxASCII && (unicode.IsDigit(r) || unicode.IsLetter(r))
+}
+
+// No more than two zeros after a point: 1.000 could be a thousand.
+var typedCount = regexp.MustCompile(`^第?\s*([-+]?(?:\d+|[1-9]\d{0,2}(?:,\d{3})+))(?:[.,]00?)?\s*(?:人|名|个|位|志愿|st|nd|rd|th)?$`)
+
+// Count reads a whole number as people type it: 6, 6.0, ６ or 6人.
+func Count(row Row, field string) (int, *Problem) {
+	cell := row.Get(field)
+	if n, err := strconv.Atoi(cell); err == nil {
+		return n, nil
+	}
+	if m := typedCount.FindStringSubmatch(strings.ReplaceAll(width.Fold.String(cell), "−", "-")); m != nil {
+		if n, err := strconv.Atoi(strings.ReplaceAll(m[1], ",", "")); err == nil {
+			return n, nil
+		}
+	}
+	problem := row.At(field).Problem("%s is not a whole number", "%s 不是整数", Quote(cell))
+	if cell == "" {
+		problem = row.At(field).Problem("the cell is empty; it needs a whole number", "单元格为空；应填写整数")
+	}
+	return 0, &problem
+}

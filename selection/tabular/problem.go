@@ -1,0 +1,109 @@
+package tabular
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/duoselect/duoselect/selection"
+)
+
+// Place is where in a file something is. Row and Column count from 1, and
+// zero means the whole sheet or row.
+type Place struct {
+	File   string `json:"file"`
+	Sheet  string `json:"sheet,omitempty"`
+	Row    int    `json:"row,omitempty"`
+	Column int    `json:"column,omitempty"`
+	Header string `json:"header,omitempty"`
+}
+
+// ColumnName returns the spreadsheet's letters for a column counted from 1.
+func ColumnName(column int) string {
+	name := ""
+	for ; column > 0; column = (column - 1) / 26 {
+		name = string(rune('A'+(column-1)%26)) + name
+	}
+	return name
+}
+
+// In spells the place out for a reader of the language.
+func (p Place) In(lang selection.Lang) string {
+	parts := []string{p.File}
+	if p.Sheet != "" {
+		parts = append(parts, text("sheet ", "工作表 ").In(lang)+Quote(p.Sheet))
+	}
+	if p.Row > 0 {
+		parts = append(parts, fmt.Sprintf(text("row %d", "第 %d 行").In(lang), p.Row))
+	}
+	if p.Column > 0 {
+		column := fmt.Sprintf(text("column %s", "%s 列").In(lang), ColumnName(p.Column))
+		if p.Header != "" {
+			column += " " + Quote(p.Header)
+		}
+		parts = append(parts, column)
+	}
+	return strings.Join(parts, text(", ", "，").In(lang))
+}
+
+// Problem words a cause at this place, as selection.Textf does.
+func (p Place) Problem(en, zh string, args ...any) Problem {
+	return Problem{Place: p, Cause: selection.Textf(en, zh, args...)}
+}
+
+// Text is the place in both languages, to name it in another problem.
+func (p Place) Text() selection.Text { return text(p.In(selection.English), p.In(selection.Chinese)) }
+
+// Problem is one thing wrong with a file, or worth a note.
+type Problem struct {
+	Place
+	Cause selection.Text `json:"cause"`
+}
+
+// In gives the place and the cause on one line.
+func (p Problem) In(lang selection.Lang) string {
+	return p.Place.In(lang) + text(": ", "：").In(lang) + p.Cause.In(lang)
+}
+
+// Problems is everything wrong with some files, as one error.
+type Problems []Problem
+
+// Err returns nil if there are none, and else the problems in reading order.
+func (ps Problems) Err() error {
+	if len(ps) == 0 {
+		return nil
+	}
+	slices.SortStableFunc(ps, func(a, b Problem) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Sheet, b.Sheet),
+			cmp.Compare(a.Row, b.Row), cmp.Compare(a.Column, b.Column))
+	})
+	return ps
+}
+
+// In gives a line for each problem.
+func (ps Problems) In(lang selection.Lang) string {
+	lines := make([]string, len(ps))
+	for i, p := range ps {
+		lines[i] = p.In(lang)
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (ps Problems) Error() string { return ps.In(selection.English) }
+
+// Unwrap lets selection.Explain word the problems in either language.
+func (ps Problems) Unwrap() error {
+	return &selection.Refusal{Text: text(ps.Error(), ps.In(selection.Chinese))}
+}
+
+// Quote makes a cell safe and short enough to stand in a message.
+func Quote(cell string) string {
+	const most = 60
+	if runes := []rune(cell); len(runes) > most {
+		cell = strings.TrimRightFunc(string(runes[:most]), unicode.IsSpace) + "…"
+	}
+	return strconv.QuoteToGraphic(cell)
+}
