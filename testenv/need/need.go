@@ -7,6 +7,7 @@ package need
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -75,5 +76,23 @@ func missing(t testing.TB, what, remedy string) {
 	if os.Getenv("DUOSELECT_TEST_NO_SKIP") == "1" {
 		t.Fatalf("%s (DUOSELECT_TEST_NO_SKIP=1 forbids skipping)", message)
 	}
+	if err := recordSkip(t.Name(), message); err != nil {
+		t.Fatalf("DUOSELECT_TEST_SKIP_LOG: %v", err)
+	}
 	t.Skip(message)
+}
+
+// recordSkip feeds the summary that ends `make test`: by itself, go test says
+// nothing of skips.
+func recordSkip(test, message string) error {
+	path := os.Getenv("DUOSELECT_TEST_SKIP_LOG")
+	if path == "" {
+		return nil
+	}
+	log, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(log, "%s\t%s\t%s\n", message, filepath.Base(packageDir), test)
+	return errors.Join(err, log.Close())
 }

@@ -29,6 +29,7 @@ func (o *observer) Fatalf(format string, args ...any) {
 func TestMissingServiceSkipsUnlessForbidden(t *testing.T) {
 	for noSkip, want := range map[string]string{"": "skip: needs Redis: run", "1": "fail: needs Redis: run"} {
 		t.Setenv("DUOSELECT_TEST_REDIS", "")
+		t.Setenv("DUOSELECT_TEST_SKIP_LOG", "")
 		t.Setenv("DUOSELECT_TEST_NO_SKIP", noSkip)
 		seen := &observer{TB: t}
 		var done sync.WaitGroup
