@@ -58,12 +58,12 @@ const (
 
 // A Finding is one broken rule and the requests that prove it.
 type Finding struct {
-	Kind      Kind           `json:"kind"`
-	Storm     string         `json:"storm"`
-	StudentID string         `json:"student_id,omitempty"`
-	TeacherID string         `json:"teacher_id,omitempty"`
-	Message   string         `json:"message"`
-	Proof     []history.Line `json:"proof,omitempty"`
+	Kind     Kind           `json:"kind"`
+	Storm    string         `json:"storm"`
+	Students []string       `json:"student_ids,omitempty"`
+	Teachers []string       `json:"teacher_ids,omitempty"`
+	Message  string         `json:"message"`
+	Proof    []history.Line `json:"proof,omitempty"`
 }
 
 // A Result is the judgement of one storm.
@@ -123,7 +123,13 @@ func (c *checker) report(about subject, message string, proof ...*history.Reques
 	if c.result.Counts[about.kind]++; c.result.Counts[about.kind] > findingsKept {
 		return
 	}
-	finding := Finding{Kind: about.kind, Storm: c.storm.Name(), StudentID: about.student, TeacherID: about.teacher, Message: message}
+	finding := Finding{Kind: about.kind, Storm: c.storm.Name(), Message: message}
+	if about.student != "" {
+		finding.Students = []string{about.student}
+	}
+	if about.teacher != "" {
+		finding.Teachers = []string{about.teacher}
+	}
 	for _, request := range proof[max(0, len(proof)-proofLength):] {
 		finding.Proof = append(finding.Proof, request.Line(c.cohort))
 	}

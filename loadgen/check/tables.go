@@ -15,12 +15,24 @@ func (c *checker) checkTables() {
 		c.recount(after)
 		findings = slices.Concat(findings, after.Findings)
 		for _, repair := range after.Repairs {
-			c.report(subject{Repair, repair.StudentID, repair.TeacherID}, "the service repaired itself during the storm: "+repair.Message)
+			c.report(subjectOf(Repair, repair), "the service repaired itself during the storm: "+repair.Message)
 		}
 	}
 	for _, found := range findings {
-		c.report(subject{Kind(found.Kind), found.StudentID, found.TeacherID}, found.Message)
+		c.report(subjectOf(Kind(found.Kind), found), found.Message)
 	}
+}
+
+// subjectOf files the service's finding where the recount would, so that damage both saw is told once.
+func subjectOf(kind Kind, found history.Finding) subject {
+	aboutSeats := kind == Oversubscription || kind == Drift
+	switch {
+	case len(found.Teachers) > 0 && (aboutSeats || len(found.Students) == 0):
+		return subject{kind: kind, teacher: found.Teachers[0]}
+	case len(found.Students) > 0:
+		return subject{kind: kind, student: found.Students[0]}
+	}
+	return subject{kind: kind}
 }
 
 func (c *checker) recount(audit *history.Audit) {

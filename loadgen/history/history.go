@@ -114,8 +114,8 @@ type Record struct {
 
 // A Finding is something that the service's audit found or repaired.
 type Finding struct {
-	Kind      string `json:"kind"`
-	TeacherID string `json:"teacher_id,omitempty"`
-	StudentID string `json:"student_id,omitempty"`
-	Message   string `json:"message"`
+	Kind     string   `json:"kind"`
+	Teachers []string `json:"teacher_ids,omitempty"`
+	Students []string `json:"student_ids,omitempty"`
+	Message  string   `json:"message"`
 }

@@ -106,3 +106,10 @@ func (c *Cohort) SetWishes(wishes []Wish) error {
 	}
 	return nil
 }
+
+// Sort orders people by ID, so that a seed draws the same plan however a database lists them.
+func (c *Cohort) Sort() {
+	slices.Sort(c.Students)
+	c.Students = slices.Compact(c.Students)
+	slices.SortFunc(c.Teachers, func(a, b Post) int { return cmp.Compare(a.ID, b.ID) })
+}

@@ -154,7 +154,7 @@ func (d *draw) leaveAsAnswered(s Student) Visit {
 }
 
 // deadline sends selections around the close, most thickly in its last
-// moment, and repeats each afterwards: a success must still replay.
+// moment. Those are repeated after it: a success must still replay.
 func (d *draw) deadline() (Plan, error) {
 	const spread, lastMoment = 100 * time.Millisecond, 2 * time.Millisecond
 	p := Plan{Window: d.window()}
@@ -165,11 +165,12 @@ func (d *draw) deadline() (Plan, error) {
 		p.Setup = append(p.Setup, Visit{step(Select, s, d.among(d.teachers, 1)...)})
 	}
 	for i, s := range d.take(racers) {
-		offset := time.Duration(d.rand.Int64N(int64(2*spread))) - spread
+		ask := step(Select, s, d.among(d.teachers, 1)...)
+		visit := Visit{ask.at(time.Duration(d.rand.Int64N(int64(2*spread))) - spread)}
 		if i%3 == 0 {
-			offset = -time.Duration(d.rand.Int64N(int64(lastMoment)))
+			visit = Visit{ask.at(-time.Duration(d.rand.Int64N(int64(lastMoment)))), step(Resend, s).at(5 * lastMoment)}
 		}
-		p.Race = append(p.Race, Visit{step(Select, s, d.among(d.teachers, 1)...).at(offset), step(Resend, s).at(spread)})
+		p.Race = append(p.Race, visit)
 	}
 	slices.SortStableFunc(p.Race, func(a, b Visit) int { return cmp.Compare(*a[0].At, *b[0].At) })
 	return p, nil

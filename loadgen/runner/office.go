@@ -1,0 +1,187 @@
+package runner
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/goccy/go-json"
+
+	"github.com/duoselect/duoselect/loadgen/client"
+	"github.com/duoselect/duoselect/loadgen/history"
+	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/api"
+)
+
+const (
+	// officeTimeout allows for emptying or auditing a very large cohort.
+	officeTimeout = 2 * time.Minute
+	clockProbes   = 3
+)
+
+// An office makes the calls that prepare and audit storms.
+type office struct {
+	target   *client.Target
+	session  string
+	patience time.Duration
+}
+
+// A refusalError is a reply other than 200.
+type refusalError struct {
+	status int
+	api.Outcome
+}
+
+func (e *refusalError) Error() string {
+	if e.Code == "" {
+		return fmt.Sprintf("HTTP %d", e.status)
+	}
+	return fmt.Sprintf("HTTP %d %q: %q", e.status, e.Code, e.Message)
+}
+
+func exchange[T any](conn *client.Conn, call client.Call) (T, error) {
+	var answer T
+	reply, err := conn.Do(&call)
+	if err != nil {
+		return answer, err
+	}
+	if reply.Status != http.StatusOK {
+		refusal := &refusalError{status: reply.Status}
+		_ = json.Unmarshal(reply.Body, &refusal.Outcome) // a proxy's error page leaves only the status
+		return answer, refusal
+	}
+	if err := json.Unmarshal(reply.Body, &answer); err != nil {
+		return answer, errors.New("the reply is not the JSON that duoselect sends")
+	}
+	return answer, nil
+}
+
+// insist repeats a call, on each server in turn, while the service is down or busy.
+func insist[T any](ctx context.Context, o *office, call client.Call) (T, error) {
+	conn := o.target.Conn(0, officeTimeout)
+	defer conn.Close()
+	call.Session = o.session
+	for giveUp := time.Now().Add(o.patience); ; conn.FailOver() {
+		answer, err := exchange[T](conn, call)
+		refusal, refused := errors.AsType[*refusalError](err)
+		hopeless := refused && refusal.status < http.StatusInternalServerError && refusal.status != http.StatusTooManyRequests
+		if err == nil || hopeless || time.Now().After(giveUp) || !sleep(ctx, maxBackoff/2) {
+			return answer, err
+		}
+	}
+}
+
+// A clock bounds how far the servers' clocks are ahead of this machine's.
+type clock struct{ least, most time.Duration }
+
+// readClock asks every server for the round, which also shows that each is
+// alive and serves a rehearsal. It sends nothing that could change a cohort.
+func (o *office) readClock() (clock, error) {
+	var all clock
+	for server := range o.target.Servers() {
+		one, err := o.probe(server)
+		if err != nil {
+			return all, err
+		}
+		if server == 0 {
+			all = one
+		}
+		all = clock{min(all.least, one.least), max(all.most, one.most)}
+	}
+	return all, nil
+}
+
+func (o *office) probe(server int) (clock, error) {
+	conn := o.target.Conn(server, requestTimeout)
+	defer conn.Close()
+	var best clock
+	for i := range clockProbes {
+		sent := time.Now()
+		round, err := exchange[api.Round](conn, client.Call{Method: http.MethodGet, Route: "round"})
+		this := clock{time.Until(round.Now), round.Now.Sub(sent)}
+		if err = judgeProbe(round, err); err != nil {
+			return best, fmt.Errorf("%s %w", o.target.URL(server), err)
+		}
+		if i == 0 || this.most-this.least < best.most-best.least {
+			best = this
+		}
+	}
+	return best, nil
+}
+
+func judgeProbe(round api.Round, err error) error {
+	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
+	switch {
+	case untrusted:
+		return fmt.Errorf("is not trusted: %w; give its authority's certificate with --ca-cert", err)
+	case err != nil:
+		return fmt.Errorf("does not answer as a duoselect server: %w; check the URL, and that select-serve is running", err)
+	case round.Now.IsZero():
+		return errors.New("does not answer as a duoselect server; check the URL")
+	case !round.Rehearsal:
+		return errors.New("serves a live cohort, which is never stormed; serve one made by `seed` or `seed import --rehearsal`")
+	}
+	return nil
+}
+
+func (o *office) signIn(ctx context.Context, id, code string) error {
+	session, err := insist[api.Session](ctx, o, signInCall(selection.RoleOffice, id, code))
+	if refusal, refused := errors.AsType[*refusalError](err); refused && refusal.status == http.StatusUnauthorized {
+		return errors.New("the target refused the office's access code: the codes file is from another cohort, or the codes were reissued")
+	}
+	if err != nil {
+		return fmt.Errorf("sign in as the office: %w", err)
+	}
+	o.session = session.Session
+	return nil
+}
+
+// reset empties the seats, opens a round, and returns when the servers say it closes.
+func (o *office) reset(ctx context.Context, mode selection.Mode, closes time.Time) (time.Time, error) {
+	call := post("rehearsal/reset", api.Reset{Mode: mode, Opens: "now", Closes: closes.Format(time.RFC3339Nano)})
+	round, err := insist[api.Round](ctx, o, call)
+	if err == nil && round.Closes == nil {
+		err = errors.New("the new round has no deadline")
+	}
+	if err != nil {
+		return time.Time{}, fmt.Errorf("empty the rehearsal: %w", err)
+	}
+	return *round.Closes, nil
+}
+
+func (o *office) audit(ctx context.Context) (*history.Audit, error) {
+	wire, err := insist[api.Audit](ctx, o, client.Call{Method: http.MethodGet, Route: "audit"})
+	if err == nil && wire.Verdict == "" {
+		err = errors.New("it has no verdict")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("read the audit: %w", err)
+	}
+	audit := &history.Audit{Records: make([]history.Record, len(wire.Records))}
+	for i, r := range wire.Records {
+		audit.Records[i] = history.Record{StudentID: string(r.Student), State: string(r.State), TeacherID: string(r.Teacher), Version: r.Version}
+	}
+	for _, t := range wire.Teachers {
+		audit.Teachers = append(audit.Teachers, history.Teacher{ID: string(t.ID), Capacity: t.Capacity, Remain: t.Remain})
+	}
+	for _, f := range wire.Findings {
+		audit.Findings = append(audit.Findings, history.Finding{Kind: f.Kind, Teachers: named(f.Teachers...), Students: named(f.Students...), Message: f.Message})
+	}
+	for _, r := range wire.Repairs {
+		audit.Repairs = append(audit.Repairs, history.Finding{Kind: string(r.Action), Teachers: named(r.Teacher), Students: named(r.Student), Message: r.Detail})
+	}
+	return audit, nil
+}
+
+func named[ID ~string](ids ...ID) []string {
+	var names []string
+	for _, id := range ids {
+		if id != "" {
+			names = append(names, string(id))
+		}
+	}
+	return names
+}
