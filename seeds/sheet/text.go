@@ -83,7 +83,7 @@ func separator(text []byte, headers matcher) rune {
 		r.LazyQuotes = true
 		g, _, _ := scan(r)
 		h := headers.find(g.lines)
-		if h.outranks(best) || len(best.columns) == 0 && len(h.cells) > len(best.cells) {
+		if h.outranks(best) || len(best.columns) == 0 && len(h.cells) > max(1, len(best.cells)) {
 			best, chosen = h, candidate
 		}
 	}

@@ -77,10 +77,9 @@ func WriteXLSX(w io.Writer, table tabular.Output) (err error) {
 	if err := book.SetSheetName(book.GetSheetName(0), table.Name); err != nil {
 		return err
 	}
-	const textFormat = 49
-	textStyle, textErr := book.NewStyle(&excelize.Style{NumFmt: textFormat})
+	textStyle, textErr := book.NewStyle(&excelize.Style{NumFmt: asText})
 	headStyle, headErr := book.NewStyle(&excelize.Style{
-		NumFmt: textFormat,
+		NumFmt: asText,
 		Font:   &excelize.Font{Bold: true, Color: "FFFFFF"},
 		Fill:   excelize.Fill{Type: "pattern", Pattern: 1, Color: []string{"1F4E79"}},
 	})

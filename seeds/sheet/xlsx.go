@@ -13,8 +13,12 @@ import (
 	"github.com/duoselect/duoselect/selection/tabular"
 )
 
-// dayMonthYear is the built-in format d-mmm-yy, which cannot pass for a number.
-const dayMonthYear = 15
+// Built-in number formats.
+const (
+	dayMonthYear = 15 // d-mmm-yy, which cannot pass for a number
+	asText       = 49
+	unformatted  = -1 // no such format; General would round a number of 12 digits
+)
 
 func readXLSX(file tabular.File) ([]*grid, error) {
 	if err := checkUnpackedSize(file); err != nil {
@@ -108,7 +112,7 @@ func dropDisplayFormats(book *excelize.File) {
 		case format.date:
 			*style.NumFmtID = dayMonthYear
 		case !format.matters():
-			*style.NumFmtID = 0
+			*style.NumFmtID = unformatted
 		}
 	}
 }

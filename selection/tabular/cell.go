@@ -9,6 +9,11 @@ import (
 	"golang.org/x/text/width"
 )
 
+var errorValue = regexp.MustCompile(`^#(#+|N/A|[A-Z/0]+[!?])$`)
+
+// IsErrorValue reports whether a cell is what a failed formula leaves, such as #N/A.
+func IsErrorValue(cell string) bool { return strings.HasPrefix(cell, "#") && errorValue.MatchString(cell) }
+
 // idDamage is what spreadsheets make of IDs that they take for something else.
 var idDamage = []struct {
 	looks  *regexp.Regexp
@@ -18,7 +23,7 @@ var idDamage = []struct {
 	{regexp.MustCompile(`^\d+\.0+$|^\d{1,3}(,\d{3})+(\.0+)?$`), "was rewritten as a number by a spreadsheet", "已被表格软件改写成数值"},
 	{regexp.MustCompile(`(?i)^(\d{1,2}-(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(-\d+)?|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)-\d\d|(\d+年)?\d+月(\d+日)?|(19|20)\d\d/\d\d?/\d\d?|\d\d?/\d\d?/(19|20)\d\d)$`),
 		"was turned into a date by a spreadsheet", "已被表格软件改成日期"},
-	{regexp.MustCompile(`^#(#+|N/A|[A-Z/0]+[!?])$`), "is a spreadsheet's error value", "是表格软件的错误值"},
+	{errorValue, "is a spreadsheet's error value", "是表格软件的错误值"},
 	{regexp.MustCompile(`^['‘’]\d+$`), "has a spreadsheet's apostrophe in front", "开头多了表格软件的单引号"},
 }
 
@@ -48,6 +53,11 @@ func IDProblem(row Row, field string) (Problem, bool) {
 func DamagedID(at Place, id, en, zh string) Problem {
 	return at.Problem("the ID %s %s; format the column as text and copy the IDs in again from their source",
 		"编号 %s %s；请把该列设为文本格式，再从原始数据重新填入", Quote(id), text(en, zh))
+}
+
+// LostZeros reports an ID that evidently began with zeros, as like does.
+func LostZeros(at Place, id, like string) Problem {
+	return DamagedID(at, id, "has lost its leading zeros: compare "+Quote(like), "丢失了开头的 0，请对照 "+Quote(like))
 }
 
 func isASCIIAlphanumeric(r rune) bool {

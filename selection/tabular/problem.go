@@ -32,7 +32,10 @@ func ColumnName(column int) string {
 
 // In spells the place out for a reader of the language.
 func (p Place) In(lang selection.Lang) string {
-	parts := []string{p.File}
+	var parts []string
+	if p.File != "" {
+		parts = append(parts, p.File)
+	}
 	if p.Sheet != "" {
 		parts = append(parts, text("sheet ", "工作表 ").In(lang)+Quote(p.Sheet))
 	}
@@ -54,8 +57,19 @@ func (p Place) Problem(en, zh string, args ...any) Problem {
 	return Problem{Place: p, Cause: selection.Textf(en, zh, args...)}
 }
 
-// Text is the place in both languages, to name it in another problem.
-func (p Place) Text() selection.Text { return text(p.In(selection.English), p.In(selection.Chinese)) }
+// Beside names the place in a problem at other, leaving out what they share.
+func (p Place) Beside(other Place) selection.Text {
+	if p.File == other.File {
+		p.File = ""
+		if p.Sheet == other.Sheet {
+			p.Sheet = ""
+		}
+		if p.Column == other.Column {
+			p.Column = 0
+		}
+	}
+	return text(p.In(selection.English), p.In(selection.Chinese))
+}
 
 // Problem is one thing wrong with a file, or worth a note.
 type Problem struct {
