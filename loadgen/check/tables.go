@@ -1,7 +1,6 @@
 package check
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/duoselect/duoselect/loadgen/history"
@@ -15,7 +14,8 @@ func (c *checker) checkTables() {
 		c.recount(after)
 		findings = slices.Concat(findings, after.Findings)
 		for _, repair := range after.Repairs {
-			c.report(subjectOf(Repair, repair), "the service repaired itself during the storm: "+repair.Message)
+			c.report(subjectOf(Repair, repair),
+				c.say("the service repaired itself during the storm: %s", "服务在压测期间自行修复了数据：%s", repair.Message))
 		}
 	}
 	for _, found := range findings {
@@ -38,11 +38,11 @@ func subjectOf(kind Kind, found history.Finding) subject {
 func (c *checker) recount(audit *history.Audit) {
 	held, seated := map[string]int{}, map[string]bool{}
 	for _, record := range audit.Records {
-		if state, _ := history.ParseState(record.State); !state.HoldsSeat() {
+		if !record.HoldsSeat() {
 			continue
 		}
 		if seated[record.StudentID] {
-			c.report(subject{kind: Duplicate, student: record.StudentID}, "holds more than one seat in the final state")
+			c.report(subject{kind: Duplicate, student: record.StudentID}, c.say("holds more than one seat in the final state", "最终状态中持有多个名额"))
 		}
 		seated[record.StudentID] = true
 		held[record.TeacherID]++
@@ -50,11 +50,11 @@ func (c *checker) recount(audit *history.Audit) {
 	for _, teacher := range audit.Teachers {
 		n := held[teacher.ID]
 		if n > teacher.Capacity {
-			message := fmt.Sprintf("holds %d students on %d seats", n, teacher.Capacity)
+			message := c.say("holds %d students on %d seats", "有 %d 名学生，却只有 %d 个名额", n, teacher.Capacity)
 			c.report(subject{kind: Oversubscription, teacher: teacher.ID}, message, c.lastSeatsOf(teacher.ID)...)
 		}
 		if teacher.Remain != teacher.Capacity-n {
-			message := fmt.Sprintf("remain is %d, but %d seats less %d held is %d", teacher.Remain, teacher.Capacity, n, teacher.Capacity-n)
+			message := c.say("remain is %d, but %d seats less %d held is %d", "remain 为 %d，但 %d 个名额减去已占的 %d 个应为 %d", teacher.Remain, teacher.Capacity, n, teacher.Capacity-n)
 			c.report(subject{kind: Drift, teacher: teacher.ID}, message, c.lastSeatsOf(teacher.ID)...)
 		}
 	}

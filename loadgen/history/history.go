@@ -4,6 +4,8 @@
 package history
 
 import (
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/duoselect/duoselect/loadgen/plan"
@@ -20,8 +22,10 @@ type Run struct {
 // A Setting says what ran against what.
 type Setting struct {
 	Started time.Time `json:"started"`
-	// Command repeats the run when scenario names are appended.
-	Command string `json:"command"`
+	// Flags are those that repeat the run, quoted for a shell.
+	Flags []string `json:"flags"`
+	// Replays is the history that was sent again, quoted likewise.
+	Replays string `json:"replays,omitempty"`
 	Seed    uint64 `json:"seed"`
 	// Env is embedded, local, containers or target.
 	Env      string `json:"env"`
@@ -31,6 +35,14 @@ type Setting struct {
 	Versions map[string]string `json:"versions,omitempty"`
 }
 
+// Repeat is the command that runs the scenarios again as they were run.
+func (s Setting) Repeat(scenarios []string) string {
+	if s.Replays != "" {
+		scenarios = []string{"replay", s.Replays}
+	}
+	return strings.Join(slices.Concat([]string{"duoselect", "loadgen"}, scenarios, s.Flags), " ")
+}
+
 // An Ending is what is known only once the run is over.
 type Ending struct {
 	// Requests counts all HTTP requests, with those that prepare and audit the storms.
@@ -38,6 +50,13 @@ type Ending struct {
 	LeftOut  []LeftOut `json:"left_out,omitempty"`
 	// Unfinished is why the run stopped early, if it did.
 	Unfinished string `json:"unfinished,omitempty"`
+}
+
+// LeaveOut notes, once, that a scenario was not run.
+func (e *Ending) LeaveOut(scenario plan.Scenario, reason string) {
+	if out := (LeftOut{scenario, reason}); !slices.Contains(e.LeftOut, out) {
+		e.LeftOut = append(e.LeftOut, out)
+	}
 }
 
 // LeftOut is a scenario that the cohort could not support.
@@ -110,6 +129,11 @@ type Record struct {
 	State     string `json:"state"`
 	TeacherID string `json:"teacher_id,omitempty"`
 	Version   int64  `json:"version"`
+}
+
+// HoldsSeat reports whether the student takes up a seat.
+func (r Record) HoldsSeat() bool {
+	return r.State == Selected.String() || r.State == Confirmed.String()
 }
 
 // A Finding is something that the service's audit found or repaired.

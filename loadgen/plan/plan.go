@@ -111,11 +111,16 @@ type Plan struct {
 
 // Timed reports whether the race is pinned to the deadline, and so can be
 // neither paced nor held back.
-func (p Plan) Timed() bool { return len(p.Race) > 0 && p.Race[0][0].At != nil }
+func (p *Plan) Timed() bool { return len(p.Race) > 0 && p.Race[0][0].At != nil }
+
+// TakesSeat reports whether a success of op gives its student a seat in this plan's round.
+func (p *Plan) TakesSeat(op Op) bool {
+	return op == Select || op == Switch || op == Confirm && p.Ranked
+}
 
 // Cast returns who must be signed in beforehand: the students who act without
 // signing in themselves, and whether teachers act.
-func (p Plan) Cast() (students []Student, teachers bool) {
+func (p *Plan) Cast() (students []Student, teachers bool) {
 	for _, visit := range slices.Concat(p.Setup, p.Race) {
 		if visit[0].Op == SignIn {
 			continue
@@ -130,7 +135,7 @@ func (p Plan) Cast() (students []Student, teachers bool) {
 }
 
 // Validate refuses a plan, read from a file, that cannot be run on c.
-func (p Plan) Validate(c *Cohort) error {
+func (p *Plan) Validate(c *Cohort) error {
 	if !slices.Contains(Scenarios, p.Scenario) {
 		return fmt.Errorf("unknown scenario %q", p.Scenario)
 	}

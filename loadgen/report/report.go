@@ -1,0 +1,164 @@
+// Package report computes a run's figures from its history, holds them against
+// thresholds, and draws them as one self-contained HTML page.
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/duoselect/duoselect/loadgen/check"
+	"github.com/duoselect/duoselect/loadgen/history"
+	"github.com/duoselect/duoselect/selection"
+)
+
+// A Report is the verdict on a run, and its figures.
+type Report struct {
+	Verdict  check.Verdict   `json:"verdict"`
+	Findings []check.Finding `json:"findings"`
+	history.Ending
+	ThresholdsMissed int             `json:"thresholds_missed"`
+	Storms           []Storm         `json:"storms"`
+	Setting          history.Setting `json:"setting"`
+	Students         int             `json:"students"`
+	Teachers         int             `json:"teachers"`
+	// Repeat runs the storms that were not clean again.
+	Repeat string `json:"repeat,omitempty"`
+	// Evidence is the directory that the run was kept in.
+	Evidence string `json:"evidence,omitempty"`
+
+	Lang selection.Lang `json:"-"`
+}
+
+// New reports on a run whose storms had these results.
+func New(run *history.Run, results []check.Result, thresholds []Threshold, lang selection.Lang) *Report {
+	r := &Report{
+		Verdict: check.Clean, Findings: []check.Finding{}, Storms: []Storm{}, Ending: run.Ending, Setting: run.Setting,
+		Students: len(run.Cohort.Students), Teachers: len(run.Cohort.Teachers), Lang: lang,
+	}
+	if len(run.Storms) == 0 || run.Ending.Unfinished != "" {
+		r.Verdict = check.Undetermined
+	}
+	var unclean []string
+	for i, recorded := range run.Storms {
+		storm := summarise(recorded, results[i], lang)
+		storm.Missed = missed(&storm, thresholds, lang)
+		r.Storms, r.Findings = append(r.Storms, storm), append(r.Findings, storm.Findings...)
+		r.Verdict, r.ThresholdsMissed = r.Verdict.Worse(storm.Verdict), r.ThresholdsMissed+len(storm.Missed)
+		if storm.Verdict != check.Clean {
+			unclean = append(unclean, string(storm.Scenario))
+		}
+	}
+	if len(unclean) > 0 {
+		r.Repeat = r.Setting.Repeat(slices.Compact(unclean))
+	}
+	return r
+}
+
+// Passed reports whether the run was clean and met its thresholds.
+func (r *Report) Passed() bool { return r.Verdict == check.Clean && r.ThresholdsMissed == 0 }
+
+// Say words a phrase in the report's language.
+func (r *Report) Say(en, zh string, args ...any) string {
+	return selection.Textf(en, zh, args...).In(r.Lang)
+}
+
+// Word names a verdict.
+func (r *Report) Word(v check.Verdict) string {
+	return r.Say(string(v), map[check.Verdict]string{check.Clean: "通过", check.Undetermined: "无法判定", check.Violated: "违反不变量"}[v])
+}
+
+// Subject says what was stormed.
+func (r *Report) Subject() string {
+	s := r.Setting
+	where := strings.TrimSuffix(s.Env+", "+s.Strategy, ", ")
+	return r.Say("%d students, %d teachers; %s, %d server(s); seed %d", "%d 名学生，%d 位教师；%s，%d 台服务器；随机种子 %d",
+		r.Students, r.Teachers, where, s.Servers, s.Seed)
+}
+
+// Headings are those of Row.
+func (r *Report) Headings() []string {
+	return strings.Split(r.Say("Storm|Verdict|Races|Requests|Time|Req/s|Seats/s|p50 ms|p99 ms|Max ms|Outcomes",
+		"场景|结论|竞争次数|请求数|用时|请求/秒|名额/秒|p50 毫秒|p99 毫秒|最大毫秒|结果"), "|")
+}
+
+// Row is a storm's line in a table.
+func (r *Report) Row(s Storm) []string {
+	return []string{
+		s.Name, r.Word(s.Verdict), strconv.Itoa(s.Races), strconv.Itoa(s.Requests), fmt.Sprintf("%.2fs", s.Seconds),
+		fmt.Sprintf("%.0f", s.Rate), fmt.Sprintf("%.0f", s.SeatsPerSecond),
+		fmt.Sprintf("%.1f", s.Latency.P50), fmt.Sprintf("%.1f", s.Latency.P99), fmt.Sprintf("%.1f", s.Latency.Max), tally(s.Outcomes),
+	}
+}
+
+// Remarks are what a reader must know about a storm besides its figures and findings.
+func (r *Report) Remarks(s Storm) []string {
+	remarks := slices.Concat(s.Doubts, s.Missed)
+	if s.Behind != "" {
+		remarks = append(remarks, s.Behind)
+	}
+	if len(s.Counts) > 0 {
+		remarks = append(remarks, r.Say("found %s", "发现 %s", tally(s.Counts)))
+	}
+	return remarks
+}
+
+// Omissions say what the run did not do.
+func (r *Report) Omissions() []string {
+	var omissions []string
+	for _, out := range r.LeftOut {
+		omissions = append(omissions, r.Say("%s was left out: %s", "已略过 %s：%s", out.Scenario, out.Reason))
+	}
+	if r.Unfinished != "" {
+		omissions = append(omissions, r.Say("The run stopped early: %s", "运行提前结束：%s", r.Unfinished))
+	}
+	return omissions
+}
+
+// Headline says what a finding is and whom it concerns.
+func (r *Report) Headline(f check.Finding) string {
+	who := ""
+	for _, id := range f.Teachers {
+		who += r.Say(", teacher %s", "，教师 %s", id)
+	}
+	for _, id := range f.Students {
+		who += r.Say(", student %s", "，学生 %s", id)
+	}
+	return r.Say("%s in %s%s: %s", "%s（%s）%s：%s", f.Kind, f.Storm, who, f.Message)
+}
+
+// Proof spells out the requests that prove a finding, one to a line.
+func Proof(f check.Finding) []string {
+	var lines []string
+	for _, l := range f.Proof {
+		asked := strings.Join(strings.Fields(fmt.Sprint(l.Student, " ", l.Op, " ", l.From, " ", l.Teacher)), " ")
+		answer := l.Code
+		if l.State != "" {
+			answer += fmt.Sprintf(" (%s v%d)", strings.TrimSpace(l.State+" "+l.Held), l.Version)
+		}
+		if l.Replayed {
+			answer += " replayed"
+		}
+		lines = append(lines, fmt.Sprintf("%s–%s ms  server %d  token %d  %s → %s", moment(l.Sent), moment(l.Answered), l.Server+1, l.Token, asked, answer))
+	}
+	return lines
+}
+
+func moment(d time.Duration) string { return fmt.Sprintf("%.2f", milliseconds(d)) }
+
+// tally lists counts by name, the largest first.
+func tally[Name ~string](counts map[Name]int) string {
+	var parts []string
+	for _, name := range largestFirst(counts) {
+		parts = append(parts, fmt.Sprintf("%d %s", counts[name], name))
+	}
+	return strings.Join(parts, ", ")
+}
+
+func largestFirst[Name ~string](counts map[Name]int) []Name {
+	return slices.SortedFunc(maps.Keys(counts), func(a, b Name) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
+}

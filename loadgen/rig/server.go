@@ -1,0 +1,82 @@
+package rig
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/duoselect/duoselect/testenv/child"
+)
+
+const startPatience = time.Minute
+
+// A server is one select-serve process. It keeps its address when it is started again.
+type server struct {
+	rig     *Rig
+	address string
+	log     string
+	process *child.Process
+}
+
+// command runs the program on the rig's databases and on none of the user's
+// settings, which could point it at a real cohort or a real alert channel.
+func (r *Rig) command(ctx context.Context, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, r.spec.Program, args...)
+	cmd.Dir = r.dir
+	cmd.Env = slices.DeleteFunc(os.Environ(), func(setting string) bool { return strings.HasPrefix(setting, "DUOSELECT_") })
+	cmd.Env = append(cmd.Env, "DUOSELECT_DB="+r.db, "DUOSELECT_REDIS="+r.redis, "DUOSELECT_LANG=en")
+	return cmd
+}
+
+func (s *server) start(ctx context.Context) (err error) {
+	if s.address == "" {
+		if s.address, err = child.FreeAddr(); err != nil {
+			return err
+		}
+	}
+	log, err := os.OpenFile(s.log, os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o600)
+	if err != nil {
+		return err
+	}
+	defer log.Close()
+	spec := s.rig.spec
+	cmd := s.rig.command(context.WithoutCancel(ctx), "select-serve", "--listen", s.address, "--metrics-listen", "off",
+		"--strategy", string(spec.Strategy), "--rate-limit", spec.RateLimit)
+	cmd.Stdout, cmd.Stderr = log, log
+	started := s.timesServing()
+	if s.process, err = child.Start(cmd); err != nil {
+		return fmt.Errorf("start a server: %w", err)
+	}
+	ctx, cancel := context.WithTimeout(ctx, startPatience)
+	defer cancel()
+	// The server's own word is awaited, because an answer on the port could come from any program.
+	err = s.process.WaitReady(ctx, func(context.Context) error {
+		if s.timesServing() == started {
+			return errors.New("it is not serving yet")
+		}
+		return nil
+	})
+	if err != nil {
+		s.process.Kill()
+		return fmt.Errorf("a server did not start: %w\n%s", err, s.lastWords())
+	}
+	return nil
+}
+
+func (s *server) timesServing() int {
+	written, _ := os.ReadFile(s.log) // an unreadable log counts as silence, and times out
+	return bytes.Count(written, []byte("Serving http://"+s.address))
+}
+
+func (s *server) lastWords() string {
+	const kept = 5
+	written, _ := os.ReadFile(s.log) // the error that this adds to is reported either way
+	lines := slices.Collect(strings.Lines(string(written)))
+	return strings.TrimSpace(strings.Join(lines[max(0, len(lines)-kept):], ""))
+}
