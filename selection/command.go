@@ -75,9 +75,9 @@ type Command struct {
 	Students []StudentID // one, but for a teacher's decision on several
 	Teacher  TeacherID
 	From     TeacherID   // Switch
-	Choices  []TeacherID // Choose
+	Choices  []TeacherID // Choose, Restore
 	Capacity int         // SetCapacity, ImportCapacity
-	Source   Source      // Place
+	Source   Source      // Place, Restore
 	State    State       // Restore
 	Reason   string
 

@@ -12,7 +12,9 @@ import (
 var errorValue = regexp.MustCompile(`^#(#+|N/A|[A-Z/0]+[!?])$`)
 
 // IsErrorValue reports whether a cell is what a failed formula leaves, such as #N/A.
-func IsErrorValue(cell string) bool { return strings.HasPrefix(cell, "#") && errorValue.MatchString(cell) }
+func IsErrorValue(cell string) bool {
+	return strings.HasPrefix(cell, "#") && errorValue.MatchString(cell)
+}
 
 // idDamage is what spreadsheets make of IDs that they take for something else.
 var idDamage = []struct {

@@ -1,0 +1,142 @@
+// Package cli is the command line: one file for each command, and the only
+// place where the product's packages are wired together.
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/duoselect/duoselect/selection"
+)
+
+// version is set by the release build.
+var version string
+
+// Process is all that the program gets from outside.
+type Process struct {
+	Args           []string // without the program's name
+	Getenv         func(string) string
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+}
+
+// Main runs the program in this process and returns its exit status.
+func Main() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	// The first signal asks for an orderly end. A second one quits at once.
+	context.AfterFunc(ctx, stop)
+	return Run(ctx, Process{os.Args[1:], os.Getenv, os.Stdin, os.Stdout, os.Stderr})
+}
+
+// Run runs one command line and returns its exit status.
+func Run(ctx context.Context, process Process) int {
+	a := &app{Process: process}
+	root := newRootCommand(a)
+	root.SetArgs(process.Args)
+	root.SetIn(process.Stdin)
+	root.SetOut(process.Stdout)
+	root.SetErr(process.Stderr)
+	cmd, err := root.ExecuteContextC(ctx)
+	return a.exit(ctx, cmd, err)
+}
+
+// The groups of the help text.
+const (
+	groupOffice  = "office"
+	groupService = "service"
+	groupTesting = "testing"
+)
+
+var registered []func(*app) *cobra.Command
+
+func register(constructors ...func(*app) *cobra.Command) {
+	registered = append(registered, constructors...)
+}
+
+func newRootCommand(a *app) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "duoselect",
+		Short: "Run thesis-advisor selection rounds (导师双选), and prove them correct under load",
+		Example: `  duoselect loadgen rush           # seed, serve, storm and audit a throwaway cohort
+  duoselect select-serve --demo    # play a round in a browser`,
+		Version:           programVersion(),
+		SilenceErrors:     true,
+		SilenceUsage:      true,
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error { return a.start(cmd) },
+	}
+	flags := root.PersistentFlags()
+	flags.StringVar(&a.db, "db", "duoselect.db", "a SQLite path, or mysql://user:password@host:port/name (or DUOSELECT_DB)")
+	flags.StringVar(&a.redis, "redis", "", "redis://… or rediss://…, shared by several servers (or DUOSELECT_REDIS)")
+	flags.BoolVar(&a.json, "json", false, "print one JSON document (or DUOSELECT_JSON)")
+	flags.StringVar((*string)(&a.lang), "lang", "", "en or zh; by default from the locale or the browser (or DUOSELECT_LANG)")
+	root.AddGroup(
+		&cobra.Group{ID: groupOffice, Title: "The office's round:"},
+		&cobra.Group{ID: groupService, Title: "Serving and auditing:"},
+		&cobra.Group{ID: groupTesting, Title: "Testing:"},
+	)
+	for _, constructor := range registered {
+		root.AddCommand(constructor(a))
+	}
+	return root
+}
+
+// start completes the global flags. An error before its end is one of usage.
+func (a *app) start(cmd *cobra.Command) error {
+	if err := a.readEnvironment(cmd.Root().PersistentFlags()); err != nil {
+		return err
+	}
+	switch a.langGiven = a.lang != ""; {
+	case !a.langGiven:
+		a.lang = a.localeLang()
+	case a.lang != selection.English && a.lang != selection.Chinese:
+		return fmt.Errorf("--lang must be en or zh, not %q", a.lang)
+	}
+	if err := cmd.ValidateRequiredFlags(); err != nil {
+		return err
+	}
+	if err := cmd.ValidateFlagGroups(); err != nil {
+		return err
+	}
+	a.started = true
+	return nil
+}
+
+// readEnvironment fills flags that were not given from DUOSELECT_<NAME>. It runs
+// after parsing, so that --help never shows a password as a default.
+func (a *app) readEnvironment(flags *pflag.FlagSet) (err error) {
+	flags.VisitAll(func(flag *pflag.Flag) {
+		name := "DUOSELECT_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
+		if value := a.Getenv(name); value != "" && !flag.Changed && flag.Value.Set(value) != nil {
+			err = fmt.Errorf("%s is not a valid value for --%s", name, flag.Name)
+		}
+	})
+	return err
+}
+
+func (a *app) localeLang() selection.Lang {
+	for _, name := range []string{"LC_ALL", "LC_MESSAGES", "LANG"} {
+		if locale := a.Getenv(name); strings.HasPrefix(locale, "zh") {
+			return selection.Chinese
+		} else if locale != "" {
+			break
+		}
+	}
+	return selection.English
+}
+
+func programVersion() string {
+	if info, ok := debug.ReadBuildInfo(); version == "" && ok {
+		return info.Main.Version
+	}
+	return version
+}

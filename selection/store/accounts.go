@@ -1,0 +1,67 @@
+package store
+
+import (
+	"database/sql"
+	"fmt"
+	"slices"
+
+	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/auth"
+)
+
+// Account is someone who has an access code.
+type Account struct {
+	Actor      selection.Actor
+	Credential auth.Credential
+}
+
+// Accounts lists everyone who has an access code.
+func (tx *Tx) Accounts() ([]Account, error) {
+	var role, credential sql.RawBytes
+	roles := map[string]selection.Role{} // so that all accounts share three strings
+	return collect(tx, func(rows *sql.Rows, a *Account) error {
+		if err := rows.Scan(&role, &a.Actor.ID, &credential); err != nil {
+			return err
+		}
+		if copy(a.Credential[:], credential) != len(a.Credential) {
+			return fmt.Errorf("%w in the table account: reissue the code of %q", errDamagedRow, a.Actor.ID)
+		}
+		if a.Actor.Role = roles[string(role)]; a.Actor.Role == "" {
+			a.Actor.Role = selection.Role(role)
+			roles[string(role)] = a.Actor.Role
+		}
+		return nil
+	}, "SELECT role, id, credential FROM account")
+}
+
+// SaveAccounts gives each account its credential, ending any earlier one's sessions.
+func (tx *Tx) SaveAccounts(accounts []Account) error {
+	actors := make([]selection.Actor, len(accounts))
+	for i, account := range accounts {
+		actors[i] = account.Actor
+	}
+	if err := tx.DeleteAccounts(actors...); err != nil {
+		return err
+	}
+	return tx.insertMany("account (role, id, credential)", len(accounts), func(args []any, i int) []any {
+		a := &accounts[i]
+		return append(args, string(a.Actor.Role), a.Actor.ID, a.Credential[:])
+	})
+}
+
+// DeleteAccounts ends the actors' codes and sessions.
+func (tx *Tx) DeleteAccounts(actors ...selection.Actor) error {
+	byRole := map[selection.Role][]string{}
+	for _, actor := range actors {
+		byRole[actor.Role] = append(byRole[actor.Role], actor.ID)
+	}
+	for role, ids := range byRole {
+		for keys := range slices.Chunk(keysOf(ids), keysPerRead) {
+			query := "DELETE FROM account WHERE role = ? AND id IN (" + placeholders(len(keys)) + ")"
+			if _, err := tx.exec(query, append([]any{string(role)}, keys...)...); err != nil {
+				return err
+			}
+		}
+	}
+	return tx.afterRosterWrite(len(actors), nil)
+}

@@ -1,0 +1,149 @@
+package store
+
+import (
+	"context"
+	"crypto/rand"
+	"database/sql"
+	"errors"
+	"strings"
+
+	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/auth"
+)
+
+const (
+	roundColumns = `COALESCE(r.id, 0), COALESCE(r.name, ''), COALESCE(r.mode, ''), COALESCE(r.opens, 0), COALESCE(r.closes, 0),
+		COALESCE(r.max_choices, 0), COALESCE(r.status, ''), COALESCE(r.lottery_seed, 0)`
+	cohortColumns = "c.id, c.kind, c.zone, c.roster_version, " + roundColumns
+	cohortJoin    = "cohort c LEFT JOIN selection_round r ON r.id = c.round_id"
+)
+
+// scanner is one row, of a query for one or for many.
+type scanner interface{ Scan(dest ...any) error }
+
+// scanRound reads roundColumns, after the columns that go into before.
+func scanRound(row scanner, r *selection.Round, before ...any) error {
+	var opens, closes int64
+	err := row.Scan(append(before, &r.ID, &r.Name, &r.Mode, &opens, &closes, &r.MaxChoices, &r.Status, &r.LotterySeed)...)
+	r.Opens, r.Closes = timeOf(opens), timeOf(closes)
+	return err
+}
+
+// scanCohort reads cohortColumns, after the columns that go into before.
+func scanCohort(row scanner, c *selection.Cohort, before ...any) error {
+	return scanRound(row, &c.Round, append(before, &c.ID, &c.Kind, &c.Zone, &c.RosterVersion)...)
+}
+
+func (tx *Tx) loadCohort() error {
+	return scanCohort(tx.queryRow("SELECT "+cohortColumns+" FROM "+cohortJoin+" WHERE c.singleton = 1"+tx.cohortLock), &tx.Cohort)
+}
+
+// CreateCohort makes an empty cohort and lets fill add to it, all or nothing.
+// It refuses where a cohort exists, unless that is a rehearsal and replace is set.
+func (s *Store) CreateCohort(ctx context.Context, kind selection.Kind, replace bool, fill func(*Tx) error) error {
+	err := s.retry(ctx, func() error {
+		return s.transact(ctx, s.updates, nil, func(tx *Tx) error {
+			tx.cohortLock, tx.rowLock = s.updateLock, s.updateLock
+			if err := s.makeRoom(tx, replace); err != nil {
+				return err
+			}
+			if err := tx.startCohort(kind); err != nil {
+				return err
+			}
+			return fill(tx)
+		})
+	})
+	switch {
+	case err != nil:
+		return err
+	case kind == selection.Control:
+		return s.withSchemaLock(ctx, (*Tx).dropKeys)
+	}
+	return s.RestoreKeys(ctx) // what it replaced may have lacked them
+}
+
+func (s *Store) makeRoom(tx *Tx, replace bool) error {
+	var statements []string
+	switch err := tx.loadCohort(); {
+	case errors.Is(err, sql.ErrNoRows):
+		statements = []string{
+			"INSERT INTO cohort (singleton, id, kind, signing_key) VALUES (1, '', '', '')",
+			"INSERT INTO service (singleton, strategy) VALUES (1, '" + string(selection.Batch) + "')",
+		}
+	case err != nil:
+		return err
+	case !tx.Cohort.IsRehearsal():
+		return selection.Refusef("%s holds a live cohort, which is never replaced: give --db another database",
+			"%s 中是正式数据，不能被替换：请用 --db 指定另一个数据库", s.name)
+	case !replace:
+		return selection.Refusef("%s already holds a rehearsal: add --reset to replace it, or give --db another database",
+			"%s 中已有演练数据：加上 --reset 可替换，或用 --db 指定另一个数据库", s.name)
+	default:
+		for _, table := range cohortTables {
+			statements = append(statements, "DELETE FROM "+table)
+		}
+	}
+	for _, statement := range statements {
+		if _, err := tx.exec(statement); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (tx *Tx) startCohort(kind selection.Kind) error {
+	tx.Cohort = selection.Cohort{ID: strings.ToLower(rand.Text()), Kind: kind, RosterVersion: 1}
+	_, err := tx.exec("UPDATE cohort SET id = ?, kind = ?, signing_key = ?, zone = '', roster_version = 1, round_id = 0",
+		tx.Cohort.ID, string(kind), auth.NewKey())
+	return err
+}
+
+// SetZone remembers the zone of the cohort's local times.
+func (tx *Tx) SetZone(zone string) error {
+	tx.Cohort.Zone = zone
+	_, err := tx.exec("UPDATE cohort SET zone = ?", zone)
+	return err
+}
+
+// rosterChanged makes running servers read people and access codes again.
+func (tx *Tx) rosterChanged() error {
+	tx.Cohort.RosterVersion++
+	_, err := tx.exec("UPDATE cohort SET roster_version = ?", tx.Cohort.RosterVersion)
+	return err
+}
+
+// StartRound adds the next round and makes it the current one. It sets the round's ID and status.
+func (tx *Tx) StartRound(r selection.Round) error {
+	r.ID, r.Status = tx.Cohort.Round.ID+1, selection.Scheduled
+	_, err := tx.exec(`INSERT INTO selection_round (id, name, mode, opens, closes, max_choices, status, lottery_seed)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
+		r.ID, r.Name, string(r.Mode), micros(r.Opens), micros(r.Closes), r.MaxChoices, string(r.Status), r.LotterySeed)
+	if tx.duplicate(err) {
+		return selection.Refusef("there is already a round named %q: choose another name", "已有名为 %q 的轮次：请换一个名称", r.Name)
+	} else if err != nil {
+		return err
+	}
+	if _, err := tx.exec("UPDATE cohort SET round_id = ?", r.ID); err != nil {
+		return err
+	}
+	if _, err := tx.exec("UPDATE teacher SET opening_held = capacity - remain"); err != nil {
+		return err
+	}
+	return tx.loadCohort()
+}
+
+// SaveRound writes the current round's times, limit, status and seed.
+func (tx *Tx) SaveRound(r selection.Round) error {
+	_, err := tx.exec("UPDATE selection_round SET opens = ?, closes = ?, max_choices = ?, status = ?, lottery_seed = ? WHERE id = ?",
+		micros(r.Opens), micros(r.Closes), r.MaxChoices, string(r.Status), r.LotterySeed, tx.Cohort.Round.ID)
+	if err != nil {
+		return err
+	}
+	return tx.loadCohort()
+}
+
+// Rounds lists every round, oldest first.
+func (tx *Tx) Rounds() ([]selection.Round, error) {
+	scan := func(rows *sql.Rows, r *selection.Round) error { return scanRound(rows, r) }
+	return collect(tx, scan, "SELECT "+roundColumns+" FROM selection_round r ORDER BY r.id")
+}

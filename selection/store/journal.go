@@ -1,0 +1,58 @@
+package store
+
+import (
+	"database/sql"
+
+	"github.com/duoselect/duoselect/selection"
+)
+
+const entryColumns = `at, round_id, request_id, token, fingerprint, actor, action, student_id, teacher_id, from_teacher_id,
+	code, after_status, after_teacher, after_version, choices, detail`
+
+func (tx *Tx) addEntries(entries []selection.Entry) error {
+	return tx.insertMany("journal ("+entryColumns+")", len(entries), func(args []any, i int) []any {
+		e := &entries[i]
+		var token any
+		if !e.Token.IsZero() {
+			token = e.Token[:]
+		}
+		return append(args, micros(e.At), e.Round, e.RequestID, token, e.Fingerprint, string(e.Actor), string(e.Action),
+			string(e.Student), string(e.Teacher), string(e.From), string(e.Code),
+			string(e.After.State), string(e.After.Teacher), e.After.Version, listValue(e.Choices), orNull(e.Detail))
+	})
+}
+
+func scanEntry(rows *sql.Rows, e *selection.Entry) (err error) {
+	var at int64
+	var token, choices []byte
+	var detail sql.NullString
+	if err := rows.Scan(&e.ID, &at, &e.Round, &e.RequestID, &token, &e.Fingerprint, &e.Actor, &e.Action,
+		&e.Student, &e.Teacher, &e.From, &e.Code, &e.After.State, &e.After.Teacher, &e.After.Version, &choices, &detail); err != nil {
+		return err
+	}
+	e.At, e.Detail = timeOf(at), detail.String
+	copy(e.Token[:], token)
+	e.Choices, err = listOf[selection.TeacherID](choices)
+	return err
+}
+
+// entries lists the journal rows that meet a condition, oldest first.
+func (tx *Tx) entries(where string, args ...any) ([]selection.Entry, error) {
+	return collect(tx, scanEntry, "SELECT id, "+entryColumns+" FROM journal WHERE "+where+" ORDER BY id", args...)
+}
+
+// StudentEntries is every decision about a student.
+func (tx *Tx) StudentEntries(id selection.StudentID) ([]selection.Entry, error) {
+	return tx.entries("student_id = ?", string(id))
+}
+
+// TeacherEntries is every decision about a teacher. It reads the whole journal:
+// an index by teacher would slow every decision for the sake of a rare question.
+func (tx *Tx) TeacherEntries(id selection.TeacherID) ([]selection.Entry, error) {
+	return tx.entries("teacher_id = ? OR from_teacher_id = ?", string(id), string(id))
+}
+
+// RepairEntries is what repairs did since the current round was created.
+func (tx *Tx) RepairEntries() ([]selection.Entry, error) {
+	return tx.entries("actor = ? AND round_id = ?", string(selection.RoleRepair), tx.Cohort.Round.ID)
+}

@@ -1,0 +1,227 @@
+package store
+
+import (
+	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"database/sql"
+	"database/sql/driver"
+	"errors"
+	"fmt"
+	"net"
+	"net/url"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-sql-driver/mysql"
+)
+
+// Error numbers, the same in MySQL and MariaDB.
+const (
+	errRecordChanged = 1020
+	errBadNull       = 1048
+	errUnknownDB     = 1049
+	errDuplicateName = 1061
+	errDuplicateKey  = 1062
+	errLockWait      = 1205
+	errDeadlock      = 1213
+	errOutOfRange    = 1264
+	errBadString     = 1366
+	errTooLong       = 1406
+	errSignal        = 1644
+)
+
+// A pool's settings. A server opens at most the sum of their sizes, so several
+// fit under MySQL's default of 151 connections.
+type mysqlPool struct {
+	size    int
+	timeout time.Duration // for one reply; COMMIT ignores its context, so only this bounds it
+	session string
+}
+
+var (
+	// A server that freezes with locks held loses its connection after wait_timeout.
+	decisionPool = mysqlPool{12, 5 * time.Second, "innodb_lock_wait_timeout = 1, lock_wait_timeout = 1, wait_timeout = 5"}
+	updatePool   = mysqlPool{2, 5 * time.Minute, "innodb_lock_wait_timeout = 5, lock_wait_timeout = 60"}
+	readPool     = mysqlPool{8, 5 * time.Minute, "lock_wait_timeout = 5"}
+)
+
+const (
+	dialTimeout = 3 * time.Second
+	idleTimeout = 3 * time.Second // under wait_timeout
+	// A connection to a server that was demoted in a failover stays usable, so
+	// none is kept for long.
+	connLifetime = time.Minute
+)
+
+func mysqlDialect(version string) *dialect {
+	// IDs must compare as they do in SQLite and Redis: by case and by trailing space.
+	collation := "utf8mb4_0900_bin"
+	if strings.Contains(version, "MariaDB") {
+		collation = "utf8mb4_nopad_bin"
+	}
+	table := "ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=" + collation
+	return &dialect{
+		mysql: true,
+		ddl: strings.NewReplacer(
+			"{table}", table, "{keyed table}", table, "{bytes}", "VARBINARY(32)", "{long text}", "LONGTEXT",
+			"{serial}", "BIGINT NOT NULL AUTO_INCREMENT PRIMARY KEY", "{if new}", "", "{record key}", ", PRIMARY KEY (student_id)"),
+		shareLock:    " LOCK IN SHARE MODE",
+		updateLock:   " FOR UPDATE",
+		rowsPerWrite: 500,
+		listTables:   "SELECT table_name FROM information_schema.tables WHERE table_schema = DATABASE()",
+		transient:    mysqlNumberIn(errDeadlock, errLockWait, errRecordChanged),
+		duplicate:    mysqlNumberIn(errDuplicateKey),
+		badData:      mysqlNumberIn(errBadNull, errOutOfRange, errBadString, errTooLong, errSignal),
+	}
+}
+
+func mysqlNumberIn(numbers ...uint16) func(error) bool {
+	return func(err error) bool {
+		e, ok := errors.AsType[*mysql.MySQLError](err)
+		return ok && slices.Contains(numbers, e.Number)
+	}
+}
+
+func connectMySQL(ctx context.Context, rawURL string, create bool) (*Store, error) {
+	config, err := mysqlConfig(rawURL)
+	if err != nil {
+		return nil, err
+	}
+	s := &Store{name: fmt.Sprintf("mysql://%s@%s/%s", config.User, config.Addr, config.DBName)}
+	version, err := mysqlVersion(ctx, config)
+	if mysqlNumberIn(errUnknownDB)(err) {
+		if !create {
+			return nil, noCohort(s.name)
+		}
+		version, err = createMySQLDatabase(ctx, config)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot reach %s: %w; check --db and that the server is running", s.name, err)
+	}
+	s.dialect = mysqlDialect(version)
+	s.decisions, s.updates, s.reads = decisionPool.open(config), updatePool.open(config), readPool.open(config)
+	return s, nil
+}
+
+func mysqlVersion(ctx context.Context, config *mysql.Config) (version string, err error) {
+	db := decisionPool.open(config)
+	defer func() { err = errors.Join(err, db.Close()) }()
+	err = db.QueryRowContext(ctx, "SELECT VERSION()").Scan(&version)
+	return version, err
+}
+
+func createMySQLDatabase(ctx context.Context, config *mysql.Config) (string, error) {
+	server := config.Clone()
+	server.DBName = ""
+	db := decisionPool.open(server)
+	_, err := db.ExecContext(ctx, "CREATE DATABASE IF NOT EXISTS `"+strings.ReplaceAll(config.DBName, "`", "``")+"`")
+	if err := errors.Join(err, db.Close()); err != nil {
+		return "", err
+	}
+	return mysqlVersion(ctx, config)
+}
+
+// mysqlConfig reads mysql://user:password@host:port/name?tls=true&tls-ca=FILE.
+// Its errors never quote the URL, which holds the password.
+func mysqlConfig(rawURL string) (*mysql.Config, error) {
+	u, err := url.Parse(rawURL)
+	if err != nil || u.Hostname() == "" || len(u.Path) < 2 || u.Fragment != "" || strings.Contains(u.Path+u.RawQuery, "@") {
+		return nil, errors.New("--db is not of the form mysql://user:password@host:port/name; " +
+			"in a password, write @ as %40, / as %2F, # as %23, ? as %3F and % as %25")
+	}
+	config := mysql.NewConfig()
+	config.User, config.DBName = u.User.Username(), u.Path[1:]
+	config.Passwd, _ = u.User.Password()
+	config.Net, config.Addr = "tcp", u.Host
+	if u.Port() == "" {
+		config.Addr = net.JoinHostPort(u.Hostname(), "3306")
+	}
+	config.Timeout = dialTimeout
+	config.InterpolateParams = true // otherwise each statement takes three round trips
+	config.ClientFoundRows = true   // a version check must count rows matched, not rows changed
+	config.RejectReadOnly = true    // leave a demoted primary instead of failing on it for good
+	config.Logger = &mysql.NopLogger{}
+	config.TLS, err = mysqlTLS(u)
+	return config, err
+}
+
+func mysqlTLS(u *url.URL) (*tls.Config, error) {
+	query := u.Query()
+	for name := range query {
+		if name != "tls" && name != "tls-ca" {
+			return nil, errors.New("--db takes only the options tls=true and tls-ca=FILE")
+		}
+	}
+	switch mode, caFile := query.Get("tls"), query.Get("tls-ca"); {
+	case caFile == "" && (mode == "" || mode == "false"):
+		return nil, nil //nolint:nilnil // no TLS was asked for
+	case mode != "" && mode != "true":
+		return nil, errors.New("in --db, tls must be true; name a private authority with tls-ca=FILE")
+	default:
+		return VerifiedTLS(u.Hostname(), caFile)
+	}
+}
+
+// VerifiedTLS trusts host's certificate if the authority in caFile signed it,
+// or one of the system's where caFile is empty.
+func VerifiedTLS(host, caFile string) (*tls.Config, error) {
+	config := &tls.Config{ServerName: host, MinVersion: tls.VersionTLS12}
+	if caFile == "" {
+		return config, nil
+	}
+	pem, err := os.ReadFile(caFile)
+	if err != nil {
+		return nil, fmt.Errorf("tls-ca: %w", err)
+	}
+	config.RootCAs = x509.NewCertPool()
+	if !config.RootCAs.AppendCertsFromPEM(pem) {
+		return nil, fmt.Errorf("tls-ca: %s holds no PEM certificate", caFile)
+	}
+	return config, nil
+}
+
+func (p mysqlPool) open(config *mysql.Config) *sql.DB {
+	config = config.Clone()
+	config.ReadTimeout, config.WriteTimeout = p.timeout, p.timeout
+	db := sql.OpenDB(sessionConnector{config, []string{
+		// Gap locks under REPEATABLE READ deadlock concurrent inserters.
+		"SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED",
+		"SET SESSION sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION', autocommit = 1, " + p.session,
+	}})
+	db.SetMaxOpenConns(p.size)
+	db.SetMaxIdleConns(p.size)
+	db.SetConnMaxIdleTime(idleTimeout)
+	db.SetConnMaxLifetime(connLifetime)
+	return db
+}
+
+// sessionConnector runs statements on each new connection. The driver's own
+// way, by variable name, cannot set the isolation level on both MySQL and MariaDB.
+type sessionConnector struct {
+	config     *mysql.Config
+	statements []string
+}
+
+func (sessionConnector) Driver() driver.Driver { return mysql.MySQLDriver{} }
+
+func (c sessionConnector) Connect(ctx context.Context) (driver.Conn, error) {
+	connector, err := mysql.NewConnector(c.config)
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, dialTimeout) // the handshake too
+	defer cancel()
+	conn, err := connector.Connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, statement := range c.statements {
+		if _, err := conn.(driver.ExecerContext).ExecContext(ctx, statement, nil); err != nil { //nolint:errcheck // the driver's connections are
+			return nil, errors.Join(err, conn.Close())
+		}
+	}
+	return conn, nil
+}
