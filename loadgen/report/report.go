@@ -81,9 +81,12 @@ func (r *Report) Subject() string {
 }
 
 // Headings are those of Row.
-func (r *Report) Headings() []string {
-	return strings.Split(r.Say("Storm|Verdict|Races|Requests|Time|Req/s|Seats/s|p50 ms|p99 ms|Max ms|Outcomes",
-		"场景|结论|竞争次数|请求数|用时|请求/秒|名额/秒|p50 毫秒|p99 毫秒|最大毫秒|结果"), "|")
+func (r *Report) Headings() []selection.Text {
+	return []selection.Text{
+		{EN: "Storm", ZH: "场景"}, {EN: "Verdict", ZH: "结论"}, {EN: "Races", ZH: "竞争次数"}, {EN: "Requests", ZH: "请求数"},
+		{EN: "All final", ZH: "全部答复"}, {EN: "Req/s", ZH: "请求/秒"}, {EN: "Seats/s", ZH: "名额/秒"},
+		{EN: "p50 ms", ZH: "p50 毫秒"}, {EN: "p99 ms", ZH: "p99 毫秒"}, {EN: "Max ms", ZH: "最大毫秒"},
+	}
 }
 
 // Row is a storm's line in a table.
@@ -91,9 +94,12 @@ func (r *Report) Row(s Storm) []string {
 	return []string{
 		s.Name, r.Word(s.Verdict), strconv.Itoa(s.Races), strconv.Itoa(s.Requests), fmt.Sprintf("%.2fs", s.Seconds),
 		fmt.Sprintf("%.0f", s.Rate), fmt.Sprintf("%.0f", s.SeatsPerSecond),
-		fmt.Sprintf("%.1f", s.Latency.P50), fmt.Sprintf("%.1f", s.Latency.P99), fmt.Sprintf("%.1f", s.Latency.Max), tally(s.Outcomes),
+		fmt.Sprintf("%.1f", s.Latency.P50), fmt.Sprintf("%.1f", s.Latency.P99), fmt.Sprintf("%.1f", s.Latency.Max),
 	}
 }
+
+// Tally lists the storm's outcomes, the most frequent first.
+func (s Storm) Tally() string { return tally(s.Outcomes) }
 
 // Remarks are what a reader must know about a storm besides its figures and findings.
 func (r *Report) Remarks(s Storm) []string {
@@ -117,6 +123,20 @@ func (r *Report) Omissions() []string {
 		omissions = append(omissions, r.Say("The run stopped early: %s", "运行提前结束：%s", r.Unfinished))
 	}
 	return omissions
+}
+
+// Examples are one finding of each kind, the first that has requests to prove it if any has.
+func (r *Report) Examples() []check.Finding {
+	var examples []check.Finding
+	for _, f := range r.Findings {
+		i := slices.IndexFunc(examples, func(example check.Finding) bool { return example.Kind == f.Kind })
+		if i < 0 {
+			examples = append(examples, f)
+		} else if len(examples[i].Proof) == 0 && len(f.Proof) > 0 {
+			examples[i] = f
+		}
+	}
+	return examples
 }
 
 // Headline says what a finding is and whom it concerns.
