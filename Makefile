@@ -8,15 +8,13 @@ TESTFLAGS ?=
 # Where e2e and bench get MySQL and Redis: local or containers.
 SERVICES  ?= local
 
-# The newest tag, if there is one, overrides the version in the source.
-VERSION   ?= $(shell git describe --tags --match 'v*' --dirty 2>/dev/null)
-STAMP      = $(if $(VERSION),-X github.com/duoselect/duoselect/cmd/internal/cli.version=$(VERSION:v%=%))
+VERSION   ?= $(shell git describe --tags --match 'v*' --always --dirty)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 
 .PHONY: build demo test lint e2e bench dist clean
 
 build:
-	CGO_ENABLED=0 go build -ldflags '$(STAMP)' -o '$(DUOSELECT)' ./cmd/duoselect
+	CGO_ENABLED=0 go build -o '$(DUOSELECT)' ./cmd/duoselect
 
 demo: build
 	'$(DUOSELECT)' loadgen rush
@@ -33,8 +31,8 @@ lint:
 	@command -v golangci-lint >/dev/null || { echo 'golangci-lint is missing: see docs/testing.md'; exit 1; }
 	golangci-lint run ./...
 
-dist: build
-	.ci/dist "$$('$(DUOSELECT)' --version | awk '{ print $$NF; exit }')" $(PLATFORMS)
+dist:
+	.ci/dist '$(VERSION)' $(PLATFORMS)
 
 clean:
 	rm -rf bin dist
