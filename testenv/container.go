@@ -68,7 +68,7 @@ func connectEngine(ctx context.Context) (*testcontainers.DockerClient, error) {
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	return nil, fmt.Errorf("a Docker engine is %w: start one, or use --env local, which needs mysqld and redis-server on PATH; %s\n  cause: %w",
+	return nil, fmt.Errorf("a Docker engine is %w: start one that `docker version` can reach, or use --env local, which needs mysqld and redis-server on PATH; %s\n  Testcontainers said: %w",
 		ErrUnavailable, embeddedHint, err)
 }
 
