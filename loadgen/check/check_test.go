@@ -143,6 +143,7 @@ func TestBadHistories(t *testing.T) {
 			"x INIT - 2; z SELECTED A 1"},
 		"a holder is told not_held":     {check.FalseRefusal, xTakesA + "; 2 20 30 x confirm A not_held", "x SELECTED A 1"},
 		"already_selected with no seat": {check.FalseRefusal, "1 0 10 x select A already_selected INIT - 0", ""},
+		"not_eligible for no reason":    {check.FalseRefusal, "1 0 10 x select A not_eligible INIT - 0", ""},
 		"closed too early":              {check.FalseRefusal, "1 0 10 x select A round_closed INIT - 0", ""},
 		"open too late":                 {check.DeadlineIgnored, "1 102 110 x select A ok SELECTED A 1", "x SELECTED A 1"},
 		"a token works twice": {check.Duplicate,

@@ -13,7 +13,8 @@ type standing struct {
 	held    plan.Teacher
 	version int64
 	// waiting is what is left of the list in a ranked round.
-	waiting []plan.Teacher
+	waiting    []plan.Teacher
+	rejectedBy []plan.Teacher
 }
 
 func (s standing) selected(t plan.Teacher) bool { return s.state == history.Selected && s.held == t }
@@ -27,12 +28,27 @@ func (s standing) shows(state history.State, held plan.Teacher) bool {
 	return s.state == state && (s.held == held || !state.HoldsSeat())
 }
 
-// apply returns the standing after d succeeds, and whether it may succeed, seats apart.
+// apply returns the standing after d succeeds, and whether it may succeed, seats and eligibility apart.
 func (c *checker) apply(s standing, d *decision) (standing, bool) {
-	next := standing{state: history.Init, held: plan.Nobody, version: s.version + 1}
+	next := standing{state: history.Init, held: plan.Nobody, version: s.version + 1, rejectedBy: s.rejectedBy}
+	if d.Op == plan.Reject {
+		next.rejectedBy = append(slices.Clip(s.rejectedBy), d.Teacher)
+	}
 	if c.storm.Plan.Ranked {
 		return c.applyRanked(s, next, d)
 	}
+	return applyRush(s, next, d)
+}
+
+// eligible reports whether the student may ask every teacher whom d asks.
+func (c *checker) eligible(s standing, d *decision) bool {
+	barred := func(t plan.Teacher) bool {
+		return t != plan.Nobody && (slices.Contains(s.rejectedBy, t) || !c.cohort.Eligible(d.Student, t))
+	}
+	return !barred(c.takes(d)) && !slices.ContainsFunc(c.storm.Lists[d.Token], barred)
+}
+
+func applyRush(s, next standing, d *decision) (standing, bool) {
 	switch d.Op {
 	case plan.Select:
 		next.state, next.held = history.Selected, d.Teacher
@@ -76,11 +92,13 @@ func (c *checker) justifies(s standing, d *decision) bool {
 		return s.state == history.Confirmed
 	case history.NotHeld:
 		return !allowed
+	case history.NotEligible:
+		return !c.eligible(s, d)
 	case history.Full:
 		return c.takes(d) != plan.Nobody
 	default:
 		// Storms name only people in the cohort and send no round or version. The
-		// other refusals rest on majors and clocks, which a standing does not hold.
+		// other refusals rest on clocks, which a standing does not hold.
 		return !slices.Contains([]history.Code{history.UnknownStudent, history.UnknownTeacher, history.Stale}, d.Code)
 	}
 }

@@ -83,16 +83,9 @@ func (l *life) fail(kind Kind, proof []*decision, en, zh string, args ...any) bo
 
 // link chains the successes in order of version.
 func (l *life) link() bool {
-	rejectedBy := map[plan.Teacher]*decision{}
 	for _, d := range l.successes {
-		if rejection := rejectedBy[l.takes(d)]; rejection != nil {
-			return l.fail(IllegalTransition, []*decision{rejection, d}, "got a seat with a teacher who had rejected them", "得到了曾拒绝该生的教师的名额")
-		}
 		if !l.extend(d) {
 			return false
-		}
-		if d.Op == plan.Reject {
-			rejectedBy[d.Teacher] = d
 		}
 	}
 	for i := len(l.chain) - 2; i >= 0; i-- {
@@ -120,6 +113,9 @@ func (l *life) extend(d *decision) bool {
 		return l.fail(IllegalTransition, pair, "version %d was answered before an earlier version was asked for", "版本 %d 已答复时，更早的版本还未被请求", d.Version)
 	case !legal:
 		return l.fail(IllegalTransition, pair, "a %s succeeded while they were %s", "%s 成功了，而当时状态是 %s", d.Op, l.describe(last.standing))
+	case !l.eligible(last.standing, d):
+		return l.fail(IllegalTransition, pair, "a %s succeeded with a teacher who had rejected them or takes other majors",
+			"%s 成功了，而该教师曾拒绝该生或不招收其专业", d.Op)
 	case !next.shows(d.State, d.Held):
 		return l.fail(IllegalTransition, pair, "a %s should have made them %s", "%s 之后状态应为 %s", d.Op, l.describe(next))
 	}

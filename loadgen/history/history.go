@@ -26,7 +26,7 @@ type Setting struct {
 	Flags []string `json:"flags"`
 	// Replays is the history that was sent again, quoted likewise.
 	Replays string `json:"replays,omitempty"`
-	Seed    uint64 `json:"seed"`
+	Seed    int64  `json:"seed"`
 	// Env is embedded, local, containers or target.
 	Env      string `json:"env"`
 	Strategy string `json:"strategy,omitempty"`
@@ -118,9 +118,10 @@ type Audit struct {
 
 // A Teacher is a row of the teacher table.
 type Teacher struct {
-	ID       string `json:"id"`
-	Capacity int    `json:"capacity"`
-	Remain   int    `json:"remain"`
+	ID       string   `json:"id"`
+	Capacity int      `json:"capacity"`
+	Remain   int      `json:"remain"`
+	Majors   []string `json:"-"`
 }
 
 // A Record is a student's row.
@@ -129,6 +130,7 @@ type Record struct {
 	State     string `json:"state"`
 	TeacherID string `json:"teacher_id,omitempty"`
 	Version   int64  `json:"version"`
+	Major     string `json:"-"`
 }
 
 // HoldsSeat reports whether the student takes up a seat.

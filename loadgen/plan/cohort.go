@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+
+	"github.com/duoselect/duoselect/selection"
 )
 
 // Student and Teacher are positions in a Cohort. Storms hold millions of
@@ -20,6 +22,8 @@ const Nobody = -1
 type Cohort struct {
 	Students []string `json:"students"`
 	Teachers []Post   `json:"teachers"`
+	// Majors are the students', by ID. They are kept only if some teacher minds.
+	Majors map[string]string `json:"majors,omitempty"`
 	// Wishes are each student's real preferences, best first; nil invents them.
 	// Plans repeat them, so they are not kept.
 	Wishes [][]Teacher `json:"-"`
@@ -27,8 +31,9 @@ type Cohort struct {
 
 // A Post is a teacher and their seats.
 type Post struct {
-	ID       string `json:"id"`
-	Capacity int    `json:"capacity"`
+	ID       string   `json:"id"`
+	Capacity int      `json:"capacity"`
+	Majors   []string `json:"majors,omitempty"`
 	// SignsIn is whether the storm has this teacher's access code.
 	SignsIn bool `json:"signs_in"`
 }
@@ -83,28 +88,35 @@ func (x Index) Teacher(id string) Teacher {
 	return Nobody
 }
 
-// A Wish is one row of a table of preferences.
+// A Wish is one student's real preferences, best first.
 type Wish struct {
-	StudentID, TeacherID string
-	Rank                 int
+	StudentID  string
+	TeacherIDs []string
 }
 
 // SetWishes gives the students real preferences. A student without any asks for nobody.
 func (c *Cohort) SetWishes(wishes []Wish) error {
 	index := c.Index()
 	c.Wishes = make([][]Teacher, len(c.Students))
-	byRank := func(a, b Wish) int { return cmp.Compare(a.Rank, b.Rank) }
-	for _, wish := range slices.SortedStableFunc(slices.Values(wishes), byRank) {
-		s, t := index.Student(wish.StudentID), index.Teacher(wish.TeacherID)
+	for _, wish := range wishes {
+		s := index.Student(wish.StudentID)
 		if s == Nobody {
-			return fmt.Errorf("a choice names student %q, who is not in the cohort", wish.StudentID)
+			return fmt.Errorf("the choices name student %q, who is not in the cohort or has no access code", wish.StudentID)
 		}
-		if t == Nobody {
-			return fmt.Errorf("student %q chose teacher %q, who is not in the cohort", wish.StudentID, wish.TeacherID)
+		for _, id := range wish.TeacherIDs {
+			if index.Teacher(id) == Nobody {
+				return fmt.Errorf("student %q chose teacher %q, who is not in the cohort", wish.StudentID, id)
+			}
+			c.Wishes[s] = append(c.Wishes[s], index.Teacher(id))
 		}
-		c.Wishes[s] = append(c.Wishes[s], t)
 	}
 	return nil
+}
+
+// Eligible reports whether the teacher takes the student's major.
+func (c *Cohort) Eligible(s Student, t Teacher) bool {
+	majors := c.Teachers[t].Majors
+	return len(majors) == 0 || selection.Teacher{Majors: majors}.Takes(c.Majors[c.Students[s]])
 }
 
 // Sort orders people by ID, so that a seed draws the same plan however a database lists them.

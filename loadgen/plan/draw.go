@@ -48,7 +48,7 @@ const (
 
 // Options are what, besides the cohort, decides a plan.
 type Options struct {
-	Seed uint64
+	Seed int64
 	// Attempt counts from 1. A later attempt draws other people and allows more time before a deadline.
 	Attempt int
 	// Duration is the length of the mixed scenario.
@@ -58,19 +58,20 @@ type Options struct {
 // Draw plans a scenario. Its error says why the cohort cannot support it.
 func Draw(scenario Scenario, c *Cohort, o Options) (Plan, error) {
 	stream := crc64.Checksum([]byte(scenario), crc64.MakeTable(crc64.ISO)) + uint64(o.Attempt)
-	d := &draw{Options: o, cohort: c, rand: rand.New(rand.NewPCG(o.Seed, stream))}
-	for _, s := range d.rand.Perm(len(c.Students)) {
-		d.unused = append(d.unused, Student(s))
-	}
+	d := &draw{Options: o, cohort: c, rand: rand.New(rand.NewPCG(uint64(o.Seed), stream)), byMajor: map[string][]Teacher{}}
 	for _, t := range d.rand.Perm(len(c.Teachers)) {
 		if c.Teachers[t].Capacity > 0 {
 			d.teachers = append(d.teachers, Teacher(t))
 		}
 	}
-	if len(d.unused) == 0 || len(d.teachers) == 0 {
-		return Plan{}, errors.New("it needs a student with an access code and a teacher with a seat")
+	for _, s := range d.rand.Perm(len(c.Students)) {
+		if len(d.openTo(Student(s))) > 0 {
+			d.unused = append(d.unused, Student(s))
+		}
 	}
-	d.demand = rand.NewZipf(d.rand, demandSkew, 1, uint64(len(d.teachers)-1))
+	if len(d.unused) == 0 {
+		return Plan{}, errors.New("it needs a student with an access code and a teacher with a seat for them")
+	}
 	p, err := drawers[scenario](d)
 	p.Scenario = scenario
 	return p, err
@@ -81,9 +82,9 @@ type draw struct {
 	Options
 	cohort   *Cohort
 	rand     *rand.Rand
-	demand   *rand.Zipf
 	unused   []Student // shuffled
 	teachers []Teacher // those with seats, the most wanted first
+	byMajor  map[string][]Teacher
 }
 
 // take hands out up to n students who have no part yet.
@@ -94,12 +95,39 @@ func (d *draw) take(n int) []Student {
 	return taken
 }
 
+// takeFor is take for students whom t may accept.
+func (d *draw) takeFor(t Teacher, n int) []Student {
+	found := 0
+	for i := 0; i < len(d.unused) && found < n; i++ {
+		if d.cohort.Eligible(d.unused[i], t) {
+			d.unused[found], d.unused[i] = d.unused[i], d.unused[found]
+			found++
+		}
+	}
+	return d.take(found)
+}
+
+// openTo returns the teachers with seats who take the student's major.
+func (d *draw) openTo(s Student) []Teacher {
+	major := d.cohort.Majors[d.cohort.Students[s]]
+	if _, known := d.byMajor[major]; !known {
+		d.byMajor[major] = d.eligible(s, d.teachers)
+	}
+	return d.byMajor[major]
+}
+
+func (d *draw) eligible(s Student, pool []Teacher) []Teacher {
+	return slices.DeleteFunc(slices.Clone(pool), func(t Teacher) bool { return !d.cohort.Eligible(s, t) })
+}
+
 // wishes returns the student's real preferences, or invents some by skewed demand.
 func (d *draw) wishes(s Student) []Teacher {
 	if d.cohort.Wishes != nil {
 		return d.cohort.Wishes[s]
 	}
-	return distinct(min(inventedWishes, len(d.teachers)), func() Teacher { return d.teachers[d.demand.Uint64()] })
+	pool := d.openTo(s)
+	demand := rand.NewZipf(d.rand, demandSkew, 1, uint64(len(pool)-1))
+	return distinct(min(inventedWishes, len(pool)), func() Teacher { return pool[demand.Uint64()] })
 }
 
 // among picks up to n different teachers of pool, evenly.

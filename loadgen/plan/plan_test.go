@@ -22,7 +22,7 @@ func cohort(students, teachers, capacity int) *plan.Cohort {
 	return c
 }
 
-func options(seed uint64) plan.Options {
+func options(seed int64) plan.Options {
 	return plan.Options{Seed: seed, Attempt: 1, Duration: time.Second}
 }
 
@@ -86,16 +86,16 @@ func TestRushGivesEveryoneFiveSkewedWishes(t *testing.T) {
 	}
 }
 
-func TestRealWishesAreUsedInOrderOfRank(t *testing.T) {
+func TestRealWishesAreUsedInOrder(t *testing.T) {
 	c := cohort(1, 3, 1)
-	if err := c.SetWishes([]plan.Wish{{StudentID: "S0", TeacherID: "T0", Rank: 10}, {StudentID: "S0", TeacherID: "T2", Rank: 2}}); err != nil {
+	if err := c.SetWishes([]plan.Wish{{StudentID: "S0", TeacherIDs: []string{"T2", "T0"}}}); err != nil {
 		t.Fatal(err)
 	}
 	p, _ := plan.Draw(plan.Rush, c, options(1))
 	if got := p.Race[0][2].Teachers; !slices.Equal(got, []plan.Teacher{2, 0}) {
 		t.Errorf("wishes %v, want [2 0]", got)
 	}
-	if err := c.SetWishes([]plan.Wish{{StudentID: "S0", TeacherID: "T9", Rank: 1}}); err == nil {
+	if err := c.SetWishes([]plan.Wish{{StudentID: "S0", TeacherIDs: []string{"T9"}}}); err == nil {
 		t.Error("an unknown teacher was accepted")
 	}
 }
@@ -104,6 +104,28 @@ func TestLastSeatLeavesExactlyOne(t *testing.T) {
 	p, _ := plan.Draw(plan.LastSeat, cohort(5000, 300, 17), options(1))
 	if len(p.Setup) != 16*len(p.Race) || p.Race[0].Width() != 250 {
 		t.Errorf("%d seated for %d races of %d", len(p.Setup), len(p.Race), p.Race[0].Width())
+	}
+}
+
+func TestStudentsAskOnlyTeachersOfTheirMajor(t *testing.T) {
+	c := cohort(600, 30, 5)
+	c.Majors = map[string]string{}
+	for i, id := range c.Students {
+		c.Majors[id] = fmt.Sprint("major", i%4) // nobody takes the fourth
+	}
+	for i := range c.Teachers {
+		c.Teachers[i].Majors = []string{fmt.Sprint("major", i%3)}
+	}
+	for _, scenario := range plan.Scenarios {
+		p, err := plan.Draw(scenario, c, options(1))
+		if err != nil || len(p.Race) == 0 {
+			t.Fatal(scenario, err)
+		}
+		for _, step := range slices.Concat(slices.Concat(p.Setup, p.Race)...) {
+			if slices.ContainsFunc(step.Teachers, func(teacher plan.Teacher) bool { return !c.Eligible(step.Student, teacher) }) {
+				t.Fatalf("%s: %+v asks a teacher of another major", scenario, step)
+			}
+		}
 	}
 }
 

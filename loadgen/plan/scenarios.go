@@ -43,8 +43,11 @@ func (d *draw) lastSeat() (Plan, error) {
 		if len(p.Race) == lastSeats || d.capacity(t) > largestToFill || d.capacity(t) >= len(d.unused) {
 			break
 		}
-		p.Setup = append(p.Setup, seat(d.take(d.capacity(t)-1), t)...)
-		p.Race = append(p.Race, together(slices.Concat(seat(d.take(size), t)...)...))
+		early, late := d.takeFor(t, d.capacity(t)-1), d.takeFor(t, size)
+		if len(late) > 1 {
+			p.Setup = append(p.Setup, seat(early, t)...)
+			p.Race = append(p.Race, together(slices.Concat(seat(late, t)...)...))
+		}
 	}
 	if len(p.Race) == 0 {
 		return p, errCannotFill
@@ -57,7 +60,7 @@ func (d *draw) lastSeat() (Plan, error) {
 func (d *draw) duplicates() (Plan, error) {
 	var p Plan
 	for i, s := range d.take(duplicators) {
-		visit := Visit{step(Select, s, d.among(d.teachers, 1)...).copies(copiesOfAToken), step(Resend, s)}
+		visit := Visit{step(Select, s, d.among(d.openTo(s), 1)...).copies(copiesOfAToken), step(Resend, s)}
 		if i%2 == 1 {
 			visit = append(visit, step(Withdraw, s).copies(copiesOfAToken), step(Resend, s).copies(2))
 		}
@@ -73,7 +76,7 @@ func (d *draw) tabs() (Plan, error) {
 		return p, errors.New("it needs two teachers with seats")
 	}
 	for i, s := range d.take(tabUsers) {
-		visit := selectAtOnce(s, d.among(d.teachers, tabsEach))
+		visit := selectAtOnce(s, d.among(d.openTo(s), tabsEach))
 		if i%2 == 1 {
 			visit = append(visit, step(Withdraw, s), step(Withdraw, s).joining())
 		}
@@ -100,10 +103,10 @@ func (d *draw) churn() (Plan, error) {
 			if d.capacity(t) > largestToFill || d.capacity(t) >= len(d.unused) {
 				break
 			}
-			holders := d.take(d.capacity(t))
+			holders := d.takeFor(t, d.capacity(t))
 			p.Setup = append(p.Setup, seat(holders, t)...)
-			for _, s := range slices.Concat(holders, d.take(d.capacity(t))) {
-				p.Race = append(p.Race, d.wander(s, group))
+			for _, s := range slices.Concat(holders, d.takeFor(t, d.capacity(t))) {
+				p.Race = append(p.Race, d.wander(s, d.eligible(s, group)))
 			}
 		}
 	}
@@ -128,12 +131,13 @@ func (d *draw) confirmRace() (Plan, error) {
 	pool, err := d.signingIn()
 	for row := range racersEach {
 		for _, t := range pool {
-			if row >= d.capacity(t) || len(p.Race) == racers || len(d.unused) == 0 {
+			if row >= d.capacity(t) || len(p.Race) == racers {
 				continue
 			}
-			s := d.take(1)[0]
-			p.Setup = append(p.Setup, Visit{step(Select, s, t)})
-			p.Race = append(p.Race, d.leaveAsAnswered(s))
+			for _, s := range d.takeFor(t, 1) {
+				p.Setup = append(p.Setup, Visit{step(Select, s, t)})
+				p.Race = append(p.Race, d.leaveAsAnswered(s))
+			}
 		}
 	}
 	return p, err
@@ -141,8 +145,8 @@ func (d *draw) confirmRace() (Plan, error) {
 
 func (d *draw) leaveAsAnswered(s Student) Visit {
 	leave, answer := step(Withdraw, s), step(Confirm, s)
-	if len(d.teachers) > 1 && d.rand.IntN(4) == 0 {
-		leave = step(Switch, s, d.among(d.teachers, 2)...)
+	if len(d.openTo(s)) > 1 && d.rand.IntN(4) == 0 {
+		leave = step(Switch, s, d.among(d.openTo(s), 2)...)
 	}
 	if d.rand.IntN(2) == 0 {
 		answer = step(Reject, s)
@@ -162,10 +166,10 @@ func (d *draw) deadline() (Plan, error) {
 		return p, errors.New("it needs four students")
 	}
 	for _, s := range d.take(min(racers, len(d.unused)) / 4) {
-		p.Setup = append(p.Setup, Visit{step(Select, s, d.among(d.teachers, 1)...)})
+		p.Setup = append(p.Setup, Visit{step(Select, s, d.among(d.openTo(s), 1)...)})
 	}
 	for i, s := range d.take(racers) {
-		ask := step(Select, s, d.among(d.teachers, 1)...)
+		ask := step(Select, s, d.among(d.openTo(s), 1)...)
 		visit := Visit{ask.at(time.Duration(d.rand.Int64N(int64(2*spread))) - spread)}
 		if i%3 == 0 {
 			visit = Visit{ask.at(-time.Duration(d.rand.Int64N(int64(lastMoment)))), step(Resend, s).at(5 * lastMoment)}
@@ -188,8 +192,11 @@ func (d *draw) ranked() (Plan, error) {
 		seats += d.capacity(t)
 	}
 	for _, s := range d.take(min(racers, 2*seats)) {
-		list := d.among(pool, rankedChoices)
-		p.Setup = append(p.Setup, Visit{step(Choices, s, d.among(pool, 1)...), step(Choices, s, list...).copies(2)})
+		list := d.among(d.eligible(s, pool), rankedChoices)
+		if len(list) == 0 {
+			continue
+		}
+		p.Setup = append(p.Setup, Visit{step(Choices, s, d.among(list, 1)...), step(Choices, s, list...).copies(2)})
 		answers := []Step{step(Confirm, s, list[0]), step(Reject, s, list[0])}
 		if len(list) > 1 {
 			answers = append(answers, step(Confirm, s, list[1]))
@@ -218,9 +225,9 @@ func (d *draw) chooseSomehow(s Student, wishes []Teacher) Visit {
 	case lot < 2:
 		return Visit{plain[0].copies(2), step(Resend, s)}
 	case lot < 4:
-		return selectAtOnce(s, d.among(d.teachers, 2))
+		return selectAtOnce(s, d.among(d.openTo(s), 2))
 	case lot < 8:
-		return append(plain, step(ReadRound, s), step(Switch, s, d.among(d.teachers, 2)...))
+		return append(plain, step(ReadRound, s), step(Switch, s, d.among(d.openTo(s), 2)...))
 	case lot < 9:
 		return append(plain, d.leaveAsAnswered(s)...)
 	default:

@@ -2,7 +2,6 @@ package rig
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -112,9 +111,6 @@ func (r *Rig) dropReplies(context.Context) error {
 
 // switchStrategy moves the servers to another strategy as an admin would, and back.
 func (r *Rig) switchStrategy(ctx context.Context) error {
-	if r.spec.Strategy == selection.Naive {
-		return errors.New("the naive control cannot be switched")
-	}
 	others := slices.DeleteFunc(slices.Clone(selection.Strategies), func(s selection.Strategy) bool {
 		return s == r.spec.Strategy || s.NeedsRedis() && r.env == nil
 	})

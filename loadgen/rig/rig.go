@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/duoselect/duoselect/loadgen/runner"
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/testenv"
 	"github.com/duoselect/duoselect/testenv/proxy"
@@ -33,14 +34,17 @@ type Spec struct {
 	// Faults are those that will be asked for; some need a proxy in place from the start.
 	Faults []Fault
 	// Program is the duoselect executable.
-	Program string
-	// Seed creates the cohort in an empty database.
-	Seed func(ctx context.Context, db string, kind selection.Kind) error
+	Program  string
+	Teachers []selection.Teacher
+	Students []selection.Student
 }
 
 // Validate says why the environment cannot do what the spec asks.
 func (s Spec) Validate() error {
 	const remedy = "add --env local or --env containers"
+	if s.Strategy == selection.Naive && slices.Contains(s.Faults, SwitchStrategy) {
+		return errors.New("the naive control cannot be switched to; use switch-strategy with a real strategy")
+	}
 	if s.Env.Kind != Embedded {
 		return nil
 	}
@@ -61,6 +65,7 @@ type Rig struct {
 	dir       string
 	env       *testenv.Env
 	db, redis string
+	codes     runner.Codes
 	dbLink    *proxy.Proxy
 	servers   []*server
 	// fronts, when replies are to be dropped, stand one before each server.
@@ -94,13 +99,6 @@ func (r *Rig) startDatabases(ctx context.Context) (err error) {
 		r.db, r.redis = r.env.MySQL.URL(), r.env.Redis.URL()
 	}
 	return err
-}
-
-func (r *Rig) seed(ctx context.Context) error {
-	if r.spec.Strategy == selection.Naive {
-		return r.spec.Seed(ctx, r.db, selection.Control)
-	}
-	return r.spec.Seed(ctx, r.db, selection.Rehearsal)
 }
 
 func (r *Rig) linkDatabase(context.Context) (err error) {

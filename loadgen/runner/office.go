@@ -162,10 +162,10 @@ func (o *office) audit(ctx context.Context) (*history.Audit, error) {
 	}
 	audit := &history.Audit{Records: make([]history.Record, len(wire.Records))}
 	for i, r := range wire.Records {
-		audit.Records[i] = history.Record{StudentID: string(r.Student), State: string(r.State), TeacherID: string(r.Teacher), Version: r.Version}
+		audit.Records[i] = history.Record{StudentID: string(r.Student), State: string(r.State), TeacherID: string(r.Teacher), Version: r.Version, Major: r.Major}
 	}
 	for _, t := range wire.Teachers {
-		audit.Teachers = append(audit.Teachers, history.Teacher{ID: string(t.ID), Capacity: t.Capacity, Remain: t.Remain})
+		audit.Teachers = append(audit.Teachers, history.Teacher{ID: string(t.ID), Capacity: t.Capacity, Remain: t.Remain, Majors: t.Majors})
 	}
 	for _, f := range wire.Findings {
 		audit.Findings = append(audit.Findings, history.Finding{Kind: f.Kind, Teachers: named(f.Teachers...), Students: named(f.Students...), Message: f.Message})

@@ -63,14 +63,20 @@ func Connect(ctx context.Context, target *client.Target, codes Codes, patience t
 
 func (r *Runner) peopleIn(audit *history.Audit) *plan.Cohort {
 	c := &plan.Cohort{}
+	for _, t := range audit.Teachers {
+		signsIn := r.codes[selection.Actor{Role: selection.RoleTeacher, ID: t.ID}] != ""
+		c.Teachers = append(c.Teachers, plan.Post{ID: t.ID, Capacity: t.Capacity, Majors: t.Majors, SignsIn: signsIn})
+		if len(t.Majors) > 0 && c.Majors == nil {
+			c.Majors = map[string]string{}
+		}
+	}
 	for _, record := range audit.Records {
 		if r.codes[selection.Actor{Role: selection.RoleStudent, ID: record.StudentID}] != "" {
 			c.Students = append(c.Students, record.StudentID)
 		}
-	}
-	for _, t := range audit.Teachers {
-		signsIn := r.codes[selection.Actor{Role: selection.RoleTeacher, ID: t.ID}] != ""
-		c.Teachers = append(c.Teachers, plan.Post{ID: t.ID, Capacity: t.Capacity, SignsIn: signsIn})
+		if c.Majors != nil {
+			c.Majors[record.StudentID] = record.Major
+		}
 	}
 	c.Sort()
 	return c
@@ -91,7 +97,7 @@ func (r *Runner) Recast(recorded *plan.Cohort) error {
 			return fmt.Errorf("the history's student %q is not in the target or has no code; replay it with --env instead", id)
 		}
 	}
-	c := &plan.Cohort{Students: recorded.Students}
+	c := &plan.Cohort{Students: recorded.Students, Majors: r.cohort.Majors}
 	for _, post := range recorded.Teachers {
 		t := r.index.Teacher(post.ID)
 		if t == plan.Nobody {

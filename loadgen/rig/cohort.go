@@ -1,0 +1,51 @@
+package rig
+
+import (
+	"context"
+	"errors"
+
+	"github.com/duoselect/duoselect/loadgen/runner"
+	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/auth"
+	"github.com/duoselect/duoselect/selection/store"
+)
+
+// Codes are everyone's access codes. They exist only in this process.
+func (r *Rig) Codes() runner.Codes { return r.codes }
+
+// seed creates the cohort. Each storm opens a round of its own.
+func (r *Rig) seed(ctx context.Context) error {
+	kind := selection.Rehearsal
+	if r.spec.Strategy == selection.Naive {
+		kind = selection.Control
+	}
+	s, err := store.Create(ctx, r.db)
+	if err != nil {
+		return err
+	}
+	err = s.CreateCohort(ctx, kind, false, func(tx *store.Tx) error {
+		if err := tx.AddTeachers(r.spec.Teachers); err != nil {
+			return err
+		}
+		if err := tx.AddStudents(r.spec.Students); err != nil {
+			return err
+		}
+		return tx.SaveAccounts(r.issueCodes())
+	})
+	return errors.Join(err, s.Close())
+}
+
+func (r *Rig) issueCodes() []store.Account {
+	accounts := []store.Account{{Actor: selection.Office}}
+	for _, t := range r.spec.Teachers {
+		accounts = append(accounts, store.Account{Actor: selection.Actor{Role: selection.RoleTeacher, ID: string(t.ID)}})
+	}
+	for _, s := range r.spec.Students {
+		accounts = append(accounts, store.Account{Actor: selection.Actor{Role: selection.RoleStudent, ID: string(s.ID)}})
+	}
+	r.codes = make(runner.Codes, len(accounts))
+	for i := range accounts {
+		r.codes[accounts[i].Actor], accounts[i].Credential = auth.NewCode()
+	}
+	return accounts
+}
