@@ -1,0 +1,152 @@
+package cli
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/duoselect/duoselect/cmd/internal/render"
+	"github.com/duoselect/duoselect/reconcile"
+	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/store"
+)
+
+type reconcileOptions struct {
+	repair, evict, dryRun, yes bool
+	junit                      string
+}
+
+func init() { register(newReconcileCommand) }
+
+func newReconcileCommand(a *app) *cobra.Command {
+	var o reconcileOptions
+	cmd := &cobra.Command{
+		Use:     "reconcile",
+		Short:   "Audit the seats, and repair them",
+		GroupID: groupService,
+		Long: `Audit the cohort on one snapshot, which is safe while a round runs.
+Nothing changes without --repair, and nobody loses a seat without --evict.
+
+Exit status: 0 clean, 3 violated, 1 could not audit.`,
+		Example: `  duoselect reconcile
+  duoselect reconcile --repair --dry-run
+  duoselect reconcile --repair --evict
+  duoselect reconcile --teachers teachers.xlsx --selections selections.csv
+  duoselect reconcile --watch`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return o.run(cmd, a) },
+	}
+	flags := cmd.Flags()
+	flags.BoolVar(&o.repair, "repair", false, "mend what can be mended without taking a seat, then audit again")
+	flags.BoolVar(&o.evict, "evict", false, "with --repair, also take seats back, after asking")
+	flags.BoolVar(&o.dryRun, "dry-run", false, "print the plan of a repair and change nothing")
+	flags.BoolVarP(&o.yes, "yes", "y", false, "evict without asking")
+	flags.StringVar(&o.junit, "junit", "", "also write a JUnit report to `FILE`")
+	return cmd
+}
+
+// reconciled is an audit, with the steps that came before it or would follow it.
+type reconciled struct {
+	report     reconcile.Report
+	plan, done []reconcile.Step
+}
+
+func (o *reconcileOptions) run(cmd *cobra.Command, a *app) error {
+	if o.evict && !o.repair && !o.dryRun {
+		return usageErrorf("--evict is part of a repair: add --repair, or --dry-run to see the plan")
+	}
+	var result reconciled
+	err := a.withStore(cmd.Context(), func(db *store.Store) (err error) {
+		result, err = o.auditCohort(cmd.Context(), a, db)
+		return err
+	})
+	if err == nil {
+		err = o.print(a, result)
+	}
+	if err := errors.Join(err, o.writeJUnit(a, result.report, err)); err != nil || result.report.Clean() {
+		return err
+	}
+	return errViolated
+}
+
+func (o *reconcileOptions) auditCohort(ctx context.Context, a *app, db *store.Store) (result reconciled, err error) {
+	read := func() (*reconcile.Snapshot, error) { return reconcile.Read(ctx, db) }
+	auditing := selection.Text{EN: "auditing", ZH: "正在核对"}
+	snapshot, err := working(a, auditing, read)
+	if err != nil {
+		return result, err
+	}
+	if result.report = reconcile.Audit(snapshot); result.report.Clean() || (!o.repair && !o.dryRun) {
+		return result, nil
+	}
+	if result.plan = reconcile.Plan(snapshot, o.evict); o.dryRun || len(result.plan) == 0 {
+		return result, nil
+	}
+	if err := o.confirmEvictions(ctx, a, result.plan); err != nil {
+		return result, err
+	}
+	result.done, err = working(a, selection.Text{EN: "repairing", ZH: "正在修复"},
+		func() ([]reconcile.Step, error) { return reconcile.Repair(ctx, db, result.plan) })
+	if err != nil {
+		return result, err
+	}
+	if snapshot, err = working(a, auditing, read); err == nil {
+		result.report = reconcile.Audit(snapshot)
+	}
+	return result, err
+}
+
+func (o *reconcileOptions) confirmEvictions(ctx context.Context, a *app, plan []reconcile.Step) error {
+	evictions := slices.DeleteFunc(slices.Clone(plan), func(step reconcile.Step) bool { return !step.Takes })
+	if o.yes || len(evictions) == 0 {
+		return nil
+	}
+	a.notes().Steps(evictions)
+	return a.confirm(ctx, selection.Textf("Take these seats back (%d)?", "确定收回以上 %d 个名额吗？", len(evictions)))
+}
+
+func (o *reconcileOptions) print(a *app, result reconciled) error {
+	document := render.NewAuditDocument(result.report, a.lang)
+	if o.dryRun {
+		document.Plan = render.StepDocuments(result.plan)
+	} else if o.repair {
+		document.Repairs = render.StepDocuments(result.done)
+	}
+	return show(a, document, func(out *render.Printer) {
+		switch {
+		case len(result.done) > 0:
+			out.Linef("Repaired, and written to the journal:", "已修复，并已记入日志：")
+			out.Steps(result.done)
+		case o.dryRun && len(result.plan) > 0:
+			out.Linef("Plan (nothing was changed):", "修复计划（尚未做任何更改）：")
+			out.Steps(result.plan)
+		case len(result.plan) == 0 && (o.repair || o.dryRun) && !o.evict && !result.report.Clean():
+			out.Linef("Nothing can be repaired without taking a seat.", "没有可在不收回名额的前提下修复的问题。")
+		}
+		out.Audit(result.report)
+	})
+}
+
+// writeJUnit reports a failed audit too, so that CI never reads an earlier run's pass.
+func (o *reconcileOptions) writeJUnit(a *app, report reconcile.Report, failure error) error {
+	if o.junit == "" {
+		return nil
+	}
+	suite := render.AuditSuite(report, a.lang)
+	if failure != nil {
+		suite.Cases = []render.JUnitCase{{Name: "audit", Status: render.JUnitErrored, Message: "the audit reached no verdict; see its error output"}}
+	}
+	var xml bytes.Buffer
+	if err := render.JUnit(&xml, suite); err != nil {
+		return err
+	}
+	if err := os.WriteFile(o.junit, xml.Bytes(), 0o600); err != nil {
+		return fmt.Errorf("cannot write --junit: %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,104 @@
+package render
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/duoselect/duoselect/reconcile"
+	"github.com/duoselect/duoselect/selection"
+)
+
+// AuditDocument is what `reconcile --json` prints. After a repair, it
+// describes the second audit.
+type AuditDocument struct {
+	Verdict   string            `json:"verdict"`
+	Teachers  int               `json:"teachers"`
+	Students  int               `json:"students"`
+	SeatsHeld int               `json:"seats_held"`
+	Checked   []reconcile.Kind  `json:"checked"`
+	Unchecked []remarkDocument  `json:"unchecked"`
+	Findings  []findingDocument `json:"findings"`
+	Warnings  []remarkDocument  `json:"warnings"`
+
+	Plan    []StepDocument `json:"plan,omitzero"`
+	Repairs []StepDocument `json:"repairs,omitzero"`
+}
+
+type remarkDocument struct {
+	Kind    string `json:"kind"`
+	Message string `json:"message"`
+}
+
+type findingDocument struct {
+	Kind      reconcile.Kind        `json:"kind"`
+	Teachers  []selection.TeacherID `json:"teacher_ids"`
+	Students  []selection.StudentID `json:"student_ids"`
+	Message   string                `json:"message"`
+	Expected  string                `json:"expected"`
+	Found     string                `json:"found"`
+	Fix       string                `json:"fix,omitempty"`
+	Otherwise string                `json:"otherwise,omitempty"`
+}
+
+// StepDocument is one step of a repair.
+type StepDocument struct {
+	Step    reconcile.StepKind  `json:"step"`
+	Student selection.StudentID `json:"student_id,omitempty"`
+	Teacher selection.TeacherID `json:"teacher_id,omitempty"`
+	Key     string              `json:"key,omitempty"`
+	From    string              `json:"from,omitempty"`
+	To      string              `json:"to,omitempty"`
+	Takes   bool                `json:"takes_seat"`
+}
+
+// NewAuditDocument words a report in lang.
+func NewAuditDocument(report reconcile.Report, lang selection.Lang) AuditDocument {
+	document := AuditDocument{
+		Verdict: report.Verdict(), Teachers: report.Teachers, Students: report.Students, SeatsHeld: report.Seats,
+		Unchecked: []remarkDocument{},
+		Findings: mapCells(report.Findings, func(f reconcile.Finding) findingDocument {
+			return findingDocument{f.Kind, reconcile.IDs(f.Teachers), reconcile.IDs(f.Students),
+				f.Message().In(lang), f.Expected.In(lang), f.Found.In(lang), f.Fix, f.Otherwise}
+		}),
+		Warnings: mapCells(report.Warnings, func(w reconcile.Warning) remarkDocument { return remarkDocument{w.Kind, w.Message.In(lang)} }),
+	}
+	for _, kind := range reconcile.Kinds {
+		if reason, skipped := report.Unchecked[kind]; skipped {
+			document.Unchecked = append(document.Unchecked, remarkDocument{string(kind), reason.In(lang)})
+		} else {
+			document.Checked = append(document.Checked, kind)
+		}
+	}
+	return document
+}
+
+// StepDocuments is never nil, so that an empty repair shows as an empty list.
+func StepDocuments(steps []reconcile.Step) []StepDocument {
+	return mapCells(steps, func(s reconcile.Step) StepDocument {
+		return StepDocument{s.Kind, s.Student.ID, s.Teacher.ID, s.Key, s.From, s.To, s.Takes}
+	})
+}
+
+// AuditSuite has a case for each check.
+func AuditSuite(report reconcile.Report, lang selection.Lang) JUnitSuite {
+	const findingsPerCase = 200
+	return JUnitSuite{Name: "reconcile", Cases: mapCells(reconcile.Kinds, func(kind reconcile.Kind) JUnitCase {
+		if reason, skipped := report.Unchecked[kind]; skipped {
+			return JUnitCase{Name: string(kind), Status: JUnitSkipped, Message: reason.In(lang)}
+		}
+		findings := report.Of(kind)
+		if len(findings) == 0 {
+			return JUnitCase{Name: string(kind)}
+		}
+		lines := mapCells(findings[:min(len(findings), findingsPerCase)], func(f reconcile.Finding) string {
+			return strings.TrimSuffix(f.Message().In(lang)+" → "+f.Fix, " → ")
+		})
+		if len(findings) > findingsPerCase {
+			lines = append(lines, fmt.Sprintf("… +%d", len(findings)-findingsPerCase))
+		}
+		return JUnitCase{
+			Name: string(kind), Status: JUnitFailed, Detail: strings.Join(lines, "\n"),
+			Message: selection.Textf("%d found", "发现 %d 项", len(findings)).In(lang),
+		}
+	})}
+}

@@ -1,0 +1,115 @@
+package reconcile
+
+import (
+	"encoding/hex"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/duoselect/duoselect/selection"
+)
+
+// backlogPatience is well over the time between two drains of a live watcher.
+const backlogPatience = 30 * time.Second
+
+// Audit checks a snapshot against every invariant. It takes capacities as given.
+func Audit(s *Snapshot) Report {
+	c := newCensus(s)
+	report := Report{Unchecked: s.Unchecked, Warnings: s.Outbox.warnings()}
+	seats := holders(c.rows)
+	var findings []Finding
+	for _, t := range s.Teachers {
+		report.Seats += len(seats[t.ID])
+		if !t.Removed {
+			report.Teachers++
+		}
+		findings = append(findings, c.checkSeats(t, seats[t.ID])...)
+	}
+	for _, id := range c.everyStudent() {
+		if student := c.students[id]; student != nil && !student.Removed {
+			report.Students++
+		}
+		if finding, found := c.checkStudent(id); found {
+			findings = append(findings, c.withRemedy(finding, id, seats))
+		}
+	}
+	report.Findings = s.reportable(slices.Concat(findings, c.checkTokens(), c.checkKeys()))
+	return report
+}
+
+// reportable keeps the findings of the checks that could be made, in order of kind.
+func (s *Snapshot) reportable(findings []Finding) []Finding {
+	findings = slices.DeleteFunc(findings, func(f Finding) bool { _, skipped := s.Unchecked[f.Kind]; return skipped })
+	slices.SortStableFunc(findings, func(a, b Finding) int { return slices.Index(Kinds, a.Kind) - slices.Index(Kinds, b.Kind) })
+	if s.Foreign {
+		for i := range findings {
+			findings[i].Fix, findings[i].Otherwise = "", ""
+		}
+	}
+	return findings
+}
+
+func (c census) checkSeats(t selection.Teacher, holders []*selection.Record) []Finding {
+	var findings []Finding
+	teacher, held := c.teacher(t.ID), len(holders)
+	if held > t.Capacity {
+		f := Finding{
+			Kind: Oversubscription, Teachers: []Teacher{teacher}, Subject: teacher.String(),
+			What:     selection.Text{EN: "seats held", ZH: "已占名额"},
+			Expected: selection.Textf("at most %d", "至多 %d", t.Capacity), Found: verbatim(held),
+			Fix: EvictCommand, Otherwise: officeCommand("capacity", string(t.ID), strconv.Itoa(held)),
+		}
+		if t.Capacity < 0 { // no eviction reaches a count below zero
+			f.Fix, f.Otherwise = f.Otherwise, ""
+		}
+		slices.SortFunc(holders, evictionOrder)
+		for _, r := range holders {
+			f.Students = append(f.Students, c.student(r.Student))
+		}
+		findings = append(findings, f)
+	}
+	if t.Remain != t.Capacity-held {
+		findings = append(findings, Finding{
+			Kind: Drift, Teachers: []Teacher{teacher}, Subject: teacher.String(),
+			What:     selection.Textf("remain (capacity %d, held %d)", "余量（名额 %d，已占 %d）", t.Capacity, held),
+			Expected: verbatim(t.Capacity - held), Found: verbatim(t.Remain), Fix: RepairCommand,
+		})
+	}
+	return findings
+}
+
+func (c census) checkTokens() []Finding {
+	var findings []Finding
+	for _, repeat := range c.RepeatedTokens {
+		student := c.student(repeat.Student)
+		findings = append(findings, Finding{
+			Kind: Duplicate, Students: []Student{student}, Subject: student.String(),
+			What:     selection.Textf("decisions on token %s", "令牌 %s 的处理次数", shortToken(repeat.Token)),
+			Expected: verbatim(1), Found: verbatim(repeat.Times), Fix: RepairCommand,
+		})
+	}
+	return findings
+}
+
+func shortToken(token selection.TokenID) string { return hex.EncodeToString(token[:4]) }
+
+func (c census) checkKeys() []Finding {
+	var findings []Finding
+	for _, key := range c.MissingKeys {
+		findings = append(findings, Finding{
+			Kind: MissingKey, Subject: key.String(), What: selection.Text{EN: "unique key", ZH: "唯一键"},
+			Expected: selection.Text{EN: "present", ZH: "存在"}, Found: selection.Text{EN: "missing", ZH: "缺失"}, Fix: RepairCommand,
+		})
+	}
+	return findings
+}
+
+func (b Backlog) warnings() []Warning {
+	if b.Messages == 0 || (b.Watched && b.Waited < backlogPatience) {
+		return nil
+	}
+	return []Warning{{Kind: "outbox", Message: selection.Textf(
+		"%d outbox messages have waited up to %s; select-serve or `duoselect reconcile --watch` will handle them",
+		"发件箱中有 %d 条消息未处理，最久已等待 %s；select-serve 或 `duoselect reconcile --watch` 会处理它们",
+		b.Messages, b.Waited.Round(time.Second))}}
+}

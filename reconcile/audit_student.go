@@ -1,0 +1,155 @@
+package reconcile
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/duoselect/duoselect/selection"
+)
+
+// A flaw is what is wrong with one student's rows.
+type flaw struct {
+	kind                  Kind
+	what, expected, found selection.Text
+}
+
+var (
+	theRecord = selection.Text{EN: "record", ZH: "记录"}
+	onRoster  = selection.Text{EN: "on the roster", ZH: "在名册中"}
+	none      = selection.Text{EN: "none", ZH: "无"}
+)
+
+// checkStudent gives at most one finding, the one nearest the cause: a record
+// that points at nobody also differs from the journal, and one fix mends both.
+func (c census) checkStudent(id selection.StudentID) (Finding, bool) {
+	f := c.flawOf(id)
+	if f == nil {
+		return Finding{}, false
+	}
+	student := c.student(id)
+	return Finding{
+		Kind: f.kind, Subject: student.String(), What: f.what, Expected: f.expected, Found: f.found,
+		Students: []Student{student}, Teachers: c.teachersOf(append(slices.Clone(c.rows[id]), c.Replay.of(id))...),
+	}, true
+}
+
+func (c census) flawOf(id selection.StudentID) *flaw {
+	rows, student, journal := c.rows[id], c.students[id], c.Replay.of(id)
+	switch {
+	case len(rows) > 1:
+		return &flaw{Duplicate, selection.Text{EN: "records", ZH: "记录条数"}, verbatim(1),
+			selection.Textf("%d (%s)", "%d（%s）", len(rows), describe(rows...))}
+	case student == nil && len(rows) == 0:
+		return &flaw{Orphan, selection.Textf("student with %s in the journal", "日志中为 %s 的学生", describe(journal)), onRoster, none}
+	case student == nil:
+		return &flaw{Orphan, selection.Textf("student of the record %s", "记录 %s 的学生", describe(rows...)), onRoster, none}
+	case len(rows) == 0 && student.Removed:
+		return nil
+	case len(rows) == 0:
+		return &flaw{MissingRecord, theRecord, verbatim(describe(journal)), none}
+	case c.Garbled[id]:
+		return &flaw{Contradiction, selection.Text{EN: "choices or rejected_by", ZH: "choices 或 rejected_by 列"},
+			selection.Text{EN: "a JSON list", ZH: "JSON 列表"}, selection.Text{EN: "other text", ZH: "其他内容"}}
+	case student.Removed && rows[0].State != selection.Init:
+		return &flaw{Orphan, selection.Text{EN: "record of a student who has left", ZH: "已离校学生的记录"},
+			verbatim(selection.Init), verbatim(describe(rows...))}
+	}
+	if f := c.flawWithin(rows[0]); f != nil {
+		return f
+	}
+	if c.Replay != nil && !agree(rows[0], journal) {
+		return &flaw{JournalMismatch, theRecord, verbatim(describe(journal)), verbatim(describe(rows...))}
+	}
+	return nil
+}
+
+// flawWithin checks one record against itself, the teachers and the round.
+func (c census) flawWithin(r selection.Record) *flaw {
+	if f := c.flawOfStanding(r); f != nil || r.State != selection.Selecting {
+		return f
+	}
+	return c.flawOfList(r)
+}
+
+// flawOfStanding looks only at the state and the teacher.
+func (c census) flawOfStanding(r selection.Record) *flaw {
+	switch {
+	case r.State != selection.Init && r.State != selection.Selecting && !holdsSeat(r):
+		return contradiction(r, "a known state", "已知的状态")
+	case r.State == selection.Init && r.Teacher != "":
+		return contradiction(r, "no teacher in INIT", "INIT 状态下没有导师")
+	case holdsSeat(r) && r.Teacher == "":
+		return contradiction(r, "a teacher for the seat", "占用名额时有导师")
+	case r.Teacher != "" && !c.hasTeacher(r.Teacher):
+		return &flaw{Orphan, selection.Textf("teacher %s", "导师 %s", r.Teacher), onRoster, none}
+	case r.State == selection.Selecting && !c.rankedRoundRuns():
+		return contradiction(r, "SELECTING only in a ranked round", "仅志愿轮次中有 SELECTING")
+	}
+	return nil
+}
+
+func (c census) flawOfList(r selection.Record) *flaw {
+	switch {
+	case len(r.Choices) == 0 || len(slices.Compact(slices.Sorted(slices.Values(r.Choices)))) < len(r.Choices):
+		return contradiction(r, "a list of different teachers", "志愿非空且不重复")
+	case r.Teacher != "" && !slices.Contains(r.Choices, r.Teacher):
+		return contradiction(r, "a teacher from the list", "等待的导师在志愿中")
+	}
+	// A removed teacher may stay on a list, as a choice that is already struck.
+	if i := slices.IndexFunc(r.Choices, func(id selection.TeacherID) bool { return c.teachers[id] == nil }); i >= 0 {
+		return &flaw{Orphan, selection.Textf("choice %d, teacher %s", "第 %d 志愿导师 %s", i+1, r.Choices[i]), onRoster, none}
+	}
+	return nil
+}
+
+func contradiction(r selection.Record, expectedEN, expectedZH string) *flaw {
+	return &flaw{Contradiction, theRecord, selection.Text{EN: expectedEN, ZH: expectedZH}, verbatim(describe(r))}
+}
+
+func (c census) rankedRoundRuns() bool {
+	return c.Round.Mode == selection.Ranked && (c.Round.Status == selection.Scheduled || c.Round.Status == selection.Closed)
+}
+
+// describe spells records in the database's own words, such as "SELECTED T012".
+func describe(records ...selection.Record) string {
+	const most = 4
+	var parts []string
+	for _, r := range records[:min(len(records), most)] {
+		text := strings.TrimSpace(string(r.State) + " " + string(r.Teacher))
+		if r.State == selection.Selecting {
+			text += fmt.Sprint(" ", r.Choices)
+		}
+		parts = append(parts, text)
+	}
+	if len(records) > most {
+		parts = append(parts, "…")
+	}
+	return strings.Join(parts, "; ")
+}
+
+// withRemedy names the command whose plan mends the student.
+func (c census) withRemedy(f Finding, id selection.StudentID, seats map[selection.TeacherID][]*selection.Record) Finding {
+	f.Fix = RepairCommand
+	if c.Replay == nil {
+		return f // which repair it takes depends on the journal
+	}
+	switch m := c.mendOf(id); {
+	case m.unlisted == selection.RoleStudent:
+		f.Fix, f.Otherwise = EvictCommand, "duoselect seed import --students FILE"
+	case m.unlisted == selection.RoleTeacher:
+		f.Fix, f.Otherwise = EvictCommand, "duoselect seed import --teachers FILE"
+	case m.takes != "":
+		f.Fix = EvictCommand
+		if f.Kind == JournalMismatch {
+			f.Otherwise = officeCommand("assign", string(id), string(m.takes))
+			if m.rows[0].State == selection.Confirmed { // assign refuses what already seems to be so
+				f.Otherwise = officeCommand("unassign", string(id)) + " && " + f.Otherwise
+			}
+		}
+	case m.gives != "" && len(seats[m.gives]) >= c.teachers[m.gives].Capacity:
+		f.Fix = EvictCommand
+		f.Otherwise = officeCommand("capacity", string(m.gives), verbatim(len(seats[m.gives])+1).EN) + " && " + RepairCommand
+	}
+	return f
+}

@@ -1,0 +1,157 @@
+// Package reconcile audits a cohort, repairs what is safe to repair, and
+// watches a running one.
+//
+// The audit and the repair plan are pure. They count and compare without
+// calling the rules in package selection, so that a bug there cannot excuse itself.
+package reconcile
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/duoselect/duoselect/selection"
+)
+
+// Kind names a check, and the findings that it gives.
+type Kind string
+
+// The kinds of finding.
+const (
+	Oversubscription Kind = "oversubscription"
+	Drift            Kind = "drift"
+	Duplicate        Kind = "duplicate"
+	Orphan           Kind = "orphan"
+	Contradiction    Kind = "contradiction"
+	JournalMismatch  Kind = "journal_mismatch"
+	MissingRecord    Kind = "missing_record"
+	MissingKey       Kind = "missing_key"
+)
+
+// Kinds lists every check in the order of a report.
+var Kinds = []Kind{Oversubscription, Drift, Duplicate, Orphan, Contradiction, JournalMismatch, MissingRecord, MissingKey}
+
+var kindsInChinese = map[Kind]string{
+	Oversubscription: "超额",
+	Drift:            "余量不符",
+	Duplicate:        "重复",
+	Orphan:           "查无此人",
+	Contradiction:    "状态矛盾",
+	JournalMismatch:  "与日志不符",
+	MissingRecord:    "记录缺失",
+	MissingKey:       "唯一键缺失",
+}
+
+// Text is the kind's name in a report.
+func (k Kind) Text() selection.Text { return selection.Text{EN: string(k), ZH: kindsInChinese[k]} }
+
+// Person is someone whom a finding concerns. Name is empty if no roster has it.
+type Person[ID ~string] struct {
+	ID   ID
+	Name string
+}
+
+func (p Person[ID]) String() string { return strings.TrimSpace(string(p.ID) + " " + p.Name) }
+
+// Teacher and Student are the two kinds of Person.
+type (
+	Teacher = Person[selection.TeacherID]
+	Student = Person[selection.StudentID]
+)
+
+// IDs lists the people's IDs.
+func IDs[ID ~string](people []Person[ID]) []ID {
+	ids := make([]ID, len(people))
+	for i, p := range people {
+		ids[i] = p.ID
+	}
+	return ids
+}
+
+// Finding is one violated invariant.
+type Finding struct {
+	Kind     Kind
+	Teachers []Teacher
+	// Students of an oversubscribed teacher stand in the order of eviction.
+	Students []Student
+	// Subject is the teacher, student or key that is wrong, and What the part of it.
+	Subject         string
+	What            selection.Text
+	Expected, Found selection.Text
+	// Fix is the command that mends it. Where that takes a seat, Otherwise is
+	// the one that mends it and does not. Tables from other systems get neither.
+	Fix, Otherwise string
+}
+
+// Message says the finding in one line.
+func (f Finding) Message() selection.Text {
+	return selection.Textf("%s: %s: expected %s, found %s", "%s：%s：应为 %s，实为 %s", f.Subject, f.What, f.Expected, f.Found)
+}
+
+// The commands that findings name.
+const (
+	RepairCommand = "duoselect reconcile --repair"
+	EvictCommand  = "duoselect reconcile --repair --evict"
+)
+
+var shellWord = regexp.MustCompile(`^[\pL\pN_][\pL\pN_./-]*$`)
+
+// officeCommand spells one of the office's exceptions so that it is safe to
+// paste into a shell, whatever the IDs hold.
+func officeCommand(name string, args ...string) string {
+	words, afterFlags := make([]string, len(args)), false
+	for i, arg := range args {
+		words[i], afterFlags = arg, afterFlags || strings.HasPrefix(arg, "-")
+		if !shellWord.MatchString(arg) {
+			words[i] = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
+		}
+	}
+	if afterFlags {
+		return fmt.Sprintf("duoselect %s --reason audit -- %s", name, strings.Join(words, " "))
+	}
+	return fmt.Sprintf("duoselect %s %s --reason audit", name, strings.Join(words, " "))
+}
+
+// Report is the result of an audit.
+type Report struct {
+	Teachers, Students, Seats int
+	Findings                  []Finding
+	// Unchecked gives the reason for each check that could not be made.
+	Unchecked map[Kind]selection.Text
+	// Warnings change neither the verdict nor the exit status.
+	Warnings []Warning
+}
+
+// Warning is something worth knowing that is no violation.
+type Warning struct {
+	Kind    string
+	Message selection.Text
+}
+
+// Clean reports whether nothing was found.
+func (r Report) Clean() bool { return len(r.Findings) == 0 }
+
+// Verdict is "clean" or "violated".
+func (r Report) Verdict() string {
+	if r.Clean() {
+		return "clean"
+	}
+	return "violated"
+}
+
+// Of returns the findings of one kind.
+func (r Report) Of(kind Kind) []Finding {
+	var found []Finding
+	for _, f := range r.Findings {
+		if f.Kind == kind {
+			found = append(found, f)
+		}
+	}
+	return found
+}
+
+// verbatim is a value that reads the same in both languages.
+func verbatim[T ~string | ~int](value T) selection.Text {
+	text := fmt.Sprint(value)
+	return selection.Text{EN: text, ZH: text}
+}

@@ -1,0 +1,214 @@
+package reconcile
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/duoselect/duoselect/selection"
+)
+
+// StepKind says what a step of a repair does.
+type StepKind string
+
+// The kinds of step, in the order that a plan takes them.
+const (
+	RestoreRecord StepKind = "restore"
+	DeleteRecord  StepKind = "delete_record"
+	EvictStudent  StepKind = "evict"
+	RecountSeats  StepKind = "recount"
+	KeepFirstUse  StepKind = "keep_first_answer"
+	RestoreKey    StepKind = "restore_key"
+)
+
+// Step is one change that a repair means to make.
+type Step struct {
+	Kind    StepKind
+	Student Student
+	Teacher Teacher
+	Key     string
+	// From and To say what changes, in the database's own words.
+	From, To string
+	// Takes is set where the student loses a seat or a choice, which only an
+	// eviction may do.
+	Takes bool
+
+	rows   []selection.Record // the student's, as the audit saw them
+	target selection.Record
+	// gives is a seat that the student gets back. Only an eviction, which
+	// follows, may do so where the teacher has filled up since.
+	gives       selection.TeacherID
+	mayOverfill bool
+	token       selection.TokenID
+}
+
+// A mend is how to bring one student's rows back to what the journal says.
+type mend struct {
+	rows   []selection.Record
+	target selection.Record
+	// takes and gives are the seats that the student would lose and get.
+	takes, gives selection.TeacherID
+	// unlisted is set where someone has dropped off a roster. Importing them
+	// again loses nothing, so a plain repair leaves the record alone.
+	unlisted selection.Role
+}
+
+func (c census) mendOf(id selection.StudentID) mend {
+	m := mend{rows: c.rows[id], target: c.Replay.of(id)}
+	cleared := selection.Record{Student: id, State: selection.Init, Version: m.target.Version, RejectedBy: m.target.RejectedBy}
+	switch student := c.students[id]; {
+	case student == nil && m.target.State != selection.Init:
+		m.target, m.unlisted = cleared, selection.RoleStudent
+	case student == nil || student.Removed:
+		m.target = cleared
+	case m.target.State == selection.Selecting && c.rankedRoundRuns():
+		if f := c.flawWithin(m.target); f != nil {
+			m.target, m.unlisted = c.withoutUnlisted(m.target, cleared), selection.RoleTeacher
+		}
+	case holdsSeat(m.target) && !c.hasTeacher(m.target.Teacher):
+		m.target, m.unlisted = cleared, selection.RoleTeacher
+	case c.flawWithin(m.target) != nil:
+		m.target = cleared
+	}
+	m.gives = seatOf(m.target)
+	for _, row := range m.rows {
+		if seat := seatOf(row); seat == seatOf(m.target) {
+			m.gives = ""
+		} else if c.teachers[seat] != nil {
+			m.takes = seat
+		}
+	}
+	return m
+}
+
+// withoutUnlisted takes missing teachers off a list, and moves on if the
+// student was waiting with one.
+func (c census) withoutUnlisted(r, cleared selection.Record) selection.Record {
+	unlisted := func(id selection.TeacherID) bool { return !c.hasTeacher(id) }
+	var ahead []selection.TeacherID
+	if at := slices.Index(r.Choices, r.Teacher); at >= 0 {
+		ahead = without(r.Choices[at:], unlisted)
+	}
+	r.Choices, r.Teacher = without(r.Choices, unlisted), ""
+	if len(ahead) > 0 {
+		r.Teacher = ahead[0]
+	}
+	if len(r.Choices) == 0 {
+		return cleared
+	}
+	return r
+}
+
+// Plan lists the steps that mend a snapshot, which must have its Replay.
+// Without evict, no step takes a seat from anyone or overfills a teacher.
+func Plan(s *Snapshot, evict bool) []Step {
+	p := planner{census: newCensus(s), evict: evict, held: map[selection.TeacherID]int{}}
+	p.after = maps.Clone(p.rows)
+	for id, seats := range holders(p.rows) {
+		p.held[id] = len(seats)
+	}
+	for _, id := range p.everyStudent() {
+		if p.flawOf(id) != nil {
+			p.mendStudent(id)
+		}
+	}
+	if evict {
+		p.evictExcess()
+	}
+	p.recount()
+	p.restoreKeys()
+	return p.steps
+}
+
+// planner follows what the steps so far would do to the rows.
+type planner struct {
+	census
+	evict bool
+	after map[selection.StudentID][]selection.Record
+	held  map[selection.TeacherID]int
+	steps []Step
+}
+
+func (p *planner) mendStudent(id selection.StudentID) {
+	m := p.mendOf(id)
+	takes := m.takes != "" || m.unlisted != ""
+	overfills := m.gives != "" && p.held[m.gives] >= p.teachers[m.gives].Capacity
+	if !p.evict && (takes || overfills) {
+		return
+	}
+	step := Step{
+		Kind: RestoreRecord, Student: p.student(id), From: describe(m.rows...), To: describe(m.target),
+		Takes: takes, rows: m.rows, target: m.target, gives: m.gives, mayOverfill: p.evict && overfills,
+	}
+	if teachers := p.teachersOf(append([]selection.Record{{Teacher: m.takes}, m.target}, m.rows...)...); teachers != nil {
+		step.Teacher = teachers[0]
+	}
+	if p.students[id] == nil {
+		step.Kind, step.To = DeleteRecord, ""
+	}
+	p.add(step)
+}
+
+func (p *planner) add(step Step) {
+	for _, row := range p.after[step.Student.ID] {
+		p.held[seatOf(row)]--
+	}
+	p.held[seatOf(step.target)]++
+	p.after[step.Student.ID] = []selection.Record{step.target}
+	p.steps = append(p.steps, step)
+}
+
+func (p *planner) evictExcess() {
+	seats := holders(p.after)
+	for _, t := range p.Teachers {
+		excess := len(seats[t.ID]) - t.Capacity
+		if excess <= 0 || t.Capacity < 0 { // a negative capacity is the thing to mend
+			continue
+		}
+		slices.SortFunc(seats[t.ID], evictionOrder)
+		for _, r := range seats[t.ID][:excess] {
+			p.add(Step{
+				Kind: EvictStudent, Student: p.student(r.Student), Teacher: p.teacher(t.ID),
+				From: describe(*r), To: string(selection.Init), Takes: true,
+				rows: []selection.Record{*r}, target: selection.Record{Student: r.Student, State: selection.Init},
+			})
+		}
+	}
+}
+
+func (p *planner) recount() {
+	for _, t := range p.Teachers {
+		if want := t.Capacity - p.held[t.ID]; t.Remain != want {
+			p.steps = append(p.steps, recountStep(t, want))
+		}
+	}
+}
+
+func recountStep(t selection.Teacher, want int) Step {
+	return Step{Kind: RecountSeats, Teacher: Teacher{t.ID, t.Name}, From: "remain " + verbatim(t.Remain).EN, To: "remain " + verbatim(want).EN}
+}
+
+// seats lists the teachers whose seats a step may change.
+func (s Step) seats() []selection.TeacherID {
+	ids := []selection.TeacherID{s.Teacher.ID, seatOf(s.target)}
+	for _, row := range s.rows {
+		ids = append(ids, seatOf(row))
+	}
+	return slices.DeleteFunc(ids, func(id selection.TeacherID) bool { return id == "" })
+}
+
+func (p *planner) restoreKeys() {
+	for _, repeat := range p.RepeatedTokens {
+		p.steps = append(p.steps, Step{
+			Kind: KeepFirstUse, Student: p.student(repeat.Student), token: repeat.Token,
+			From: shortToken(repeat.Token) + " ×" + verbatim(repeat.Times).EN, To: shortToken(repeat.Token) + " ×1",
+		})
+	}
+	for _, rows := range p.after {
+		if len(rows) > 1 {
+			return // no key can be added over duplicates
+		}
+	}
+	for _, key := range p.MissingKeys {
+		p.steps = append(p.steps, Step{Kind: RestoreKey, Key: key.String()})
+	}
+}
