@@ -1,0 +1,27 @@
+package seeds
+
+import (
+	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/office"
+	"github.com/duoselect/duoselect/selection/tabular"
+)
+
+// ReadCodes reads a file of access codes as office.CodeTable wrote it.
+func ReadCodes(file tabular.File) ([]office.AccessCode, error) {
+	var r reading
+	rows := r.rows(&file, codeSchema)
+	codes := make([]office.AccessCode, len(rows))
+	for i, row := range rows {
+		id, _ := r.id(row, fieldID)
+		role := selection.Role(row.Get(fieldRole))
+		codes[i] = office.AccessCode{Actor: selection.Actor{Role: role, ID: id.ID}, Name: row.Get(fieldName), Code: row.Get(fieldCode)}
+		// Neither cell is quoted: in a shifted row, either could hold a code.
+		if role != selection.RoleStudent && role != selection.RoleTeacher && role != selection.RoleOffice {
+			r.report(row.At(fieldRole).Problem("the role must be student, teacher or office", "角色只能是 student、teacher 或 office"))
+		}
+		if codes[i].Code == "" {
+			r.report(row.At(fieldCode).Problem("the code is empty", "访问码为空"))
+		}
+	}
+	return codes, r.Problems.Err()
+}

@@ -1,0 +1,78 @@
+package seeds
+
+import (
+	"errors"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/duoselect/duoselect/seeds/sheet"
+	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/office"
+	"github.com/duoselect/duoselect/selection/tabular"
+)
+
+// reading gathers what is wrong with some files instead of stopping at it.
+type reading struct{ office.Remarks }
+
+func (r *reading) report(problem tabular.Problem) { r.Problems = append(r.Problems, problem) }
+
+// rows returns a file's data rows, and none if no file was given.
+func (r *reading) rows(file *tabular.File, schema tabular.Schema) []tabular.Row {
+	if file == nil {
+		return nil
+	}
+	table, err := sheet.Read(*file, schema)
+	problems, _ := errors.AsType[tabular.Problems](err)
+	r.Problems, r.Notes = append(r.Problems, problems...), append(r.Notes, table.Notes...)
+	if err == nil && len(table.Rows) == 0 {
+		r.report(tabular.Place{File: file.Name}.Problem("there are no rows below the header", "表头下面没有数据"))
+	}
+	return table.Rows
+}
+
+// id returns a cell that must be an ID, and whether it is one.
+func (r *reading) id(row tabular.Row, field string) (office.Mention, bool) {
+	mention := office.Mention{ID: row.Get(field), At: row.At(field)}
+	problem, bad := tabular.IDProblem(row, field)
+	switch {
+	case bad:
+		r.report(problem)
+	case !selection.ValidID(mention.ID):
+		r.report(mention.At.Problem("the ID %s is longer than %d characters", "编号 %s 超过 %d 个字符",
+			tabular.Quote(mention.ID), selection.MaxIDLength))
+	default:
+		return mention, true
+	}
+	return mention, false
+}
+
+// text returns a cell on one line, and reports one of more than most characters.
+func (r *reading) text(row tabular.Row, field string, most int) string {
+	text := row.Get(field)
+	if strings.ContainsFunc(text, isSpacing) {
+		text = strings.Join(strings.FieldsFunc(text, isSpacing), " ")
+	}
+	switch {
+	case utf8.RuneCountInString(text) > most:
+		r.report(row.At(field).Problem("%s is longer than %d characters", "%s 超过 %d 个字符", tabular.Quote(text), most))
+	case strings.HasPrefix(text, "??"):
+		r.report(row.At(field).Problem("%s lost its characters when the file was saved; save the original again as .xlsx",
+			"%s 在保存文件时丢失了汉字；请把原表另存为 .xlsx", tabular.Quote(text)))
+	case tabular.IsErrorValue(text):
+		r.report(row.At(field).Problem("%s is a spreadsheet's error value", "%s 是表格软件的错误值", tabular.Quote(text)))
+	}
+	return text
+}
+
+func isSpacing(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }
+
+// saysNothing reports whether a cell is one of the ways to write "none", which
+// include those of questionnaire exports.
+func saysNothing(cell string) bool {
+	switch strings.ToLower(cell) {
+	case "", "-", "--", "–", "—", "——", "/", "无", "暂无", "n/a", "na", "none", "null", "(空)", "（空）", "(跳过)":
+		return true
+	}
+	return false
+}

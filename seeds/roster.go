@@ -1,0 +1,187 @@
+package seeds
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/width"
+
+	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/office"
+	"github.com/duoselect/duoselect/selection/tabular"
+)
+
+// The longest texts that a roster may have, in characters.
+const (
+	maxName = 200
+	maxList = 2000
+)
+
+// ReadRoster reads the teachers and the students; either file may be nil. All
+// that is wrong with them is in the roster's Problems.
+func ReadRoster(teachers, students *tabular.File) office.Roster {
+	var r reading
+	var roster office.Roster
+	rows := r.rows(teachers, teacherSchema)
+	for _, row := range r.distinct(rows, func(row tabular.Row) { r.teacher(row) }) {
+		roster.Teachers = append(roster.Teachers, r.teacher(row))
+	}
+	r.noteOwnMajors(rows, teachers)
+	rows = r.distinct(r.rows(students, studentSchema), func(row tabular.Row) { r.student(row) })
+	roster.Students = make([]office.StudentRow, len(rows))
+	for i, row := range rows {
+		roster.Students[i] = r.student(row)
+	}
+	roster.Remarks = r.Remarks
+	return roster
+}
+
+// distinct returns the rows whose IDs are sound and new. The others are still
+// checked, so that one run tells all that is wrong with them.
+func (r *reading) distinct(rows []tabular.Row, check func(tabular.Row)) []tabular.Row {
+	kept := make([]tabular.Row, 0, len(rows))
+	first := make(map[string]int, len(rows))
+	for _, row := range rows {
+		id, sound := r.id(row, fieldID)
+		earlier, repeated := first[id.ID]
+		if sound && !repeated {
+			first[id.ID], kept = len(kept), append(kept, row)
+			continue
+		}
+		if repeated {
+			r.report(id.At.Problem("the ID %s is repeated: it is also at %s", "编号 %s 重复，另见 %s",
+				tabular.Quote(id.ID), kept[earlier].At("").Beside(id.At)))
+		}
+		check(row)
+	}
+	r.Problems = append(r.Problems, lostZeros(kept)...)
+	r.Problems = append(r.Problems, lostDigits(kept)...)
+	return kept
+}
+
+func (r *reading) name(row tabular.Row) string {
+	name := r.text(row, fieldName, maxName)
+	if name == "" {
+		r.report(row.At(fieldName).Problem("the name is empty", "姓名为空"))
+	}
+	return name
+}
+
+func (r *reading) teacher(row tabular.Row) office.TeacherRow {
+	capacity := r.capacity(row)
+	r.text(row, fieldMajors, maxList)
+	return office.TeacherRow{
+		Teacher: selection.Teacher{
+			ID:         selection.TeacherID(row.Get(fieldID)),
+			Name:       r.name(row),
+			Department: r.text(row, fieldDepartment, maxName),
+			Areas:      r.text(row, fieldAreas, maxList),
+			Majors:     splitMajors(row.Get(fieldMajors)),
+			Capacity:   capacity,
+			Remain:     capacity,
+		},
+		At: row.At(fieldID), CapacityAt: row.At(fieldCapacity),
+		HasDepartment: row.Has(fieldDepartment), HasAreas: row.Has(fieldAreas), HasMajors: row.Has(fieldMajors),
+	}
+}
+
+// capacity returns -1 for a cell that it has reported.
+func (r *reading) capacity(row tabular.Row) int {
+	capacity, problem := tabular.Count(row, fieldCapacity)
+	switch at := row.At(fieldCapacity); {
+	case row.Get(fieldCapacity) == "":
+		r.report(at.Problem("the capacity is empty; write 0 for a teacher who takes nobody", "名额为空；不带学生的教师请填 0"))
+	case problem != nil:
+		r.report(*problem)
+	case capacity < 0:
+		r.report(at.Problem("the capacity %d is negative", "名额 %d 是负数", capacity))
+	case capacity > office.MaxCapacity:
+		r.report(at.Problem("the capacity %d is above the limit of %d", "名额 %d 超过上限 %d", capacity, office.MaxCapacity))
+	default:
+		return capacity
+	}
+	return -1
+}
+
+// noteOwnMajors says how a column was read that could mean two things.
+func (r *reading) noteOwnMajors(rows []tabular.Row, file *tabular.File) {
+	if len(rows) == 0 || file.Columns[fieldMajors] != "" {
+		return
+	}
+	if at := rows[0].At(fieldMajors); slices.Contains(ownMajorHeaders, strings.ToLower(at.Header)) {
+		at.Row = 0
+		r.Notes = append(r.Notes, at.Problem(
+			"read as the only majors that each teacher takes; if it is not, rename it or give --column majors=",
+			"已按“教师只招收这些专业”读取；若非此意，请改掉表头或加上 --column majors="))
+	}
+}
+
+func (r *reading) student(row tabular.Row) office.StudentRow {
+	return office.StudentRow{
+		Student: selection.Student{
+			ID:    selection.StudentID(row.Get(fieldID)),
+			Name:  r.name(row),
+			Major: r.text(row, fieldMajor, maxName),
+			Grade: r.grade(row),
+		},
+		At: row.At(fieldID), HasMajor: row.Has(fieldMajor), HasGrade: row.Has(fieldGrade),
+	}
+}
+
+// No grade average reaches a thousand, so a comma can only be a decimal one.
+var typedGrade = regexp.MustCompile(`^\+?(\d{1,3}(?:[.,]\d*)?|\.\d+) ?分?$`)
+
+func (r *reading) grade(row tabular.Row) *float64 {
+	cell := row.Get(fieldGrade)
+	if saysNothing(cell) {
+		return nil
+	}
+	if m := typedGrade.FindStringSubmatch(width.Fold.String(cell)); m != nil {
+		if grade, err := strconv.ParseFloat(strings.Replace(m[1], ",", ".", 1), 64); err == nil {
+			return &grade
+		}
+	}
+	r.report(row.At(fieldGrade).Problem(
+		"%s is not a grade average such as 3.6 or 85; correct it, or leave the column out with --column grade=",
+		"%s 不是绩点或平均分（如 3.6、85）；请改正，或用 --column grade= 忽略该列", tabular.Quote(cell)))
+	return nil
+}
+
+var anyMajor = regexp.MustCompile(`(?i)^((专业)?不限(专业|制)?|无限制|(全部|所有)(专业)?|all( majors)?|any|\*)$`)
+
+// splitMajors cuts a cell at separators outside brackets. A plain comma may be
+// part of an English name, so it separates only where nothing else does.
+func splitMajors(cell string) []string {
+	if saysNothing(cell) || anyMajor.MatchString(cell) {
+		return nil
+	}
+	parts := splitOutsideBrackets(cell, "/／、;；，|\n")
+	if len(parts) == 1 {
+		parts = splitOutsideBrackets(cell, ",")
+	}
+	var majors []string
+	for _, part := range parts {
+		if major := strings.Join(strings.FieldsFunc(part, isSpacing), " "); major != "" && !slices.Contains(majors, major) {
+			majors = append(majors, major)
+		}
+	}
+	return majors
+}
+
+func splitOutsideBrackets(text, separators string) []string {
+	var parts []string
+	start, depth := 0, 0
+	for i, r := range text {
+		switch {
+		case strings.ContainsRune("(（[【", r):
+			depth++
+		case strings.ContainsRune(")）]】", r):
+			depth = max(0, depth-1)
+		case depth == 0 && strings.ContainsRune(separators, r):
+			parts, start = append(parts, text[start:i]), i+len(string(r))
+		}
+	}
+	return append(parts, text[start:])
+}

@@ -1,0 +1,49 @@
+package office
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/store"
+)
+
+// MaxCapacity is the most seats that one teacher can have.
+const MaxCapacity = 1_000_000
+
+// Rehearsal is a cohort to practise on, with its first round.
+type Rehearsal struct {
+	Teachers []selection.Teacher
+	Students []selection.Student
+	Kind     selection.Kind // selection.Rehearsal if empty
+	// Round is a rush, open from now for 30 days, wherever it says nothing else.
+	Round   selection.Round
+	Replace bool
+}
+
+// CreateRehearsal makes the cohort and its round, all or nothing.
+func (o *Office) CreateRehearsal(ctx context.Context, r Rehearsal) (created selection.Cohort, err error) {
+	const usualChoices, openFor = 3, 30 * 24 * time.Hour
+	round := r.Round
+	round.Name, round.Mode = cmp.Or(round.Name, "rehearsal"), cmp.Or(round.Mode, selection.Rush)
+	round.MaxChoices = cmp.Or(round.MaxChoices, usualChoices)
+	round.Opens = cmp.Or(round.Opens, o.now().Truncate(time.Second))
+	round.Closes = cmp.Or(round.Closes, round.Opens.Add(openFor))
+	err = o.store.CreateCohort(ctx, cmp.Or(r.Kind, selection.Rehearsal), r.Replace, func(tx *store.Tx) error {
+		if err := addPeople(tx, r.Teachers, r.Students); err != nil {
+			return err
+		}
+		err := tx.StartRound(round)
+		created = tx.Cohort
+		return err
+	})
+	return created, err
+}
+
+func addPeople(tx *store.Tx, teachers []selection.Teacher, students []selection.Student) error {
+	if err := tx.AddTeachers(teachers); err != nil {
+		return err
+	}
+	return tx.AddStudents(students)
+}

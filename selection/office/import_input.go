@@ -1,0 +1,75 @@
+package office
+
+import (
+	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/tabular"
+)
+
+// Remarks is what reading some files found. They travel with the rows, so that
+// one refusal lists what is wrong with the files and with their content.
+type Remarks struct {
+	Problems tabular.Problems
+	Notes    []tabular.Problem
+}
+
+// Roster is the people in the office's files.
+type Roster struct {
+	Teachers []TeacherRow
+	Students []StudentRow
+	Remarks
+}
+
+// TeacherRow is a teacher as a roster has them. A field that the roster has no
+// column for keeps its value when the teacher is imported again.
+type TeacherRow struct {
+	selection.Teacher
+	At, CapacityAt                     tabular.Place
+	HasDepartment, HasAreas, HasMajors bool
+}
+
+// StudentRow is a student as a roster has them.
+type StudentRow struct {
+	selection.Student
+	At                 tabular.Place
+	HasMajor, HasGrade bool
+}
+
+// People returns the roster without its origins.
+func (r Roster) People() ([]selection.Teacher, []selection.Student) {
+	teachers, students := make([]selection.Teacher, len(r.Teachers)), make([]selection.Student, len(r.Students))
+	for i, row := range r.Teachers {
+		teachers[i] = row.Teacher
+	}
+	for i, row := range r.Students {
+		students[i] = row.Student
+	}
+	return teachers, students
+}
+
+// Lists is preferences that were collected elsewhere.
+type Lists struct {
+	Choices  []List // each a student's, of teachers
+	Rankings []List // each a teacher's, of students
+	Remarks
+}
+
+// List is one person's preferences, best first and without repeats.
+type List struct {
+	Owner   Mention
+	Entries []Mention
+}
+
+// Mention is an ID and where a file has it.
+type Mention struct {
+	ID string
+	At tabular.Place
+}
+
+// ListedIDs returns the IDs on a list, best first.
+func ListedIDs[ID ~string](list List) []ID {
+	ids := make([]ID, len(list.Entries))
+	for i, entry := range list.Entries {
+		ids[i] = ID(entry.ID)
+	}
+	return ids
+}
