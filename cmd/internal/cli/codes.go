@@ -1,0 +1,112 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/duoselect/duoselect/cmd/internal/render"
+	"github.com/duoselect/duoselect/seeds/sheet"
+	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/office"
+)
+
+func init() { register(newCodesCommand) }
+
+type codesOptions struct {
+	out string
+	office.CodeRequest
+}
+
+func newCodesCommand(a *app) *cobra.Command {
+	var opts codesOptions
+	cmd := &cobra.Command{
+		Use:   "codes --out FILE [--reissue ID...]",
+		Short: "Issue access codes to those who have none",
+		Long: `Issue access codes to those who have none, the office's account included.
+
+The file is the only copy: the database keeps hashes. It is private to you, and
+never overwrites another. A reissued code ends the old one and its sessions.`,
+		Example: `  duoselect codes --out codes.csv
+  duoselect codes --out software.xlsx --major 软件工程
+  duoselect codes --out lost.csv --reissue 031500001 031500002`,
+		GroupID: groupOffice,
+		RunE: func(cmd *cobra.Command, ids []string) error {
+			if len(ids) > 0 && len(opts.Reissue) == 0 {
+				return usageErrorf("IDs come after --reissue")
+			}
+			if cmd.Flags().Changed("reissue") && len(opts.Reissue) == 0 {
+				return usageErrorf("--reissue needs an ID")
+			}
+			opts.Reissue = append(opts.Reissue, ids...)
+			return a.withOffice(cmd.Context(), func(o *office.Office) error { return runCodes(cmd.Context(), a, o, opts) })
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&opts.out, "out", "", "the new `FILE`: a workbook if it ends in .xlsx, else CSV")
+	flags.StringVar((*string)(&opts.Role), "role", "", "only student, teacher or office")
+	flags.StringVar(&opts.Major, "major", "", "only this major's students or, with --role teacher, the teachers who take it")
+	flags.StringSliceVar(&opts.Reissue, "reissue", nil, "give new codes to each `ID` and nobody else")
+	flags.BoolVar(&opts.ReissueAll, "reissue-all", false, "give new codes to those who have one too")
+	cobra.CheckErr(cmd.MarkFlagRequired("out"))
+	cmd.MarkFlagsMutuallyExclusive("reissue", "reissue-all")
+	return cmd
+}
+
+func runCodes(ctx context.Context, a *app, o *office.Office, opts codesOptions) error {
+	plan, err := working(a, selection.Text{EN: "Issuing codes", ZH: "正在生成访问码"}, func() (office.CodePlan, error) {
+		return issueCodesTo(ctx, o, opts.CodeRequest, opts.out)
+	})
+	if err != nil {
+		return err
+	}
+	document := struct {
+		File   string `json:"file"`
+		Issued int    `json:"issued"`
+		office.CodePlan
+	}{opts.out, plan.Total(), plan}
+	return show(a, document, func(out *render.Printer) {
+		if plan.Total() == 0 {
+			out.Linef("Everyone asked for has a code already, so %s has none. --reissue ID replaces a lost one.",
+				"所选人员都已有访问码，因此 %s 中没有内容。访问码丢失可用 --reissue 编号 重发。", opts.out)
+			return
+		}
+		out.Linef("Wrote codes to %s: students %d, teachers %d, office %d. It is the only copy: keep it safe.",
+			"访问码已写入 %s：学生 %d 人，教师 %d 人，教务办公室 %d 个。这是唯一的一份，请妥善保管。", opts.out, plan.Students, plan.Teachers, plan.Office)
+		if plan.Replaced > 0 {
+			out.Linef("Earlier codes that no longer work: %d.", "原有的 %d 个访问码已失效。", plan.Replaced)
+		}
+	})
+}
+
+// issueCodesTo removes its file after a failure, unless the codes in it may have been committed.
+func issueCodesTo(ctx context.Context, o *office.Office, request office.CodeRequest, path string) (office.CodePlan, error) {
+	write := sheet.WriteCSV
+	if strings.EqualFold(filepath.Ext(path), ".xlsx") {
+		write = sheet.WriteXLSX
+	}
+	file, err := createPrivate(path)
+	if err != nil {
+		return office.CodePlan{}, err
+	}
+	defer file.Close() // what counts was synced
+	saved := false
+	plan, err := o.IssueCodes(ctx, request, "", func(codes []office.AccessCode) error {
+		err := saveTable(file, write, office.CodeTable(codes))
+		saved = err == nil
+		return err
+	})
+	switch {
+	case err == nil:
+		return plan, nil
+	case saved:
+		return plan, selection.Refusef("%v\nThe codes in %s may or may not have taken effect: try one, and if it fails run this again with another file.",
+			"%v\n无法确定 %s 中的访问码是否已生效：请试用其中一个，若不能登录，请换一个文件名重新执行。", err, path)
+	}
+	_ = file.Close() // Windows cannot remove an open file
+	return plan, errors.Join(err, os.Remove(path))
+}

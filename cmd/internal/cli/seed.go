@@ -1,0 +1,89 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/duoselect/duoselect/cmd/internal/render"
+	"github.com/duoselect/duoselect/seeds"
+	"github.com/duoselect/duoselect/seeds/sheet"
+	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/office"
+	"github.com/duoselect/duoselect/selection/store"
+)
+
+func init() { register(newSeedCommand) }
+
+type seedOptions struct {
+	seeds.Spec
+	reset bool
+}
+
+func newSeedCommand(a *app) *cobra.Command {
+	var opts seedOptions
+	cmd := &cobra.Command{
+		Use:   "seed",
+		Short: "Invent a rehearsal cohort, or import the real one",
+		Long: `Invent a rehearsal cohort with one open rush round. Every teacher takes every
+major, and nobody has an access code yet. For real people, see seed import.`,
+		Example: `  duoselect seed
+  duoselect seed --teachers 20 --students 200 --capacity 12 --reset
+  duoselect seed import --teachers teachers.xlsx --students students.xlsx`,
+		GroupID: groupOffice,
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return runSeed(cmd.Context(), a, opts) },
+	}
+	flags := cmd.Flags()
+	flags.IntVar(&opts.Teachers, "teachers", 300, "how many teachers")
+	flags.IntVar(&opts.Students, "students", 5000, "how many students")
+	flags.IntVar(&opts.Capacity, "capacity", 17, "each teacher's seats")
+	flags.Int64Var(&opts.Seed, "rand-seed", 1, "the same number gives the same people")
+	flags.BoolVar(&opts.reset, "reset", false, "replace the rehearsal in --db")
+	return cmd
+}
+
+func runSeed(ctx context.Context, a *app, opts seedOptions) error {
+	if min(opts.Teachers, opts.Students) < 1 || max(opts.Teachers, opts.Students) > sheet.MaxRows {
+		return usageErrorf("--teachers and --students must be from 1 to %d", sheet.MaxRows)
+	}
+	if opts.Capacity < 0 || opts.Capacity > office.MaxCapacity {
+		return usageErrorf("--capacity must be from 0 to %d", office.MaxCapacity)
+	}
+	cohort, err := working(a, selection.Text{EN: "Seeding", ZH: "正在生成演练数据"}, func() (cohort selection.Cohort, err error) {
+		teachers, students := seeds.Generate(opts.Spec)
+		err = a.withNewOffice(ctx, func(o *office.Office) (err error) {
+			cohort, err = o.CreateRehearsal(ctx, office.Rehearsal{Teachers: teachers, Students: students, Replace: opts.reset})
+			return err
+		})
+		return cohort, err
+	})
+	if err != nil {
+		return err
+	}
+	document := struct {
+		Teachers int       `json:"teachers"`
+		Students int       `json:"students"`
+		Seats    int       `json:"seats"`
+		Seed     int64     `json:"rand_seed"`
+		Round    string    `json:"round"`
+		Closes   time.Time `json:"closes"`
+	}{opts.Teachers, opts.Students, opts.Teachers * opts.Capacity, opts.Seed, cohort.Round.Name, cohort.Round.Closes}
+	return show(a, document, func(out *render.Printer) {
+		out.Linef("Invented a rehearsal from seed %d: teachers %d, students %d, seats %d.", "已用随机种子 %d 生成演练数据：教师 %d 人，学生 %d 人，名额 %d 个。",
+			opts.Seed, opts.Teachers, opts.Students, document.Seats)
+		out.Linef("The rush round %q is open until %s.", "抢选轮次 %q 已开放，截止于 %s。", document.Round, document.Closes.UTC().Format(time.RFC3339))
+		out.Linef("Next: duoselect codes --out codes.csv", "下一步：duoselect codes --out codes.csv")
+	})
+}
+
+// withNewOffice is withOffice for the commands that may create the database.
+func (a *app) withNewOffice(ctx context.Context, use func(*office.Office) error) error {
+	s, err := store.Create(ctx, a.db)
+	if err != nil {
+		return err
+	}
+	return errors.Join(use(office.New(s, time.Now)), s.Close())
+}

@@ -1,0 +1,138 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/duoselect/duoselect/cmd/internal/render"
+	"github.com/duoselect/duoselect/seeds"
+	"github.com/duoselect/duoselect/seeds/sheet"
+	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/tabular"
+)
+
+// tableFlags are the hints of every command that reads tables. A hint applies
+// to all of the command's files, unless it begins with one's flag and a dot.
+type tableFlags struct {
+	encodings, sheets, columns []string
+}
+
+func (t *tableFlags) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringArrayVar(&t.columns, "column", nil, "`[FILE.]FIELD=HEADER` for a header that is not recognised, as in teachers.id=编号; repeatable")
+	flags.StringArrayVar(&t.sheets, "sheet", nil, "read only the sheet `[FILE.]NAME`; by default every sheet that fits")
+	flags.StringArrayVar(&t.encodings, "encoding", nil, "`[FILE.]NAME` of a text file's encoding, such as gb18030; by default detected")
+}
+
+// tableInput is one file of a command. An empty path means that it was not given.
+type tableInput struct {
+	flag, path string
+	fields     []string
+}
+
+func rosterInput(kind seeds.Kind, path string) tableInput {
+	return tableInput{string(kind), path, kind.Fields()}
+}
+
+// open loads the files with their hints, and gives nil for one that was not given.
+func (t *tableFlags) open(inputs ...tableInput) ([]*tabular.File, error) {
+	files := make([]*tabular.File, len(inputs))
+	unused := map[string]bool{}
+	for _, hint := range t.columns {
+		unused[hint] = true
+	}
+	var failures []error
+	for i, input := range inputs {
+		if input.path == "" {
+			continue
+		}
+		file, err := openTable(input.path)
+		failures, files[i] = append(failures, err), &file
+		file.Columns = map[string]string{}
+		input.eachHint(t.encodings, inputs, func(_, name string) { file.Encoding = name })
+		input.eachHint(t.sheets, inputs, func(_, name string) { file.Sheet = name })
+		input.eachHint(t.columns, inputs, func(hint, mapping string) {
+			field, header, ok := strings.Cut(mapping, "=")
+			if field = strings.ToLower(strings.TrimSpace(field)); ok && slices.Contains(input.fields, field) {
+				file.Columns[field] = strings.TrimSpace(header)
+				delete(unused, hint)
+			}
+		})
+	}
+	if hints := slices.Sorted(maps.Keys(unused)); len(hints) > 0 {
+		return nil, usageErrorf("--column %q is not FIELD=HEADER for a file that was given; the fields are%s", hints[0], listFields(inputs))
+	}
+	return files, errors.Join(failures...)
+}
+
+// eachHint visits the hints that apply to the input, without their file's name.
+func (input tableInput) eachHint(hints []string, all []tableInput, visit func(hint, value string)) {
+	for _, hint := range hints {
+		flag, value, dotted := strings.Cut(hint, ".")
+		switch {
+		case !dotted || !slices.ContainsFunc(all, func(other tableInput) bool { return other.flag == flag }):
+			visit(hint, hint)
+		case flag == input.flag:
+			visit(hint, value)
+		}
+	}
+}
+
+func listFields(inputs []tableInput) (text string) {
+	const most = 6 // the rest are the numbered choices
+	for _, input := range inputs {
+		text += fmt.Sprintf("\n  %s: %s", input.flag, strings.Join(input.fields[:min(len(input.fields), most)], ", "))
+	}
+	return text
+}
+
+// openTable loads one file without hints.
+func openTable(path string) (tabular.File, error) {
+	file, err := sheet.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = selection.Refusef("there is no file %s: check the path", "找不到文件 %s：请检查路径", path)
+	}
+	return file, err
+}
+
+// remark is a problem or note in JSON.
+type remark struct {
+	tabular.Place
+	Message string `json:"message"`
+}
+
+func (a *app) remarks(problems []tabular.Problem) []remark {
+	remarks := make([]remark, len(problems))
+	for i, p := range problems {
+		remarks[i] = remark{p.Place, p.Cause.In(a.lang)}
+	}
+	return remarks
+}
+
+// refuseFiles heads a list of problems with what they meant, and under --json
+// prints them as the document. Any other error passes through.
+func (a *app) refuseFiles(err error) error {
+	problems, ok := errors.AsType[tabular.Problems](err)
+	if !ok {
+		return err
+	}
+	if a.json {
+		if err := render.JSON(a.Stdout, map[string][]remark{"problems": a.remarks(problems)}); err != nil {
+			return err
+		}
+	}
+	return selection.Refusef("nothing was imported; problems to put right: %d\n%s", "未导入任何数据；需要改正的问题有 %d 处：\n%s", len(problems),
+		selection.Text{EN: problems.In(selection.English), ZH: problems.In(selection.Chinese)})
+}
+
+func printNotes(out *render.Printer, notes []tabular.Problem) {
+	for _, note := range notes {
+		out.Linef("Note: %s", "注意：%s", note.In(out.Lang))
+	}
+}
