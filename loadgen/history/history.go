@@ -40,7 +40,11 @@ func (s Setting) Repeat(scenarios []string) string {
 	if s.Replays != "" {
 		scenarios = []string{"replay", s.Replays}
 	}
-	return strings.Join(slices.Concat([]string{"duoselect", "loadgen"}, scenarios, s.Flags), " ")
+	words := slices.Concat([]string{"duoselect", "loadgen"}, scenarios, s.Flags)
+	if s.Strategy != "" {
+		words = append(words, "--strategy", s.Strategy)
+	}
+	return strings.Join(words, " ")
 }
 
 // An Ending is what is known only once the run is over.

@@ -15,6 +15,10 @@ type Shape struct {
 	Latency time.Duration `json:"latency_ns,omitempty"`
 }
 
+// Connections is the most that a storm of this shape keeps open: a client takes
+// a second to resend on, and one volley may be wider than all the clients.
+func (s Shape) Connections() int { return max(2*s.Clients, crowd) }
+
 // A Pace is an arrival rate in requests a second, which moves evenly from From
 // to To during Ramp and then stays.
 type Pace struct {

@@ -4,11 +4,23 @@ import (
 	"context"
 	"errors"
 
+	"github.com/duoselect/duoselect/loadgen/plan"
 	"github.com/duoselect/duoselect/loadgen/runner"
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/auth"
 	"github.com/duoselect/duoselect/selection/store"
 )
+
+// PeopleOf returns people to stand for those of a recorded cohort, whose names were not kept.
+func PeopleOf(c *plan.Cohort) (teachers []selection.Teacher, students []selection.Student) {
+	for _, post := range c.Teachers {
+		teachers = append(teachers, selection.Teacher{ID: selection.TeacherID(post.ID), Name: post.ID, Capacity: post.Capacity, Majors: post.Majors})
+	}
+	for _, id := range c.Students {
+		students = append(students, selection.Student{ID: selection.StudentID(id), Name: id, Major: c.Majors[id]})
+	}
+	return teachers, students
+}
 
 // Codes are everyone's access codes. They exist only in this process.
 func (r *Rig) Codes() runner.Codes { return r.codes }

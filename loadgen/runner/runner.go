@@ -183,8 +183,8 @@ func (s *storm) openRound(ctx context.Context) error {
 
 // Progress is how far the running storm has come.
 type Progress struct {
-	Elapsed  time.Duration
-	Requests int
+	Elapsed          time.Duration
+	Requests, Errors int
 	// Done is the share of the plan that is finished, from 0 to 1.
 	Done float64
 }
@@ -199,5 +199,6 @@ func (r *Runner) Progress() Progress {
 	if s.plan.Duration > 0 {
 		done = s.now().Seconds() / s.plan.Duration.Seconds()
 	}
-	return Progress{Elapsed: s.now(), Requests: s.log.len(), Done: min(done, 1)}
+	requests, failures := s.log.counts()
+	return Progress{Elapsed: s.now(), Requests: requests, Errors: failures, Done: min(done, 1)}
 }

@@ -166,9 +166,9 @@ func sleep(ctx context.Context, d time.Duration) bool {
 
 // A requestLog grows by chunks: copying one long slice would stall every client and show as latency.
 type requestLog struct {
-	mu     sync.Mutex
-	chunks [][]history.Request
-	count  int
+	mu              sync.Mutex
+	chunks          [][]history.Request
+	count, failures int
 }
 
 func (l *requestLog) add(r *history.Request) {
@@ -181,12 +181,15 @@ func (l *requestLog) add(r *history.Request) {
 	last := &l.chunks[len(l.chunks)-1]
 	*last = append(*last, *r)
 	l.count++
+	if r.Code.Failure() {
+		l.failures++
+	}
 }
 
-func (l *requestLog) len() int {
+func (l *requestLog) counts() (requests, failures int) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return l.count
+	return l.count, l.failures
 }
 
 // all is called once every client has stopped.

@@ -1,0 +1,171 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/duoselect/duoselect/cmd/internal/render"
+	"github.com/duoselect/duoselect/loadgen"
+	"github.com/duoselect/duoselect/loadgen/check"
+	"github.com/duoselect/duoselect/loadgen/plan"
+	"github.com/duoselect/duoselect/loadgen/report"
+	"github.com/duoselect/duoselect/loadgen/rig"
+	"github.com/duoselect/duoselect/selection"
+)
+
+func init() { register(newLoadgenCommand) }
+
+func newLoadgenCommand(a *app) *cobra.Command {
+	var opts loadgenOptions
+	cmd := &cobra.Command{
+		Use:   "loadgen [SCENARIO…]",
+		Short: "Storm a throwaway cohort or a rehearsal, and judge its data",
+		Long: `Storm real servers over HTTP, then hold every answer against the final state.
+Without --target it builds a throwaway cohort and servers, and never opens --db.
+With no scenario named, it runs them all:
+
+  rush          everyone signs in, reads the list and works down their wishes
+  last-seat     many students, one seat
+  duplicates    one token, many times at once and again later
+  tabs          one student, many tokens, different teachers
+  churn         withdrawals, selections and switches crossing on full teachers
+  confirm-race  teachers confirm and reject while students leave
+  deadline      requests that straddle the close
+  ranked        lists are filed, then teachers answer at once
+  mixed         a blend with page reads, for --duration
+
+Exit status: 0 clean, 1 no verdict, 3 violated, 4 a threshold was missed.`,
+		Example: `  duoselect loadgen rush
+  duoselect loadgen --strategy naive      # the control, which must be caught
+  duoselect loadgen churn --env local --servers 2 --fault all
+  duoselect loadgen mixed --rate 5000 --duration 60s --threshold 'p99<50ms' --out storm
+  duoselect loadgen --target https://select.example.edu --codes codes.csv`,
+		GroupID:   groupTesting,
+		Args:      cobra.ArbitraryArgs,
+		ValidArgs: namesOf(plan.Scenarios),
+		RunE:      func(cmd *cobra.Command, args []string) error { return runLoadgen(cmd, a, &opts, args) },
+	}
+	opts.addFlags(cmd)
+	opts.output.addHTMLFlag(cmd)
+	opts.site.addStrategyFlag(cmd)
+	opts.site.addTargetFlags(cmd, "teachers", "students", "capacity", "fault")
+	cmd.AddCommand(newLoadgenReplayCommand(a), newLoadgenReportCommand(a), newLoadgenCompareCommand(a))
+	return cmd
+}
+
+// loadgenOptions are those of a run that draws its own plans.
+type loadgenOptions struct {
+	stormOptions
+	people peopleOptions
+	faults []string
+	seed   int64
+}
+
+func (o *loadgenOptions) addFlags(cmd *cobra.Command) {
+	o.stormOptions.addFlags(cmd)
+	o.people.addFlags(cmd)
+	cmd.Flags().StringSliceVar(&o.faults, "fault", nil,
+		"run each scenario once under each `NAME`: "+strings.Join(namesOf(rig.Faults), ", ")+", or all")
+	cmd.Flags().Int64Var(&o.seed, "rand-seed", 0, "the same number gives the same people and plans (default: drawn and printed)")
+}
+
+func runLoadgen(cmd *cobra.Command, a *app, opts *loadgenOptions, args []string) error {
+	work, err := opts.prepare(cmd, a, args)
+	if err != nil {
+		return err
+	}
+	return opts.stormAndShow(cmd.Context(), a, work)
+}
+
+// prepare checks the command line and reads its files, before anything is started.
+func (o *loadgenOptions) prepare(cmd *cobra.Command, a *app, args []string) (stormWork, error) {
+	scenarios, err := pickNamed("scenario", args, plan.Scenarios)
+	if err != nil {
+		return stormWork{}, err
+	}
+	faults, err := pickNamed("fault", o.faults, rig.Faults)
+	if err != nil {
+		return stormWork{}, err
+	}
+	if !cmd.Flags().Changed("rand-seed") {
+		o.seed = rand.Int64N(1e9)
+	}
+	work, err := o.newWork(cmd, o.seed)
+	if err != nil {
+		return work, err
+	}
+	if len(scenarios) == 0 {
+		scenarios = plan.Scenarios
+	}
+	for _, scenario := range scenarios {
+		work.order(loadgen.Order{Scenario: scenario, Shape: work.shape}, faults...)
+	}
+	return work, o.people.load(a, &work, o.site.throwaway())
+}
+
+func (o *stormOptions) stormAndShow(ctx context.Context, a *app, work stormWork) error {
+	if err := o.output.reserve(o.output.dir); err != nil {
+		return err
+	}
+	r, err := o.storm(ctx, a, work, o.output.dir)
+	if r == nil {
+		return err
+	}
+	return o.output.finish(a, r, err)
+}
+
+// finish writes the single files that were asked for, and prints the report.
+func (o *outputOptions) finish(a *app, r *report.Report, trouble error) error {
+	return a.conclude(r.Verdict, r.ThresholdsMissed, errors.Join(trouble,
+		writeReportFile(o.html, r.WriteHTML), writeReportFile(o.junit, junitOf(r)), show(a, r, func(out *render.Printer) { out.Storms(r) })))
+}
+
+// conclude chooses how a run ends. A violation outranks trouble in keeping or cleaning up, which is still told.
+func (a *app) conclude(verdict check.Verdict, thresholdsMissed int, trouble error) error {
+	switch {
+	case verdict == check.Violated:
+		if trouble != nil {
+			a.complain(selection.Explain(trouble, a.lang))
+		}
+		return errViolated
+	case trouble != nil:
+		return trouble
+	case verdict != check.Clean:
+		return errUndetermined
+	case thresholdsMissed > 0:
+		return errThreshold
+	}
+	return nil
+}
+
+// pickNamed returns the known things that were named, each once; "all" names them all.
+func pickNamed[Name ~string](what string, names []string, known []Name) ([]Name, error) {
+	var picked []Name
+	for _, name := range names {
+		switch name := Name(strings.TrimSpace(name)); {
+		case name == "all":
+			picked = slices.Clone(known)
+		case !slices.Contains(known, name):
+			return nil, usageErrorf("there is no %s %q: choose from %s", what, name, strings.Join(namesOf(known), ", "))
+		case !slices.Contains(picked, name):
+			picked = append(picked, name)
+		}
+	}
+	return picked, nil
+}
+
+func namesOf[Name ~string](all []Name) []string {
+	names := make([]string, len(all))
+	for i, name := range all {
+		names[i] = string(name)
+	}
+	return names
+}
+
+// stormStrategies are the real strategies and the control.
+var stormStrategies = append(slices.Clip(selection.Strategies), selection.Naive)

@@ -1,0 +1,70 @@
+package cli
+
+import (
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/duoselect/duoselect/loadgen/plan"
+	"github.com/duoselect/duoselect/seeds"
+	"github.com/duoselect/duoselect/seeds/sheet"
+	"github.com/duoselect/duoselect/selection/office"
+)
+
+// peopleOptions say who a storm's people are and what they wish for.
+type peopleOptions struct {
+	seeds.Spec
+	from   string
+	tables tableFlags
+}
+
+func (o *peopleOptions) addFlags(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.IntVar(&o.Teachers, "teachers", 300, "how many teachers to invent")
+	flags.IntVar(&o.Students, "students", 5000, "how many students to invent")
+	flags.IntVar(&o.Capacity, "capacity", 17, "each invented teacher's seats")
+	flags.StringVar(&o.from, "from", "", "take people and wishes from teachers.csv, students.csv and choices.csv in `DIR`")
+	o.tables.register(cmd)
+	for _, invented := range []string{"teachers", "students", "capacity"} {
+		cmd.MarkFlagsMutuallyExclusive("from", invented)
+	}
+}
+
+// load gives the work its wishes and, for a throwaway cohort, its people.
+func (o *peopleOptions) load(a *app, work *stormWork, throwaway bool) error {
+	switch {
+	case o.from != "":
+		return o.read(a, work, throwaway)
+	case !throwaway:
+		return nil
+	case min(o.Teachers, o.Students, o.Capacity) < 1 || max(o.Teachers, o.Students) > sheet.MaxRows || o.Capacity > office.MaxCapacity:
+		return usageErrorf("--teachers and --students must be from 1 to %d, and --capacity from 1 to %d", sheet.MaxRows, office.MaxCapacity)
+	}
+	o.Seed = work.job.Setting.Seed
+	work.teachers, work.students = seeds.Generate(o.Spec)
+	return nil
+}
+
+func (o *peopleOptions) read(a *app, work *stormWork, throwaway bool) error {
+	input := func(kind seeds.Kind, needed bool) tableInput {
+		if !needed {
+			return rosterInput(kind, "")
+		}
+		return rosterInput(kind, filepath.Join(o.from, string(kind)+".csv"))
+	}
+	files, err := o.tables.open(input(seeds.Teachers, throwaway), input(seeds.Students, throwaway), input(seeds.Choices, true))
+	if err != nil {
+		return err
+	}
+	roster, lists := seeds.ReadRoster(files[0], files[1]), seeds.ReadLists(files[2], nil)
+	if err := append(roster.Problems, lists.Problems...).Err(); err != nil {
+		return err
+	}
+	printNotes(a.notes(), append(roster.Notes, lists.Notes...))
+	work.teachers, work.students = roster.People()
+	work.job.Wishes = make([]plan.Wish, len(lists.Choices))
+	for i, list := range lists.Choices {
+		work.job.Wishes[i] = plan.Wish{StudentID: list.Owner.ID, TeacherIDs: office.ListedIDs[string](list)}
+	}
+	return nil
+}

@@ -1,0 +1,217 @@
+package cli
+
+import (
+	"context"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/duoselect/duoselect/loadgen"
+	"github.com/duoselect/duoselect/loadgen/client"
+	"github.com/duoselect/duoselect/loadgen/plan"
+	"github.com/duoselect/duoselect/loadgen/report"
+	"github.com/duoselect/duoselect/loadgen/rig"
+	"github.com/duoselect/duoselect/loadgen/runner"
+	"github.com/duoselect/duoselect/seeds"
+	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/testenv"
+)
+
+const maxStormServers = 16
+
+// siteOptions say what is stormed: throwaway servers, or a running target.
+type siteOptions struct {
+	env                 testenv.Options
+	strategy, rateLimit string
+	servers             int
+	targets             []string
+	codes, caCert       string
+}
+
+func (o *siteOptions) addFlags(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar((*string)(&o.env.Kind), "env", string(rig.Embedded),
+		"embedded (SQLite), local (mysqld and redis-server from PATH) or containers")
+	flags.IntVar(&o.servers, "servers", 1, "how many throwaway servers")
+	flags.StringVar(&o.rateLimit, "rate-limit", "1000/5s", "the throwaway servers' limit for each person; loose, so that it does not shield the engine")
+	addImageFlags(cmd, &o.env)
+}
+
+func (o *siteOptions) addStrategyFlag(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&o.strategy, "strategy", string(selection.Batch), "one of "+strings.Join(namesOf(stormStrategies), ", "))
+}
+
+// addTargetFlags adds --target, which cannot go with the flags that build a throwaway site.
+func (o *siteOptions) addTargetFlags(cmd *cobra.Command, alsoThrowaway ...string) {
+	flags := cmd.Flags()
+	flags.StringSliceVar(&o.targets, "target", nil, "storm the rehearsal at `URL`, emptying its seats; repeat it for several servers")
+	flags.StringVar(&o.codes, "codes", "", "the target's access codes, as `FILE` was written by duoselect codes")
+	flags.StringVar(&o.caCert, "ca-cert", "", "trust the certificates in this PEM `FILE` for an https target")
+	cmd.MarkFlagsRequiredTogether("target", "codes")
+	for _, flag := range append(alsoThrowaway, "env", "servers", "strategy", "rate-limit", "mysql-image", "redis-image") {
+		cmd.MarkFlagsMutuallyExclusive("target", flag)
+	}
+}
+
+func (o *siteOptions) throwaway() bool { return len(o.targets) == 0 && o.codes == "" }
+
+func (o *siteOptions) validate() error {
+	switch {
+	case !slices.Contains(rig.Envs, o.env.Kind):
+		return usageErrorf("there is no --env %q: choose from %s", o.env.Kind, strings.Join(namesOf(rig.Envs), ", "))
+	case o.strategy != "" && !slices.Contains(stormStrategies, selection.Strategy(o.strategy)):
+		return usageErrorf("there is no strategy %q: choose from %s", o.strategy, strings.Join(namesOf(stormStrategies), ", "))
+	case o.servers < 1 || o.servers > maxStormServers:
+		return usageErrorf("--servers must be from 1 to %d", maxStormServers)
+	case o.caCert != "" && o.throwaway():
+		return usageErrorf("--ca-cert needs --target")
+	}
+	return nil
+}
+
+// storm does the work and keeps its evidence in dir, if one is named or the run
+// did not pass. There may be both a report and an error in cleaning up.
+func (o *stormOptions) storm(ctx context.Context, a *app, work stormWork, dir string) (r *report.Report, err error) {
+	if err := loadgen.CheckDescriptors(work.connections()); err != nil {
+		return nil, err
+	}
+	job := work.job
+	job.Lang, job.Setting.Started = a.lang, time.Now()
+	var built *rig.Rig
+	if o.site.throwaway() {
+		starting := selection.Textf("Starting the %s environment", "正在启动 %s 环境", o.site.env.Kind)
+		if built, err = working(a, starting, func() (*rig.Rig, error) { return o.site.build(ctx, work) }); err != nil {
+			return nil, err
+		}
+		defer func() { err = errors.Join(err, built.Close()) }()
+		err = o.site.aimAtRig(ctx, &job, work, built)
+	} else {
+		err = o.site.aimAtTarget(&job)
+	}
+	if err != nil {
+		return nil, err
+	}
+	judged, err := a.runWatched(ctx, job)
+	if err != nil {
+		return nil, err
+	}
+	var logs []string
+	if built != nil {
+		if crash := built.Crashed(ctx); crash != nil {
+			judged.Ending.Unfinished = crash.Error()
+		}
+		logs = built.Logs()
+	}
+	r = report.New(judged.Run, judged.Results, o.output.thresholds, a.lang)
+	return r, a.keepEvidence(dir, r, judged.Run, logs)
+}
+
+// connections is the most sockets that the work can have open in this process.
+func (w stormWork) connections() int {
+	most := 0
+	for _, order := range w.job.Orders {
+		most = max(most, order.Shape.Connections())
+	}
+	if slices.Contains(w.faults, rig.DropReplies) {
+		return 3 * most // both ends of the proxy are here too
+	}
+	return most
+}
+
+func (o *siteOptions) spec(work stormWork) rig.Spec {
+	return rig.Spec{
+		Env: o.env, Strategy: work.strategy, Servers: o.servers, RateLimit: o.rateLimit,
+		Faults: work.faults, Teachers: work.teachers, Students: work.students,
+	}
+}
+
+func (o *siteOptions) build(ctx context.Context, work stormWork) (_ *rig.Rig, err error) {
+	spec := o.spec(work)
+	if spec.Program, err = os.Executable(); err != nil {
+		return nil, err
+	}
+	return rig.Start(ctx, spec)
+}
+
+func (o *siteOptions) aimAtRig(ctx context.Context, job *loadgen.Job, work stormWork, built *rig.Rig) error {
+	versions, err := built.Versions(ctx)
+	if err != nil {
+		return err
+	}
+	maps.Copy(versions, job.Setting.Versions)
+	job.Setting.Env, job.Setting.Strategy, job.Setting.Servers = string(o.env.Kind), string(work.strategy), o.servers
+	job.Setting.Versions, job.Codes, job.Orders = versions, built.Codes(), slices.Clone(job.Orders)
+	for i, fault := range work.faults {
+		if fault != "" {
+			job.Orders[i].Fault = built.Fault(fault)
+		}
+	}
+	job.Target, err = client.NewTarget(built.URLs(), nil)
+	return err
+}
+
+func (o *siteOptions) aimAtTarget(job *loadgen.Job) error {
+	roots, err := readRoots(o.caCert)
+	if err != nil {
+		return err
+	}
+	if job.Target, err = client.NewTarget(o.targets, roots); err != nil {
+		return usageError{err}
+	}
+	job.Setting.Env, job.Setting.Servers = "target", len(o.targets)
+	file, err := openTable(o.codes)
+	if err != nil {
+		return err
+	}
+	codes, err := seeds.ReadCodes(file)
+	job.Codes = make(runner.Codes, len(codes))
+	for _, code := range codes {
+		job.Codes[code.Actor] = code.Code
+	}
+	return err
+}
+
+func readRoots(path string) (*x509.CertPool, error) {
+	if path == "" {
+		return nil, nil
+	}
+	pem, err := os.ReadFile(path)
+	if err != nil {
+		return nil, fmt.Errorf("--ca-cert: %w", err)
+	}
+	roots := x509.NewCertPool()
+	if !roots.AppendCertsFromPEM(pem) {
+		return nil, fmt.Errorf("--ca-cert: %s holds no PEM certificate", path)
+	}
+	return roots, nil
+}
+
+// runWatched runs the job, with a live line on a terminal.
+func (a *app) runWatched(ctx context.Context, job loadgen.Job) (loadgen.Judged, error) {
+	const clearLine = "\r\x1b[K"
+	if a.onTerminal() {
+		job.Progress = func(scenario plan.Scenario, p runner.Progress) {
+			_, _ = fmt.Fprint(a.Stderr, clearLine, progressLine(ctx, scenario, p).In(a.lang))
+		}
+		defer func() { _, _ = fmt.Fprint(a.Stderr, clearLine) }()
+	}
+	return loadgen.Run(ctx, job)
+}
+
+func progressLine(ctx context.Context, scenario plan.Scenario, p runner.Progress) selection.Text {
+	switch {
+	case ctx.Err() != nil:
+		return selection.Textf("%s: settling and checking; Ctrl-C again quits at once", "%s：正在收尾并核对；再按 Ctrl-C 立即退出", scenario)
+	case p.Requests == 0:
+		return selection.Textf("%s: preparing or checking", "%s：正在准备或核对", scenario)
+	}
+	return selection.Textf("%s: %.0f%%, %d requests, %.0f a second, %d errors, %.1fs", "%s：%.0f%%，%d 个请求，每秒 %.0f 个，%d 个错误，%.1f 秒",
+		scenario, 100*p.Done, p.Requests, float64(p.Requests)/p.Elapsed.Seconds(), p.Errors, p.Elapsed.Seconds())
+}
