@@ -14,7 +14,7 @@ import (
 // Place is where in a file something is. Row and Column count from 1, and
 // zero means the whole sheet or row.
 type Place struct {
-	File   string `json:"file"`
+	File   string `json:"file,omitempty"`
 	Sheet  string `json:"sheet,omitempty"`
 	Row    int    `json:"row,omitempty"`
 	Column int    `json:"column,omitempty"`
@@ -79,6 +79,9 @@ type Problem struct {
 
 // In gives the place and the cause on one line.
 func (p Problem) In(lang selection.Lang) string {
+	if p.Place == (Place{}) {
+		return p.Cause.In(lang)
+	}
 	return p.Place.In(lang) + text(": ", "：").In(lang) + p.Cause.In(lang)
 }
 

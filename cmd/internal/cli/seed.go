@@ -42,6 +42,7 @@ major, and nobody has an access code yet. For real people, see seed import.`,
 	flags.IntVar(&opts.Capacity, "capacity", 17, "each teacher's seats")
 	flags.Int64Var(&opts.Seed, "rand-seed", 1, "the same number gives the same people")
 	flags.BoolVar(&opts.reset, "reset", false, "replace the rehearsal in --db")
+	cmd.AddCommand(newSeedImportCommand(a), newSeedTemplateCommand(a))
 	return cmd
 }
 

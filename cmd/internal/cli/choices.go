@@ -1,0 +1,100 @@
+package cli
+
+import (
+	"context"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/duoselect/duoselect/cmd/internal/render"
+	"github.com/duoselect/duoselect/seeds"
+	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/office"
+)
+
+func init() { register(newChoicesCommand) }
+
+func newChoicesCommand(a *app) *cobra.Command {
+	return newGroupCommand("choices", "Load ranked lists that were collected elsewhere", groupOffice, newChoicesImportCommand(a))
+}
+
+type choicesImportOptions struct {
+	choices, rankings string
+	dryRun, replace   bool
+	tables            tableFlags
+}
+
+func newChoicesImportCommand(a *app) *cobra.Command {
+	var opts choicesImportOptions
+	cmd := &cobra.Command{
+		Use:   "import [--choices FILE] [--rankings FILE]",
+		Short: "Load students' choices and teachers' rankings into the current ranked round",
+		Long: `Load students' choices and teachers' rankings into the current ranked round,
+all or nothing, before or after its deadline.
+
+Choices have the columns student_id, teacher_id and rank, or a row for each
+student with a column for each choice. Rankings have teacher_id, student_id and
+rank, and decide who gets a contested seat under place --method stable.`,
+		Example: `  duoselect choices import --choices 志愿表.xlsx --dry-run
+  duoselect choices import --choices choices.csv --rankings rankings.csv`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return runChoicesImport(cmd.Context(), a, opts) },
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&opts.choices, "choices", "", "the `FILE` of students' choices")
+	flags.StringVar(&opts.rankings, "rankings", "", "the `FILE` of teachers' rankings")
+	flags.BoolVar(&opts.dryRun, "dry-run", false, "show what would be loaded, and change nothing")
+	flags.BoolVar(&opts.replace, "replace", false, "overwrite lists that are on file")
+	opts.tables.register(cmd)
+	return cmd
+}
+
+func runChoicesImport(ctx context.Context, a *app, opts choicesImportOptions) error {
+	if opts.choices == "" && opts.rankings == "" {
+		return usageErrorf("give --choices, --rankings or both")
+	}
+	files, err := opts.tables.open(rosterInput(seeds.Choices, opts.choices), rosterInput(seeds.Rankings, opts.rankings))
+	if err != nil {
+		return err
+	}
+	var plan office.ListsPlan
+	err = a.withOffice(ctx, func(o *office.Office) (err error) {
+		plan, err = working(a, selection.Text{EN: "Importing", ZH: "正在导入"}, func() (office.ListsPlan, error) {
+			lists := seeds.ReadLists(files[0], files[1])
+			if opts.dryRun {
+				return o.PreviewLists(ctx, lists, opts.replace)
+			}
+			return o.ImportLists(ctx, lists, opts.replace, "")
+		})
+		return err
+	})
+	if err != nil {
+		return a.refuseFiles(err)
+	}
+	document := struct {
+		DryRun   bool             `json:"dry_run"`
+		Round    string           `json:"round"`
+		Choices  office.ListTally `json:"choices"`
+		Rankings office.ListTally `json:"rankings"`
+		Notes    []remark         `json:"notes"`
+	}{opts.dryRun, plan.Round, plan.Choices, plan.Rankings, a.remarks(plan.Notes)}
+	return show(a, document, func(out *render.Printer) { printLists(out, plan, opts.dryRun) })
+}
+
+func printLists(out *render.Printer, plan office.ListsPlan, dryRun bool) {
+	tally := func(lists selection.Text, t office.ListTally) []string {
+		return []string{lists.In(out.Lang), strconv.Itoa(t.Added), strconv.Itoa(t.Replaced), strconv.Itoa(t.Unchanged), strconv.Itoa(t.Skipped)}
+	}
+	out.Table(
+		[]selection.Text{{}, {EN: "Added", ZH: "新增"}, {EN: "Replaced", ZH: "覆盖"}, {EN: "Unchanged", ZH: "未变"}, {EN: "Left out", ZH: "未导入"}},
+		[][]string{
+			tally(selection.Text{EN: "Students' lists", ZH: "学生志愿"}, plan.Choices),
+			tally(selection.Text{EN: "Teachers' rankings", ZH: "导师排序"}, plan.Rankings),
+		})
+	printNotes(out, plan.Notes)
+	if dryRun {
+		out.Line(dryRunNotice)
+	} else {
+		out.Linef("Loaded into the round %q.", "已导入轮次 %q。", plan.Round)
+	}
+}

@@ -1,0 +1,170 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"strconv"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/duoselect/duoselect/cmd/internal/render"
+	"github.com/duoselect/duoselect/seeds"
+	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/office"
+	"github.com/duoselect/duoselect/selection/store"
+)
+
+type seedImportOptions struct {
+	teachers, students                 string
+	dryRun, rehearsal, reset, override bool
+	tables                             tableFlags
+}
+
+func newSeedImportCommand(a *app) *cobra.Command {
+	var opts seedImportOptions
+	cmd := &cobra.Command{
+		Use:   "import [--teachers FILE] [--students FILE]",
+		Short: "Create a cohort from rosters, or update one",
+		Long: `Create a cohort from rosters, or update one. It opens no round.
+
+A roster is CSV, .xlsx or .xls, with Chinese or English headers. Teachers need
+an ID, a name and a capacity; students an ID and a name. The import is all or
+nothing, and lists every problem. Importing again updates people and drops nobody.`,
+		Example: `  duoselect seed import --teachers 教师名单.xlsx --students 学生名单.xlsx --dry-run
+  duoselect seed import --students late.csv --column id=考生号`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return runSeedImport(cmd.Context(), a, opts) },
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&opts.teachers, "teachers", "", "the teachers' `FILE`")
+	flags.StringVar(&opts.students, "students", "", "the students' `FILE`")
+	flags.BoolVar(&opts.dryRun, "dry-run", false, "show what would be added and changed, and change nothing")
+	flags.BoolVar(&opts.rehearsal, "rehearsal", false, "create a rehearsal, which can be stormed and replaced, rather than a live cohort")
+	flags.BoolVar(&opts.reset, "reset", false, "replace the rehearsal in --db")
+	flags.BoolVar(&opts.override, "override-exceptions", false, "bring back removed people, and overwrite capacities that the office set")
+	opts.tables.register(cmd)
+	return cmd
+}
+
+func runSeedImport(ctx context.Context, a *app, opts seedImportOptions) error {
+	if opts.teachers == "" && opts.students == "" {
+		return usageErrorf("give --teachers, --students or both")
+	}
+	files, err := opts.tables.open(rosterInput(seeds.Teachers, opts.teachers), rosterInput(seeds.Students, opts.students))
+	if err != nil {
+		return err
+	}
+	plan, err := working(a, selection.Text{EN: "Importing", ZH: "正在导入"}, func() (office.ImportPlan, error) {
+		return importRoster(ctx, a, seeds.ReadRoster(files[0], files[1]), opts)
+	})
+	if err != nil {
+		return a.refuseFiles(err)
+	}
+	document := struct {
+		DryRun    bool               `json:"dry_run"`
+		Rehearsal bool               `json:"rehearsal"`
+		Teachers  office.RosterTally `json:"teachers"`
+		Students  office.RosterTally `json:"students"`
+		Added     []office.Person    `json:"added"`
+		Changes   []office.Change    `json:"changes"`
+		Notes     []remark           `json:"notes"`
+	}{
+		opts.dryRun, plan.Rehearsal, plan.Teachers, plan.Students,
+		append([]office.Person{}, plan.Added...), append([]office.Change{}, plan.Changes...), a.remarks(plan.Notes),
+	}
+	return show(a, document, func(out *render.Printer) { printImport(out, plan, opts.dryRun) })
+}
+
+// importRoster updates the cohort in --db, or creates one where there is none or it is to be replaced.
+func importRoster(ctx context.Context, a *app, roster office.Roster, opts seedImportOptions) (plan office.ImportPlan, err error) {
+	updated := false
+	err = a.withStore(ctx, func(s *store.Store) (err error) {
+		if opts.rehearsal || opts.reset {
+			if err := s.View(ctx, func(tx *store.Tx) error { return refuseLive(s, tx.Cohort) }); err != nil || opts.reset {
+				return err
+			}
+		}
+		updated = true
+		if o := office.New(s, time.Now); opts.dryRun {
+			plan, err = o.PreviewImport(ctx, roster, opts.override)
+		} else {
+			plan, err = o.Import(ctx, roster, opts.override, "")
+		}
+		return err
+	})
+	if updated || err != nil && !errors.Is(err, store.ErrNoCohort) {
+		return plan, err
+	}
+	kind := selection.Live
+	if opts.rehearsal {
+		kind = selection.Rehearsal
+	}
+	if plan, err = office.PreviewCohort(roster, kind); err != nil || opts.dryRun {
+		return plan, err
+	}
+	return plan, a.withNewOffice(ctx, func(o *office.Office) error {
+		_, err := o.CreateCohort(ctx, roster, kind, opts.reset)
+		return err
+	})
+}
+
+func refuseLive(s *store.Store, cohort selection.Cohort) error {
+	if cohort.IsRehearsal() {
+		return nil
+	}
+	return selection.Refusef("%s holds a live cohort, which is never replaced or made a rehearsal: leave out --reset and --rehearsal to update it, or give --db another database",
+		"%s 中是正式数据，不能被替换或改为演练：去掉 --reset 和 --rehearsal 可更新它，或用 --db 指定另一个数据库", s)
+}
+
+var roleNames = map[selection.Role]selection.Text{
+	selection.RoleTeacher: {EN: "teacher", ZH: "教师"},
+	selection.RoleStudent: {EN: "student", ZH: "学生"},
+}
+
+func printImport(out *render.Printer, plan office.ImportPlan, dryRun bool) {
+	printChanges(out, plan, dryRun)
+	tally := func(people selection.Text, t office.RosterTally) []string {
+		return []string{people.In(out.Lang), strconv.Itoa(t.Added), strconv.Itoa(t.Changed), strconv.Itoa(t.Unchanged), strconv.Itoa(t.Absent)}
+	}
+	out.Table(
+		[]selection.Text{{}, {EN: "Added", ZH: "新增"}, {EN: "Changed", ZH: "修改"}, {EN: "Unchanged", ZH: "未变"}, {EN: "Not in the file (kept)", ZH: "不在表中（保留）"}},
+		[][]string{tally(selection.Text{EN: "Teachers", ZH: "教师"}, plan.Teachers), tally(selection.Text{EN: "Students", ZH: "学生"}, plan.Students)})
+	printNotes(out, plan.Notes)
+	switch {
+	case dryRun:
+		out.Line(dryRunNotice)
+	case plan.Rehearsal:
+		out.Linef("Imported into a rehearsal, not a live cohort.", "已导入演练数据（非正式数据）。")
+	default:
+		out.Linef("Imported into the live cohort.", "已导入正式数据。")
+	}
+	if !dryRun && len(plan.Added) > 0 {
+		out.Linef("Next: duoselect codes --out FILE gives the new people their access codes.", "下一步：用 duoselect codes --out 文件 为新增人员发放访问码。")
+	}
+}
+
+var dryRunNotice = selection.Text{EN: "This was a dry run: nothing was changed.", ZH: "本次仅为预览，未做任何更改。"}
+
+// printChanges lists the first changes and, in a dry run, the first additions.
+func printChanges(out *render.Printer, plan office.ImportPlan, dryRun bool) {
+	const mostChanges, mostAdded = 200, 40
+	var rows [][]string
+	total := len(plan.Changes)
+	for _, c := range plan.Changes[:min(total, mostChanges)] {
+		change := selection.Textf("%s: %q → %q", "%s：%q → %q", c.Field.Label(), c.From, c.To)
+		rows = append(rows, []string{roleNames[c.Role].In(out.Lang), c.ID, c.Name, change.In(out.Lang)})
+	}
+	if dryRun {
+		total += len(plan.Added)
+		for _, p := range plan.Added[:min(len(plan.Added), mostAdded)] {
+			rows = append(rows, []string{roleNames[p.Role].In(out.Lang), p.ID, p.Name, selection.Text{EN: "new", ZH: "新增"}.In(out.Lang)})
+		}
+	}
+	if len(rows) > 0 {
+		out.Table([]selection.Text{{EN: "Role", ZH: "角色"}, {EN: "ID", ZH: "编号"}, {EN: "Name", ZH: "姓名"}, {EN: "Change", ZH: "变更"}}, rows)
+	}
+	if total > len(rows) {
+		out.Linef("… and %d more; --json lists them all.", "……另有 %d 条，可用 --json 查看全部。", total-len(rows))
+	}
+}

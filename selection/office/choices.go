@@ -1,0 +1,255 @@
+package office
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/store"
+	"github.com/duoselect/duoselect/selection/tabular"
+)
+
+// ListsPlan is what loading lists into the current ranked round does.
+type ListsPlan struct {
+	Round             string
+	Choices, Rankings ListTally
+	Notes             []tabular.Problem
+	Stamp             Stamp
+}
+
+// ListTally counts the lists of one file.
+type ListTally struct {
+	Added     int `json:"added"`
+	Replaced  int `json:"replaced"`
+	Unchanged int `json:"unchanged"`
+	// Skipped belong to someone who has a seat or was removed. Each has a note.
+	Skipped int `json:"skipped"`
+}
+
+// PreviewLists says what ImportLists would do.
+func (o *Office) PreviewLists(ctx context.Context, lists Lists, replace bool) (plan ListsPlan, err error) {
+	err = o.store.View(ctx, func(tx *store.Tx) error {
+		merge, err := planLists(tx, lists, replace)
+		plan = merge.ListsPlan
+		return err
+	})
+	return plan, err
+}
+
+// ImportLists files students' choices and teachers' rankings, all or nothing,
+// before or after the deadline. Only replace overwrites a list on file.
+func (o *Office) ImportLists(ctx context.Context, lists Lists, replace bool, previewed Stamp) (plan ListsPlan, err error) {
+	err = o.store.Update(ctx, func(tx *store.Tx) error {
+		merge, err := planLists(tx, lists, replace)
+		if err != nil {
+			return err
+		}
+		if err := previewed.check(merge.Stamp); err != nil {
+			return err
+		}
+		plan = merge.ListsPlan
+		commands := make([]*selection.Command, len(merge.filings))
+		for i, filing := range merge.filings {
+			commands[i] = o.command(selection.Choose, filing.Student)
+			commands[i].Choices = filing.Choices
+		}
+		if err := tx.SaveRankings(merge.rankings); err != nil {
+			return err
+		}
+		return applyImported(tx, commands)
+	})
+	return plan, err
+}
+
+// listMerge works out, without I/O, what some lists do to a round.
+type listMerge struct {
+	ListsPlan
+	filings  []filing
+	rankings store.Rankings
+
+	people   enrolled
+	round    selection.Round
+	replace  bool
+	problems tabular.Problems
+	// teacherNames tells a teacher who was written by name from an unknown one.
+	teacherNames map[string]bool
+}
+
+// filing is a list to file, over the version of the record that was previewed.
+type filing struct {
+	Student selection.StudentID
+	Version int64
+	Choices []selection.TeacherID
+}
+
+func planLists(tx *store.Tx, lists Lists, replace bool) (m listMerge, err error) {
+	m = listMerge{round: tx.Cohort.Round, replace: replace, problems: slices.Clone(lists.Problems), rankings: store.Rankings{}}
+	m.Round, m.Notes = m.round.Name, slices.Clone(lists.Notes)
+	if m.round.Mode != selection.Ranked || !m.round.Running() {
+		return m, selection.Refusef("lists go into a ranked round, and none is running: create one with `duoselect round create NAME --mode ranked`",
+			"志愿只能导入进行中的志愿轮次，目前没有：请先用 `duoselect round create 名称 --mode ranked` 创建")
+	}
+	if m.people, err = loadEnrolled(tx); err != nil {
+		return m, err
+	}
+	onFile, err := tx.Rankings()
+	if err != nil {
+		return m, err
+	}
+	m.checkLengths(lists.Choices)
+	for _, list := range lists.Choices {
+		m.mergeChoices(list)
+	}
+	for _, list := range lists.Rankings {
+		m.mergeRanking(list, onFile[selection.TeacherID(list.Owner.ID)])
+	}
+	if err := m.problems.Err(); err != nil {
+		return m, err
+	}
+	m.Stamp, err = stampOf(tx.Cohort, struct {
+		Filings          []filing
+		Rankings, OnFile store.Rankings
+	}{m.filings, m.rankings, onFile})
+	return m, err
+}
+
+func (m *listMerge) report(problem tabular.Problem) { m.problems = append(m.problems, problem) }
+
+// checkLengths reports overlong lists once, since one step puts them all right.
+func (m *listMerge) checkLengths(lists []List) {
+	var longest List
+	overlong := 0
+	for _, list := range lists {
+		if len(list.Entries) > m.round.MaxChoices {
+			overlong++
+		}
+		if len(list.Entries) > len(longest.Entries) {
+			longest = list
+		}
+	}
+	if overlong > 0 {
+		m.report(longest.Entries[m.round.MaxChoices].At.Problem(
+			"student %s has %d choices and the round allows %d (lists that are too long: %d); shorten them, or raise the round's --max-choices",
+			"学生 %s 填了 %d 个志愿，而本轮最多 %d 个（共 %d 份超长）；请删减，或调高本轮的 --max-choices",
+			tabular.Quote(longest.Owner.ID), len(longest.Entries), m.round.MaxChoices, overlong))
+	}
+}
+
+func (m *listMerge) mergeChoices(list List) {
+	student, known := m.student(list.Owner)
+	record, choices := m.people.records[student.ID], ListedIDs[selection.TeacherID](list)
+	switch {
+	case known && (student.Removed || record.State.HoldsSeat()):
+		m.skip(&m.Choices, list.Owner, student.Removed)
+		return
+	case known && record.State == selection.Selecting && slices.Equal(record.Choices, choices):
+		m.Choices.Unchanged++
+		return
+	}
+	for _, choice := range list.Entries {
+		if teacher, ok := m.teacher(choice); ok && known {
+			m.checkEligible(record, teacher, choice)
+		}
+	}
+	if record.State == selection.Selecting && record.MovedAfterDeadline(m.round) {
+		m.report(list.Owner.At.Problem("the list of %s on file has been acted on since the deadline and cannot be replaced; delete this one",
+			"%s 已提交的志愿在截止后已被处理，不能替换；请删去这一份", tabular.Quote(list.Owner.ID)))
+	} else if m.mayFile(&m.Choices, list.Owner, record.State == selection.Selecting) {
+		m.filings = append(m.filings, filing{student.ID, record.Version, choices})
+	}
+}
+
+func (m *listMerge) checkEligible(record selection.Record, teacher selection.Teacher, choice Mention) {
+	switch {
+	case teacher.Removed:
+		m.report(choice.At.Problem("teacher %s was removed from the cohort", "教师 %s 已被移除", tabular.Quote(choice.ID)))
+	case record.MayAsk(teacher):
+	case teacher.Takes(record.Major):
+		m.report(choice.At.Problem("teacher %s has rejected student %s", "教师 %s 已婉拒过学生 %s",
+			tabular.Quote(choice.ID), tabular.Quote(string(record.Student))))
+	default:
+		m.report(choice.At.Problem("teacher %s does not take %s, the major of student %s", "教师 %[1]s 不招收学生 %[3]s 的专业 %[2]s",
+			tabular.Quote(choice.ID), tabular.Quote(record.Major), tabular.Quote(string(record.Student))))
+	}
+}
+
+func (m *listMerge) mergeRanking(list List, onFile []selection.StudentID) {
+	teacher, _ := m.teacher(list.Owner)
+	for _, entry := range list.Entries {
+		m.student(entry)
+	}
+	switch ranking := ListedIDs[selection.StudentID](list); {
+	case teacher.Removed:
+		m.skip(&m.Rankings, list.Owner, true)
+	case slices.Equal(ranking, onFile):
+		m.Rankings.Unchanged++
+	case m.mayFile(&m.Rankings, list.Owner, len(onFile) > 0):
+		m.rankings[teacher.ID] = ranking
+	}
+}
+
+// mayFile counts a list as added or replaced, or reports that it would overwrite one.
+func (m *listMerge) mayFile(tally *ListTally, owner Mention, overwrites bool) bool {
+	switch {
+	case !overwrites:
+		tally.Added++
+	case m.replace:
+		tally.Replaced++
+	default:
+		m.report(owner.At.Problem("%s has a different list on file; --replace overwrites it",
+			"%s 已有一份不同的列表；加上 --replace 可覆盖", tabular.Quote(owner.ID)))
+		return false
+	}
+	return true
+}
+
+func (m *listMerge) skip(tally *ListTally, owner Mention, removed bool) {
+	why := selection.Text{EN: "has a seat already", ZH: "已有导师"}
+	if removed {
+		why = selection.Text{EN: "was removed", ZH: "已被移除"}
+	}
+	tally.Skipped++
+	m.Notes = append(m.Notes, owner.At.Problem("%s %s, so this list is left out", "%s %s，未导入这份列表", tabular.Quote(owner.ID), why))
+}
+
+func (m *listMerge) student(mention Mention) (selection.Student, bool) {
+	student, ok := m.people.students[selection.StudentID(mention.ID)]
+	if !ok && !lostZeros(m, mention, m.people.students) {
+		m.report(mention.At.Problem("there is no student %s in the cohort", "名单中没有学生 %s", tabular.Quote(mention.ID)))
+	}
+	return student, ok
+}
+
+func (m *listMerge) teacher(mention Mention) (selection.Teacher, bool) {
+	teacher, ok := m.people.teachers[selection.TeacherID(mention.ID)]
+	if ok || lostZeros(m, mention, m.people.teachers) {
+		return teacher, ok
+	}
+	if m.teacherNames == nil {
+		m.teacherNames = map[string]bool{}
+		for _, t := range m.people.teachers {
+			m.teacherNames[t.Name] = true
+		}
+	}
+	if m.teacherNames[mention.ID] {
+		m.report(mention.At.Problem("%s is a teacher's name, which need not be unique; write the teacher's ID",
+			"%s 是教师姓名，可能重名；请填写工号", tabular.Quote(mention.ID)))
+	} else {
+		m.report(mention.At.Problem("there is no teacher %s in the cohort", "名单中没有教师 %s", tabular.Quote(mention.ID)))
+	}
+	return teacher, false
+}
+
+// lostZeros reports an unknown ID that is a known one without its leading zeros.
+func lostZeros[ID ~string, Row any](m *listMerge, mention Mention, known map[ID]Row) bool {
+	const most = 8
+	for zeros := 1; zeros <= most; zeros++ {
+		id := strings.Repeat("0", zeros) + mention.ID
+		if _, ok := known[ID(id)]; ok {
+			m.report(tabular.LostZeros(mention.At, mention.ID, id))
+			return true
+		}
+	}
+	return false
+}

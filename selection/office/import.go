@@ -1,0 +1,197 @@
+package office
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/store"
+	"github.com/duoselect/duoselect/selection/tabular"
+)
+
+// ImportPlan is what importing a roster adds and changes. It never drops anyone.
+type ImportPlan struct {
+	Rehearsal          bool
+	Teachers, Students RosterTally
+	Added              []Person
+	Changes            []Change
+	Notes              []tabular.Problem
+	Stamp              Stamp
+}
+
+// RosterTally counts the people of one role.
+type RosterTally struct {
+	Added     int `json:"added"`
+	Changed   int `json:"changed"`
+	Unchanged int `json:"unchanged"`
+	// Absent are in the cohort and not in the file. They stay.
+	Absent int `json:"absent"`
+}
+
+// Person names a student or a teacher.
+type Person struct {
+	Role selection.Role `json:"role"`
+	ID   string         `json:"id"`
+	Name string         `json:"name"`
+}
+
+// Change is one field of one person, before and after.
+type Change struct {
+	Person
+	Field Field  `json:"field"`
+	From  string `json:"from"`
+	To    string `json:"to"`
+}
+
+// Field is something that a roster says about a person.
+type Field string
+
+var fieldLabels = map[Field]string{
+	"name": "姓名", "capacity": "名额", "department": "系部", "areas": "研究方向",
+	"majors": "招收专业", "major": "专业", "grade": "绩点", "removed": "已移除",
+}
+
+// Label names the field in both languages.
+func (f Field) Label() selection.Text { return selection.Text{EN: string(f), ZH: fieldLabels[f]} }
+
+// PreviewCohort says what CreateCohort would add. It needs no database, so a
+// bad file is refused before one is made.
+func PreviewCohort(roster Roster, kind selection.Kind) (ImportPlan, error) {
+	merge, err := mergeRoster(enrolled{}, roster, false)
+	merge.Rehearsal = kind != selection.Live
+	return merge.ImportPlan, err
+}
+
+// CreateCohort makes a cohort of the roster's people, with no round.
+func (o *Office) CreateCohort(ctx context.Context, roster Roster, kind selection.Kind, replace bool) (ImportPlan, error) {
+	plan, err := PreviewCohort(roster, kind)
+	if err != nil {
+		return plan, err
+	}
+	teachers, students := roster.People()
+	return plan, o.store.CreateCohort(ctx, kind, replace, func(tx *store.Tx) error { return addPeople(tx, teachers, students) })
+}
+
+// PreviewImport says what Import would do.
+func (o *Office) PreviewImport(ctx context.Context, roster Roster, overrideExceptions bool) (plan ImportPlan, err error) {
+	err = o.store.View(ctx, func(tx *store.Tx) error {
+		merge, err := planImport(tx, roster, overrideExceptions)
+		plan = merge.ImportPlan
+		return err
+	})
+	return plan, err
+}
+
+// Import adds and updates people, all or nothing. A removal, and a capacity
+// that the office set, stand unless overrideExceptions is given.
+func (o *Office) Import(ctx context.Context, roster Roster, overrideExceptions bool, previewed Stamp) (plan ImportPlan, err error) {
+	err = o.store.Update(ctx, func(tx *store.Tx) error {
+		merge, err := planImport(tx, roster, overrideExceptions)
+		if err != nil {
+			return err
+		}
+		if err := previewed.check(merge.Stamp); err != nil {
+			return err
+		}
+		plan = merge.ImportPlan
+		return o.writeMerge(tx, merge)
+	})
+	return plan, err
+}
+
+func planImport(tx *store.Tx, roster Roster, overrideExceptions bool) (merge rosterMerge, err error) {
+	people, err := loadEnrolled(tx)
+	if err != nil {
+		return merge, err
+	}
+	if merge, err = mergeRoster(people, roster, overrideExceptions); err != nil {
+		return merge, err
+	}
+	merge.Rehearsal = tx.Cohort.IsRehearsal()
+	merge.Stamp, err = stampOf(tx.Cohort, struct {
+		Added   []Person
+		Changes []Change
+	}{merge.Added, merge.Changes})
+	return merge, err
+}
+
+func (o *Office) writeMerge(tx *store.Tx, merge rosterMerge) error {
+	if err := addPeople(tx, merge.newTeachers, merge.newStudents); err != nil {
+		return err
+	}
+	if err := tx.UpdateTeachers(merge.changedTeachers); err != nil {
+		return err
+	}
+	if err := tx.UpdateStudents(merge.changedStudents); err != nil {
+		return err
+	}
+	var commands []*selection.Command
+	for _, person := range merge.restored {
+		note := o.command(selection.Note)
+		note.Reason = fmt.Sprintf("an import brought back the %s %s", person.Role, person.ID)
+		if person.Role == selection.RoleTeacher {
+			note.Teacher = selection.TeacherID(person.ID)
+		}
+		commands = append(commands, note)
+	}
+	for _, teacher := range merge.resized {
+		resize := o.command(selection.ImportCapacity)
+		resize.Teacher, resize.Capacity = teacher.ID, teacher.Capacity
+		commands = append(commands, resize)
+	}
+	return applyImported(tx, commands)
+}
+
+// applyImported undoes the whole import if the rules refuse what its plan allowed.
+func applyImported(tx *store.Tx, commands []*selection.Command) error {
+	outcomes, err := tx.Apply(commands...)
+	if err != nil {
+		return err
+	}
+	for i, outcome := range outcomes {
+		if cmd := commands[i]; outcome.Code != selection.OK {
+			whom := string(cmd.Teacher)
+			if len(cmd.Students) > 0 {
+				whom = string(cmd.Students[0])
+			}
+			return selection.Refusef("nothing was imported, because of %q: %s", "未导入任何数据，原因在 %q：%s", whom, outcome.Code.Message())
+		}
+	}
+	return nil
+}
+
+// enrolled is everyone in a cohort, the removed too, by ID.
+type enrolled struct {
+	teachers map[selection.TeacherID]selection.Teacher
+	students map[selection.StudentID]selection.Student
+	records  map[selection.StudentID]selection.Record
+	held     map[selection.TeacherID]int
+}
+
+func loadEnrolled(tx *store.Tx) (e enrolled, err error) {
+	teachers, err := tx.Teachers()
+	if err != nil {
+		return e, err
+	}
+	students, err := tx.Students()
+	if err != nil {
+		return e, err
+	}
+	records, err := tx.Records()
+	e.teachers = keyed(teachers, func(t selection.Teacher) selection.TeacherID { return t.ID })
+	e.students = keyed(students, func(s selection.Student) selection.StudentID { return s.ID })
+	e.records = keyed(records, func(r selection.Record) selection.StudentID { return r.Student })
+	e.held = make(map[selection.TeacherID]int, len(teachers))
+	for _, record := range records {
+		e.held[record.Seat()]++
+	}
+	return e, err
+}
+
+func keyed[Key comparable, Row any](rows []Row, key func(Row) Key) map[Key]Row {
+	byKey := make(map[Key]Row, len(rows))
+	for _, row := range rows {
+		byKey[key(row)] = row
+	}
+	return byKey
+}
