@@ -52,20 +52,11 @@ type Watcher struct {
 func (w *Watcher) Run(ctx context.Context) {
 	w.lease = store.Lease{Name: watcherLease, Holder: rand.Text()}
 	defer w.resign(ctx)
-	beats := time.NewTicker(min(drainEvery, w.Every))
-	defer beats.Stop()
-	for {
-		err := w.beat(ctx)
-		if ctx.Err() != nil {
-			return
+	repeat(ctx, min(drainEvery, w.Every), func() {
+		if err := w.beat(ctx); ctx.Err() == nil {
+			w.report(err)
 		}
-		w.report(err)
-		select {
-		case <-ctx.Done():
-			return
-		case <-beats.C:
-		}
-	}
+	})
 }
 
 func (w *Watcher) resign(ctx context.Context) {
@@ -84,13 +75,13 @@ func (w *Watcher) report(err error) {
 	const failuresBeforeAlert = 15
 	if err == nil {
 		w.failures = 0
-		w.Alerts.Resolve(topicWatcher, w.say("The watcher works again", "巡检已恢复"))
+		w.Alerts.Resolve(topicWatcher, say(w.Lang, "The watcher works again", "巡检已恢复"))
 		return
 	}
 	if w.failures++; w.failures == 1 {
 		w.Log.Warn("the watcher cannot do its work, and will keep trying", "error", err)
 	} else if w.failures == failuresBeforeAlert {
-		w.Alerts.Raise(topicWatcher, w.say("The watcher cannot check the seats", "巡检无法核对名额"), selection.Explain(err, w.Lang))
+		w.Alerts.Raise(topicWatcher, say(w.Lang, "The watcher cannot check the seats", "巡检无法核对名额"), selection.Explain(err, w.Lang))
 	}
 }
 
@@ -207,7 +198,7 @@ func (w *Watcher) heal(ctx context.Context, drifts []Finding) error {
 		for i, step := range done {
 			lines[i] = step.Teacher.String() + ": " + step.From + " → " + step.To
 		}
-		w.Alerts.Note(topicRepairs, w.say(
+		w.Alerts.Note(topicRepairs, say(w.Lang,
 			"Repaired drift in seat counts; run duoselect reconcile to see what else was changed",
 			"已自动修正余量不符（drift）；请运行 duoselect reconcile 查看是否还有其他改动"), lines...)
 	}
@@ -216,18 +207,14 @@ func (w *Watcher) heal(ctx context.Context, drifts []Finding) error {
 
 func (w *Watcher) alertOn(findings []Finding) {
 	if len(findings) == 0 {
-		w.Alerts.Resolve(topicFindings, w.say("The seats add up again", "名额核对已恢复正常"))
+		w.Alerts.Resolve(topicFindings, say(w.Lang, "The seats add up again", "名额核对已恢复正常"))
 		return
 	}
 	lines := make([]string, len(findings))
 	for i, f := range findings {
 		lines[i] = f.Kind.Text().In(w.Lang) + " · " + f.Message().In(w.Lang)
 	}
-	w.Alerts.Raise(topicFindings, w.say(
+	w.Alerts.Raise(topicFindings, say(w.Lang,
 		"Findings that need a person: %d; run duoselect reconcile",
 		"有 %d 项问题需要人工处理；请运行 duoselect reconcile", len(findings)), lines...)
-}
-
-func (w *Watcher) say(en, zh string, args ...any) string {
-	return selection.Textf(en, zh, args...).In(w.Lang)
 }

@@ -19,7 +19,12 @@ import (
 type reconcileOptions struct {
 	repair, evict, dryRun, yes bool
 	junit                      string
+	exports                    exportOptions
+	watch                      bool
+	watching                   watchOptions
 }
+
+var auditing = selection.Text{EN: "auditing", ZH: "正在核对"}
 
 func init() { register(newReconcileCommand) }
 
@@ -47,6 +52,13 @@ Exit status: 0 clean, 3 violated, 1 could not audit.`,
 	flags.BoolVar(&o.dryRun, "dry-run", false, "print the plan of a repair and change nothing")
 	flags.BoolVarP(&o.yes, "yes", "y", false, "evict without asking")
 	flags.StringVar(&o.junit, "junit", "", "also write a JUnit report to `FILE`")
+	flags.BoolVar(&o.watch, "watch", false, "keep healing drift and alerting, as select-serve does, until stopped")
+	o.exports.addFlags(cmd)
+	o.watching.addFlags(cmd)
+	for _, flag := range []string{"repair", "evict", "dry-run"} {
+		cmd.MarkFlagsMutuallyExclusive(flag, "teachers", "watch")
+	}
+	cmd.MarkFlagsMutuallyExclusive("junit", "watch")
 	return cmd
 }
 
@@ -60,11 +72,13 @@ func (o *reconcileOptions) run(cmd *cobra.Command, a *app) error {
 	if o.evict && !o.repair && !o.dryRun {
 		return usageErrorf("--evict is part of a repair: add --repair, or --dry-run to see the plan")
 	}
-	var result reconciled
-	err := a.withStore(cmd.Context(), func(db *store.Store) (err error) {
-		result, err = o.auditCohort(cmd.Context(), a, db)
-		return err
-	})
+	if o.watch {
+		return o.watching.runAlone(cmd.Context(), a)
+	}
+	if slices.ContainsFunc([]string{"reconcile-every", "alert-webhook"}, cmd.Flags().Changed) {
+		return usageErrorf("--reconcile-every and the alert flags need --watch")
+	}
+	result, err := o.audit(cmd, a)
 	if err == nil {
 		err = o.print(a, result)
 	}
@@ -74,9 +88,20 @@ func (o *reconcileOptions) run(cmd *cobra.Command, a *app) error {
 	return errViolated
 }
 
+func (o *reconcileOptions) audit(cmd *cobra.Command, a *app) (result reconciled, err error) {
+	if cmd.Flags().Changed("teachers") {
+		result.report, err = o.exports.audit(a)
+		return result, err
+	}
+	err = a.withStore(cmd.Context(), func(db *store.Store) error {
+		result, err = o.auditCohort(cmd.Context(), a, db)
+		return err
+	})
+	return result, err
+}
+
 func (o *reconcileOptions) auditCohort(ctx context.Context, a *app, db *store.Store) (result reconciled, err error) {
 	read := func() (*reconcile.Snapshot, error) { return reconcile.Read(ctx, db) }
-	auditing := selection.Text{EN: "auditing", ZH: "正在核对"}
 	snapshot, err := working(a, auditing, read)
 	if err != nil {
 		return result, err

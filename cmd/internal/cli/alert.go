@@ -1,0 +1,89 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/duoselect/duoselect/cmd/internal/render"
+	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/alert"
+)
+
+// alertOptions say where alerts go.
+type alertOptions struct {
+	url, service, secret string
+	flags                *pflag.FlagSet
+}
+
+func (o *alertOptions) addFlags(cmd *cobra.Command) {
+	o.flags = pflag.NewFlagSet("alerts", pflag.ContinueOnError)
+	o.flags.StringVar(&o.url, "alert-webhook", "", "`URL` of a chat robot or any webhook (or DUOSELECT_ALERT_WEBHOOK)")
+	o.flags.StringVar(&o.service, "alert-service", "", "dingtalk, wecom, feishu, slack or json; by default from the URL (or DUOSELECT_ALERT_SERVICE)")
+	o.flags.StringVar(&o.secret, "alert-secret", "", "the robot's signing secret (or DUOSELECT_ALERT_SECRET)")
+	cmd.Flags().AddFlagSet(o.flags)
+}
+
+// webhook is nil if none is set.
+func (o *alertOptions) webhook(a *app) (*alert.Webhook, error) {
+	if err := a.readEnvironment(o.flags); err != nil {
+		return nil, usageError{err}
+	}
+	if o.url == "" && o.service == "" && o.secret == "" {
+		return nil, nil //nolint:nilnil // alerts then go to the log
+	}
+	webhook, err := alert.NewWebhook(alert.Service(o.service), o.url, o.secret)
+	if err != nil {
+		return nil, usageErrorf("--alert-webhook: %w", err)
+	}
+	return webhook, nil
+}
+
+// alertSource tells the readers of an alert which machine and program sent it.
+func alertSource(program string) string {
+	host, _ := os.Hostname() // the program alone still helps
+	return fmt.Sprintf("%s · %s", host, program)
+}
+
+func init() { register(newAlertCommand) }
+
+func newAlertCommand(a *app) *cobra.Command {
+	var o alertOptions
+	test := &cobra.Command{
+		Use:   "test",
+		Short: "Send one test message to the webhook",
+		Example: `  export DUOSELECT_ALERT_WEBHOOK='https://oapi.dingtalk.com/robot/send?access_token=…'
+  export DUOSELECT_ALERT_SECRET=SEC…
+  duoselect alert test`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return o.sendTest(cmd, a) },
+	}
+	o.addFlags(test)
+	return newGroupCommand("alert", "Check that alerts reach the people on call", groupService, test)
+}
+
+func (o *alertOptions) sendTest(cmd *cobra.Command, a *app) error {
+	webhook, err := o.webhook(a)
+	if err != nil {
+		return err
+	} else if webhook == nil {
+		return usageErrorf("there is no webhook: set DUOSELECT_ALERT_WEBHOOK or --alert-webhook")
+	}
+	title := selection.Text{EN: "This is a test: alerts will arrive here", ZH: "这是一条测试消息：告警将发送到这里"}
+	message := alert.Message{Source: alertSource("alert test"), Alerts: []alert.Alert{{Topic: "test", Status: alert.Notice, Title: title.In(a.lang)}}}
+	_, err = working(a, selection.Text{EN: "sending", ZH: "正在发送"},
+		func() (struct{}, error) { return struct{}{}, webhook.Send(cmd.Context(), message) })
+	if err != nil {
+		return selection.Refusef("%s\nCheck the URL, --alert-service and --alert-secret, and the robot's keyword and address settings.",
+			"%s\n请检查 URL、--alert-service、--alert-secret，以及机器人的关键词和 IP 设置。", err)
+	}
+	document := struct {
+		Service   alert.Service `json:"service"`
+		Delivered bool          `json:"delivered"`
+	}{webhook.Service(), true}
+	return show(a, document, func(out *render.Printer) {
+		out.Linef("The %s webhook accepted a test message.", "%s webhook 已接收测试消息。", webhook.Service())
+	})
+}

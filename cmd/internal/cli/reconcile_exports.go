@@ -1,0 +1,38 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/duoselect/duoselect/reconcile"
+	"github.com/duoselect/duoselect/seeds/sheet"
+)
+
+// exportOptions name the tables of another system, for reconcile to audit.
+type exportOptions struct {
+	teachers, selections string
+	seatStatuses         []string
+	tables               tableFlags
+}
+
+func (o *exportOptions) addFlags(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&o.teachers, "teachers", "", "audit another system: `FILE` with its teachers and their seats")
+	flags.StringVar(&o.selections, "selections", "", "audit another system: `FILE` with its students' selections")
+	flags.StringSliceVar(&o.seatStatuses, "seat-status", nil, "the `VALUES` of the other system's status column that hold a seat")
+	o.tables.register(cmd)
+	cmd.MarkFlagsRequiredTogether("teachers", "selections")
+}
+
+func (o *exportOptions) audit(a *app) (reconcile.Report, error) {
+	if o.teachers == "" || o.selections == "" {
+		return reconcile.Report{}, usageErrorf("--teachers and --selections must each name a file")
+	}
+	teacherFields, selectionFields := reconcile.ExportFields()
+	files, err := o.tables.open(tableInput{"teachers", o.teachers, teacherFields}, tableInput{"selections", o.selections, selectionFields})
+	if err != nil {
+		return reconcile.Report{}, err
+	}
+	return working(a, auditing, func() (reconcile.Report, error) {
+		return reconcile.AuditExports(sheet.Read, reconcile.Exports{Teachers: *files[0], Selections: *files[1], SeatStatuses: o.seatStatuses})
+	})
+}

@@ -1,0 +1,90 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"sync"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/duoselect/duoselect/reconcile"
+	"github.com/duoselect/duoselect/selection/alert"
+	"github.com/duoselect/duoselect/selection/store"
+)
+
+// watchOptions are the flags of self-healing and alerts, which select-serve
+// and `reconcile --watch` share.
+type watchOptions struct {
+	every   interval
+	alerts  alertOptions
+	webhook *alert.Webhook
+}
+
+// interval is a flag for a duration. Zero is "off".
+type interval time.Duration
+
+func (i *interval) Type() string { return "duration|off" }
+
+func (i *interval) String() string {
+	if *i == 0 {
+		return "off"
+	}
+	return time.Duration(*i).String()
+}
+
+func (i *interval) Set(text string) error {
+	const shortest = 100 * time.Millisecond
+	d, err := time.ParseDuration(text)
+	if text != "off" && (err != nil || d < shortest) {
+		return errors.New("give a time of at least 100ms, such as 10s, or off")
+	}
+	*i = interval(d)
+	return nil
+}
+
+func (o *watchOptions) addFlags(cmd *cobra.Command) {
+	o.every = interval(10 * time.Second)
+	cmd.Flags().Var(&o.every, "reconcile-every", "how often the watcher recounts all seats and heals drift")
+	o.alerts.addFlags(cmd)
+}
+
+// prepare checks the flags, before anything is started.
+func (o *watchOptions) prepare(a *app) (err error) {
+	o.webhook, err = o.alerts.webhook(a)
+	return err
+}
+
+// run watches and alerts until ctx ends. health names the store, and what else to probe.
+func (o *watchOptions) run(ctx context.Context, a *app, log *slog.Logger, program string, health reconcile.Health) {
+	health.Alerts, health.Lang = alert.NewNotifier(o.webhook, alertSource(program), log), a.lang
+	// The notifier ends last, so that it can still send what the others last said.
+	alerting, stopAlerting := context.WithCancel(context.WithoutCancel(ctx))
+	var notifier, probes sync.WaitGroup
+	notifier.Go(func() { health.Alerts.Run(alerting) })
+	probes.Go(func() { health.Run(ctx) })
+	if o.every != 0 {
+		watcher := reconcile.Watcher{Store: health.Store, Alerts: health.Alerts, Log: log, Lang: a.lang, Every: time.Duration(o.every)}
+		probes.Go(func() { watcher.Run(ctx) })
+	}
+	probes.Wait()
+	stopAlerting()
+	notifier.Wait()
+}
+
+// runAlone is `reconcile --watch`. A signal is its normal end.
+func (o *watchOptions) runAlone(ctx context.Context, a *app) error {
+	if o.every == 0 {
+		return usageErrorf("--watch has nothing to do with --reconcile-every off")
+	}
+	if err := o.prepare(a); err != nil {
+		return err
+	}
+	return a.withStore(ctx, func(db *store.Store) error {
+		log := slog.New(slog.NewTextHandler(a.Stderr, nil))
+		log.Info("started; the process that holds the lease does the work", "db", db.String(), "webhook", o.webhook != nil)
+		o.run(ctx, a, log, "reconcile --watch", reconcile.Health{Store: db})
+		return nil
+	})
+}
