@@ -2,6 +2,9 @@ package seeds
 
 import (
 	"errors"
+	"maps"
+	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -28,7 +31,30 @@ func (r *reading) rows(file *tabular.File, schema tabular.Schema) []tabular.Row 
 	if err == nil && len(table.Rows) == 0 {
 		r.report(tabular.Place{File: file.Name}.Problem("there are no rows below the header", "表头下面没有数据"))
 	}
+	for i, row := range table.Rows {
+		if i == 0 || row.Layout != table.Rows[i-1].Layout {
+			r.noteUnread(row.Layout)
+		}
+	}
 	return table.Rows
+}
+
+// bystander matches the columns that offices keep and a round has no use for.
+var bystander = regexp.MustCompile(`(?i)序号|姓\s*名|性别|班级|年级|职称|电话|手机|邮箱|备注|时间|^(no\.?|#)$|name|gender|class|phone|mail|note|remark|time`)
+
+// noteUnread names the other columns, since one may be a field under a header that is not known.
+func (r *reading) noteUnread(layout *tabular.Layout) {
+	read := slices.Collect(maps.Values(layout.Columns))
+	var unread []string
+	for i, header := range layout.Headers {
+		if header != "" && !slices.Contains(read, i) && !bystander.MatchString(header) {
+			unread = append(unread, header)
+		}
+	}
+	if len(unread) > 0 {
+		r.Notes = append(r.Notes, tabular.Place{File: layout.File, Sheet: layout.Sheet}.Problem(
+			"these columns were not read: %s; --column FIELD=HEADER maps one", "未读取这些列：%s；如需读取，请用 --column 字段=表头 指定", tabular.QuoteAll(unread)))
+	}
 }
 
 // id returns a cell that must be an ID, and whether it is one.

@@ -131,7 +131,7 @@ func (r *reading) student(row tabular.Row) office.StudentRow {
 }
 
 // No grade average reaches a thousand, so a comma can only be a decimal one.
-var typedGrade = regexp.MustCompile(`^\+?(\d{1,3}(?:[.,]\d*)?|\.\d+) ?分?$`)
+var typedGrade = regexp.MustCompile(`^\+?(\d{1,3}(?:[.,]\d*)?|\.\d+|\d(?:\.\d+)?[eE][-+]0?[0-2]) ?分?$`)
 
 func (r *reading) grade(row tabular.Row) *float64 {
 	cell := row.Get(fieldGrade)

@@ -183,13 +183,13 @@ func (m matcher) faults(at tabular.Place, h header) (problems tabular.Problems) 
 				tabular.ColumnName(column+1), tabular.Quote(h.cells[column]), f.Name))
 		case !found && m.mapping[f.Name] != "":
 			problems = append(problems, at.Problem("--column names %s for %s, but the headers are %s",
-				"--column 把 %s 指定为 %s，但表头是 %s", tabular.Quote(m.mapping[f.Name]), f.Name, quoteAll(h.cells)))
+				"--column 把 %s 指定为 %s，但表头是 %s", tabular.Quote(m.mapping[f.Name]), f.Name, tabular.QuoteAll(h.cells)))
 		case !found && f.Required:
 			names := slices.Concat([]string{f.Name}, f.Headers[:min(len(f.Headers), 3)])
 			problems = append(problems, at.Problem(
 				"no %[1]s column among %[2]s; head one %[3]s, or choose one with --column %[1]s=HEADER",
 				"%[2]s 中没有 %[1]s 列；请把表头写成 %[3]s，或用 --column %[1]s=表头 指定",
-				f.Name, quoteAll(h.cells), strings.Join(names, " / ")))
+				f.Name, tabular.QuoteAll(h.cells), strings.Join(names, " / ")))
 		}
 	}
 	return problems

@@ -106,7 +106,7 @@ func chooseSheets(file tabular.File, grids []*grid) ([]*grid, error) {
 		names[i] = g.name
 	}
 	return nil, refuse(file, "no sheet named %s has data; choose from %s", "没有名为 %s 且有数据的工作表，可选：%s",
-		tabular.Quote(file.Sheet), quoteAll(names))
+		tabular.Quote(file.Sheet), tabular.QuoteAll(names))
 }
 
 // collect reads every sheet that fits, since offices keep a sheet per class.
@@ -191,18 +191,3 @@ func lostCharacters(row tabular.Row) (problems tabular.Problems) {
 }
 
 func isSpoilt(cell string) bool { return strings.Contains(cell, "\uFFFD") }
-
-func quoteAll(cells []string) string {
-	const most = 12
-	var quoted []string
-	for _, cell := range cells {
-		if len(quoted) == most {
-			quoted = append(quoted, "…")
-			break
-		}
-		if cell != "" {
-			quoted = append(quoted, tabular.Quote(cell))
-		}
-	}
-	return strings.Join(quoted, ", ")
-}

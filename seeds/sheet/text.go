@@ -11,6 +11,7 @@ import (
 
 	"github.com/wlynxg/chardet"
 	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/simplifiedchinese"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -27,7 +28,7 @@ var (
 )
 
 func readText(file tabular.File, headers matcher) ([]*grid, error) {
-	text, err := decode(file)
+	text, err := decode(file, headers)
 	if err != nil {
 		return nil, err
 	}
@@ -47,10 +48,10 @@ func readText(file tabular.File, headers matcher) ([]*grid, error) {
 	return []*grid{g}, err
 }
 
-func decode(file tabular.File) ([]byte, error) {
+func decode(file tabular.File, headers matcher) ([]byte, error) {
 	name := file.Encoding
 	if name == "" {
-		if name = guessEncoding(file.Data); !trustedEncoding.MatchString(name) {
+		if name = guessEncoding(file.Data, headers); !trustedEncoding.MatchString(name) {
 			return nil, refuse(file,
 				"this is not a workbook, and its text encoding is unclear (best guess %s); give --encoding, such as gb18030, or save it as .xlsx",
 				"该文件不是工作簿，文本编码也无法确定（最接近 %s）；请用 --encoding 指定（如 gb18030），或另存为 .xlsx", tabular.Quote(name))
@@ -66,11 +67,20 @@ func decode(file tabular.File) ([]byte, error) {
 	return text, err
 }
 
-func guessEncoding(data []byte) string {
+// guessEncoding lets a Chinese header speak first: names are rare characters,
+// and the detector, which goes by frequency, takes a short roster for Russian.
+func guessEncoding(data []byte, headers matcher) string {
 	if utf8.Valid(data) && bytes.IndexByte(data, 0) < 0 {
 		return "utf-8"
 	}
-	return chardet.Detect(data[:min(len(data), sampleBytes)]).Encoding
+	sample := data[:min(len(data), sampleBytes)]
+	for header := range headers.known {
+		encoded, err := simplifiedchinese.GB18030.NewEncoder().Bytes([]byte(header))
+		if err == nil && string(encoded) != header && len(encoded) >= 4 && bytes.Contains(sample, encoded) {
+			return "gb18030"
+		}
+	}
+	return chardet.Detect(sample).Encoding
 }
 
 // separator picks the one under which the header is best recognised. Counting

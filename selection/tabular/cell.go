@@ -1,6 +1,7 @@
 package tabular
 
 import (
+	"math"
 	"regexp"
 	"strconv"
 	"strings"
@@ -66,8 +67,11 @@ func isASCIIAlphanumeric(r rune) bool {
 	return r <= unicode.MaxASCII && (unicode.IsDigit(r) || unicode.IsLetter(r))
 }
 
-// No more than two zeros after a point: 1.000 could be a thousand.
-var typedCount = regexp.MustCompile(`^第?\s*([-+]?(?:\d+|[1-9]\d{0,2}(?:,\d{3})+))(?:[.,]00?)?\s*(?:人|名|个|位|志愿|st|nd|rd|th)?$`)
+var (
+	// No more than two zeros after a point: 1.000 could be a thousand.
+	typedCount = regexp.MustCompile(`^第?\s*([-+]?(?:\d+|[1-9]\d{0,2}(?:,\d{3})+))(?:[.,]00?)?\s*(?:人|名|个|位|志愿|st|nd|rd|th)?$`)
+	scientific = regexp.MustCompile(`^(-?\d(?:\.\d+)?[eE]\+?0?\d)$`)
+)
 
 // Count reads a whole number as people type it: 6, 6.0, ６ or 6人.
 func Count(row Row, field string) (int, *Problem) {
@@ -75,9 +79,13 @@ func Count(row Row, field string) (int, *Problem) {
 	if n, err := strconv.Atoi(cell); err == nil {
 		return n, nil
 	}
-	if m := typedCount.FindStringSubmatch(strings.ReplaceAll(width.Fold.String(cell), "−", "-")); m != nil {
-		if n, err := strconv.Atoi(strings.ReplaceAll(m[1], ",", "")); err == nil {
-			return n, nil
+	typed := strings.ReplaceAll(width.Fold.String(cell), "−", "-")
+	for _, form := range []*regexp.Regexp{typedCount, scientific} {
+		if m := form.FindStringSubmatch(typed); m != nil {
+			n, err := strconv.ParseFloat(strings.ReplaceAll(m[1], ",", ""), 64)
+			if err == nil && n == math.Trunc(n) && math.Abs(n) <= math.MaxInt32 {
+				return int(n), nil
+			}
 		}
 	}
 	problem := row.At(field).Problem("%s is not a whole number", "%s 不是整数", Quote(cell))

@@ -124,3 +124,19 @@ func Quote(cell string) string {
 	}
 	return strconv.QuoteToGraphic(cell)
 }
+
+// QuoteAll quotes the first few cells that are not empty.
+func QuoteAll(cells []string) string {
+	const most = 12
+	var quoted []string
+	for _, cell := range cells {
+		if len(quoted) == most {
+			quoted = append(quoted, "…")
+			break
+		}
+		if cell != "" {
+			quoted = append(quoted, Quote(cell))
+		}
+	}
+	return strings.Join(quoted, ", ")
+}
