@@ -138,7 +138,7 @@ func (r *exportReader) addTeacher(row tabular.Row) {
 	}
 	if first, repeated := r.rowOf[t.ID]; repeated && ok {
 		r.problems = append(r.problems, row.At("teacher_id").Problem(
-			"teacher %s is also in row %d; keep one row for each teacher", "导师 %s 在第 %d 行已出现；每位导师只能有一行", tabular.Quote(id), first.Number))
+			"teacher %s is also at %s; keep one row for each teacher", "导师 %s 在%s已出现；每位导师只能有一行", tabular.Quote(id), first.At("").Beside(row.At(""))))
 		return
 	}
 	r.rowOf[t.ID], r.named[t.Name] = row, append(r.named[t.Name], t.ID)
