@@ -1,6 +1,7 @@
 # docs/testing.md describes these targets.
 
 DUOSELECT := $(CURDIR)/bin/duoselect$(shell go env GOEXE)
+LOADGEN   := '$(DUOSELECT)' loadgen
 SKIP_LOG  := $(CURDIR)/bin/skipped.tsv
 
 PACKAGES  ?= ./...
@@ -17,7 +18,7 @@ build:
 	CGO_ENABLED=0 go build -o '$(DUOSELECT)' ./cmd/duoselect
 
 demo: build
-	'$(DUOSELECT)' loadgen rush
+	$(LOADGEN) rush
 
 test: build
 	@: > '$(SKIP_LOG)'
@@ -30,6 +31,23 @@ lint:
 	go vet ./...
 	@command -v golangci-lint >/dev/null || { echo 'golangci-lint is missing: see docs/testing.md'; exit 1; }
 	golangci-lint run ./...
+
+# Every scenario, strategy and fault, and last the control that must be caught.
+e2e: SMALL = --teachers 12 --students 300 --capacity 10 --clients 60 --duration 1s
+e2e: build
+	$(LOADGEN) $(SMALL)
+	$(LOADGEN) compare rush churn tabs --env $(SERVICES) --servers 2 $(SMALL)
+	$(LOADGEN) churn --fault all --env $(SERVICES) --servers 2 $(SMALL)
+	rm -rf bin/naive
+	$(LOADGEN) rush last-seat duplicates tabs --strategy naive --out bin/naive $(SMALL); test $$? -eq 3
+
+# The five strategies, the reference load, a steady rate, and the checker.
+bench: SETTING = --env $(SERVICES) --rand-seed 1
+bench: build
+	$(LOADGEN) compare $(SETTING)
+	$(LOADGEN) rush --servers 2 --clients 500 --latency 3ms $(SETTING)
+	$(LOADGEN) mixed --rate 5000 --duration 60s --threshold 'p99<50ms' --threshold 'busy<1' $(SETTING)
+	go test ./loadgen/check -run '^$$' -bench . -benchtime 1x
 
 dist:
 	.ci/dist '$(VERSION)' $(PLATFORMS)
