@@ -1,5 +1,11 @@
 package selection
 
+import (
+	"errors"
+	"fmt"
+	"slices"
+)
+
 // Strategy is a way to get exclusive access to the rows of a decision. All
 // strategies use the same rules and the same writes.
 type Strategy string
@@ -20,3 +26,16 @@ var Strategies = []Strategy{Batch, Optimistic, Pessimistic, RedisLock, RedisStoc
 
 // NeedsRedis reports whether the strategy is refused without Redis.
 func (s Strategy) NeedsRedis() bool { return s == RedisLock || s == RedisStock }
+
+// Check refuses a strategy that a server of the cohort, with or without Redis, cannot use.
+func (s Strategy) Check(cohort Cohort, hasRedis bool) error {
+	switch {
+	case s == Naive && cohort.Kind != Control:
+		return errors.New("it loses data on purpose, and runs only in `duoselect loadgen --strategy naive`")
+	case s != Naive && !slices.Contains(Strategies, s):
+		return fmt.Errorf("choose one of %v", Strategies)
+	case s.NeedsRedis() && !hasRedis:
+		return errors.New("it needs --redis")
+	}
+	return nil
+}

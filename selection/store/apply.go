@@ -37,6 +37,9 @@ const (
 // tries once: the caller's strategy says what to do when the error is Contended.
 func (s *Store) Decide(ctx context.Context, access Access, decide func(*Tx) error) error {
 	return s.transact(ctx, s.decisions, nil, func(tx *Tx) error {
+		// Watching a context costs a goroutine for each statement. When ctx ends
+		// the transaction is rolled back all the same, and no statement here is long.
+		tx.ctx = context.WithoutCancel(ctx)
 		if tx.cohortLock = s.shareLock; access == Locking {
 			tx.rowLock = s.updateLock
 		}

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"context"
 	"database/sql"
 	"errors"
 	"slices"
@@ -75,10 +76,11 @@ func (tx *Tx) execEach(query string, n int, row rowFunc) (matched int64, err err
 		return 0, err
 	}
 	defer func() { err = errors.Join(err, statement.Close()) }()
+	ctx := context.WithoutCancel(tx.ctx) // the transaction watches it, far more cheaply
 	var args []any
 	for i := range n {
 		args = row(args[:0], i)
-		result, err := statement.ExecContext(tx.ctx, args...)
+		result, err := statement.ExecContext(ctx, args...)
 		if err != nil {
 			return 0, err
 		}

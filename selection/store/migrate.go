@@ -23,6 +23,9 @@ var cohortTables = []string{
 	"selection_round", "teacher", "student", "choose_record", "journal", "outbox", "account", "sign_out", "ranking", "lease",
 }
 
+// lastingTables outlive a replaced cohort.
+var lastingTables = []string{"cohort", "service", "server"}
+
 // schemaVersion is 0 for a database without our tables. It refuses a newer one.
 func (s *Store) schemaVersion(ctx context.Context, db querier) (int, error) {
 	tx := s.on(ctx, db)
@@ -46,7 +49,7 @@ func (s *Store) schemaVersion(ctx context.Context, db querier) (int, error) {
 
 func (s *Store) refuseForeign(tables []string) error {
 	for _, table := range tables {
-		if table = strings.ToLower(table); slices.Contains(cohortTables, table) || table == "cohort" || table == "service" {
+		if table = strings.ToLower(table); slices.Contains(cohortTables, table) || slices.Contains(lastingTables, table) {
 			return fmt.Errorf("%s belongs to another program (it has its own table %q): give --db a database of its own", s.name, table)
 		}
 	}

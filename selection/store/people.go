@@ -1,6 +1,7 @@
 package store
 
 import (
+	"context"
 	"database/sql"
 
 	"github.com/duoselect/duoselect/selection"
@@ -43,6 +44,11 @@ func (tx *Tx) Teacher(id selection.TeacherID) (selection.Teacher, bool, error) {
 // Student finds one student.
 func (tx *Tx) Student(id selection.StudentID) (selection.Student, bool, error) {
 	return first(collect(tx, scanStudent, "SELECT "+studentColumns+" FROM student WHERE id = ?", string(id)))
+}
+
+// Teacher finds one teacher, in one statement.
+func (s *Store) Teacher(ctx context.Context, id selection.TeacherID) (selection.Teacher, bool, error) {
+	return s.on(ctx, s.reads).Teacher(id)
 }
 
 func first[T any](rows []T, err error) (row T, found bool, _ error) {

@@ -14,13 +14,14 @@ import (
 type Pulse struct {
 	Cohort   selection.Cohort
 	Strategy selection.Strategy
+	Switches int64 // how often the strategy was set, even to what it was
 	SignOuts int64
 }
 
 // Pulse reads the pulse in one statement.
 func (s *Store) Pulse(ctx context.Context) (p Pulse, err error) {
-	row := s.reads.QueryRowContext(ctx, "SELECT v.strategy, v.sign_outs, "+cohortColumns+" FROM service v, "+cohortJoin)
-	if err := scanCohort(row, &p.Cohort, &p.Strategy, &p.SignOuts); err != nil {
+	row := s.reads.QueryRowContext(ctx, "SELECT v.strategy, v.switches, v.sign_outs, "+cohortColumns+" FROM service v, "+cohortJoin)
+	if err := scanCohort(row, &p.Cohort, &p.Strategy, &p.Switches, &p.SignOuts); err != nil {
 		return p, fmt.Errorf("read the cohort in %s: %w", s.name, err)
 	}
 	return p, nil
@@ -29,7 +30,7 @@ func (s *Store) Pulse(ctx context.Context) (p Pulse, err error) {
 // SetStrategy tells every server on this database to use strategy.
 func (s *Store) SetStrategy(ctx context.Context, strategy selection.Strategy) error {
 	return s.UpdateShared(ctx, func(tx *Tx) error {
-		_, err := tx.exec("UPDATE service SET strategy = ?", string(strategy))
+		_, err := tx.exec("UPDATE service SET strategy = ?, switches = switches + 1", string(strategy))
 		return err
 	})
 }

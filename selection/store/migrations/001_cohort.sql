@@ -15,7 +15,17 @@ CREATE TABLE IF NOT EXISTS cohort (
 CREATE TABLE IF NOT EXISTS service (
   singleton INTEGER NOT NULL PRIMARY KEY CHECK (singleton = 1),
   strategy  VARCHAR(16) NOT NULL,
+  switches  BIGINT NOT NULL DEFAULT 0,
   sign_outs BIGINT NOT NULL DEFAULT 0
+) {table};
+
+CREATE TABLE IF NOT EXISTS server (
+  id        VARCHAR(32) NOT NULL PRIMARY KEY,
+  host      VARCHAR(255) NOT NULL,
+  address   VARCHAR(255) NOT NULL,
+  strategy  VARCHAR(16) NOT NULL,
+  has_redis BOOLEAN NOT NULL,
+  expires   BIGINT NOT NULL
 ) {table};
 
 CREATE TABLE IF NOT EXISTS selection_round (

@@ -1,0 +1,80 @@
+package engine
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/guard"
+)
+
+// maxLockPause is the longest wait between two tries for a teacher's lock.
+const maxLockPause = 16 * time.Millisecond
+
+// redisLock decides under a Redis lock on each teacher whose seats may change.
+// The version check fences a lock that expired, and is all there is without Redis.
+func (e *Engine) redisLock(j *job) error {
+	teachers := []selection.TeacherID{j.Teacher, j.From}
+	slices.Sort(teachers)
+	for _, teacher := range slices.Compact(teachers) {
+		if teacher == "" {
+			continue
+		}
+		if !e.awaitLock(j, teacher) {
+			return nil
+		}
+		defer e.Redis.UnlockTeacher(j.roster.Cohort, teacher, j.RequestID)
+	}
+	return e.optimistic(j)
+}
+
+func (e *Engine) awaitLock(j *job, teacher selection.TeacherID) bool {
+	for pause := time.Millisecond; time.Now().Before(j.deadline); pause = min(2*pause, maxLockPause) {
+		if e.Redis.LockTeacher(j.roster.Cohort, teacher, j.RequestID) {
+			return true
+		}
+		time.Sleep(rand.N(pause)) //nolint:gosec // jitter
+	}
+	return false
+}
+
+// redisStock lets only those who got a seat from the counter queue for the
+// teacher's row. The others ask SQL without a lock, since only SQL may say full.
+func (e *Engine) redisStock(j *job) (err error) {
+	cohort := j.roster.Cohort
+	stock := guard.StockUnknown
+	takesSeat := j.Action == selection.Select || j.Action == selection.Switch
+	if takesSeat {
+		stock = e.Redis.TakeStock(cohort, j.Teacher)
+	}
+	if stock == guard.StockEmpty || stock == guard.StockUnreachable {
+		err = e.optimistic(j)
+	} else {
+		err = e.pessimistic(j)
+	}
+
+	tookEffect := j.answer.Code == selection.OK && !j.answer.Replayed
+	switch {
+	case stock == guard.StockTaken && !tookEffect:
+		e.Redis.GiveStock(cohort, j.Teacher, 1)
+	case stock == guard.StockUnknown && takesSeat:
+		e.seedStock(j)
+	}
+	switch {
+	case tookEffect && j.Action == selection.Switch:
+		e.Redis.GiveStock(cohort, j.From, 1)
+	case tookEffect && (j.Action == selection.Withdraw || j.Action == selection.Reject):
+		e.Redis.GiveStock(cohort, j.Teacher, len(j.Students))
+	}
+	return err
+}
+
+func (e *Engine) seedStock(j *job) {
+	ctx, cancel := context.WithDeadline(context.Background(), j.deadline)
+	defer cancel()
+	if teacher, found, _ := e.Store.Teacher(ctx, j.Teacher); found { // failing that, the next request seeds it
+		e.Redis.SeedStock(j.roster.Cohort, j.Teacher, teacher.Remain)
+	}
+}

@@ -1,0 +1,122 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+	"time"
+
+	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/store"
+)
+
+const (
+	maxBatch = 1000 // under guard.MaxClaims
+	// With two batches under way, one is guarded and loads its students while the other commits.
+	batchSlots = 2
+	// Strategies that decide one request at a time need many at once, as some sleep between attempts.
+	lockingSlots  = 8
+	retryingSlots = 64
+
+	maxAttempts = 3
+	retryPause  = 50 * time.Millisecond
+	retryJitter = 20 * time.Millisecond
+
+	// maxTransaction ends a transaction that outlives all its callers.
+	maxTransaction = 2 * Patience
+)
+
+// strategy is one way to get a batch decided. Jobs that it does not answer stay Busy.
+type strategy struct {
+	name      selection.Strategy
+	batchSize int
+	slots     chan struct{} // one for each batch under way
+	decide    func([]*job) error
+	unguarded bool
+}
+
+func (e *Engine) newStrategies() map[selection.Strategy]*strategy {
+	strategies := map[selection.Strategy]*strategy{}
+	add := func(name selection.Strategy, batchSize, slots int, decide func([]*job) error) {
+		strategies[name] = &strategy{name, batchSize, make(chan struct{}, slots), decide, name == selection.Naive}
+	}
+	alone := func(decide func(*job) error) func([]*job) error {
+		return func(batch []*job) error { return decide(batch[0]) }
+	}
+	add(selection.Batch, maxBatch, batchSlots, e.batch)
+	add(selection.Optimistic, 1, retryingSlots, alone(e.optimistic))
+	add(selection.Pessimistic, 1, lockingSlots, alone(e.pessimistic))
+	add(selection.RedisLock, 1, retryingSlots, alone(e.redisLock))
+	add(selection.RedisStock, 1, retryingSlots, alone(e.redisStock))
+	add(selection.Naive, 1, retryingSlots, alone(e.naive))
+	return strategies
+}
+
+func (e *Engine) batch(batch []*job) error {
+	if len(batch) == 1 {
+		return e.pessimistic(batch[0])
+	}
+	return e.transact(store.Locking, batch)
+}
+
+func (e *Engine) pessimistic(j *job) error { return e.attempt(store.Locking, j) }
+
+func (e *Engine) optimistic(j *job) error { return e.attempt(store.LockFree, j) }
+
+// attempt decides one job, trying again after a lost race while its caller still waits.
+func (e *Engine) attempt(access store.Access, j *job) error {
+	for tries := 1; ; tries++ {
+		err := e.transact(access, []*job{j})
+		pause := retryPause + rand.N(retryJitter) //nolint:gosec // jitter
+		if !e.Store.Contended(err) || tries == maxAttempts || time.Until(j.deadline) < pause {
+			return err
+		}
+		e.Metrics.Retries.Inc()
+		time.Sleep(pause)
+	}
+}
+
+// transact decides jobs in one transaction, and gives them their answers only
+// once it has committed. After a failed commit they stay Busy: its outcome is unknown.
+func (e *Engine) transact(access store.Access, batch []*job) error {
+	ctx, cancel := context.WithTimeout(context.Background(), maxTransaction)
+	defer cancel()
+	var roster Roster
+	var outcomes []selection.Outcome
+	err := e.Store.Decide(ctx, access, func(tx *store.Tx) (err error) {
+		roster = RosterOf(tx.Cohort)
+		commands := make([]*selection.Command, 0, len(batch))
+		for _, j := range batch {
+			if j.roster == roster {
+				commands = append(commands, &j.Command)
+			}
+		}
+		outcomes, err = tx.Apply(commands...)
+		return err
+	})
+	if err != nil {
+		if isConflict(err) {
+			e.Metrics.Conflicts.Add(1)
+		}
+		return err
+	}
+	e.Metrics.BatchSize.Observe(float64(len(batch)))
+	for _, j := range batch {
+		if j.answer.Outdated = j.roster != roster; !j.answer.Outdated {
+			j.answer.Outcome, outcomes = outcomes[0], outcomes[1:]
+		}
+	}
+	return nil
+}
+
+func isConflict(err error) bool { return errors.Is(err, store.ErrConflict) }
+
+func (e *Engine) naive(j *job) error {
+	ctx, cancel := context.WithTimeout(context.Background(), maxTransaction)
+	defer cancel()
+	outcome, err := e.Store.ApplyNaively(ctx, &j.Command)
+	if err == nil {
+		j.answer.Outcome = outcome
+	}
+	return err
+}

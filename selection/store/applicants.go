@@ -1,0 +1,48 @@
+package store
+
+import (
+	"database/sql"
+
+	"github.com/duoselect/duoselect/selection"
+)
+
+// ApplicantPageQuery finds a page of a teacher's students from the covering index alone.
+const ApplicantPageQuery = "SELECT student_id FROM choose_record WHERE teacher_id = ? AND status = ? AND student_id > ? ORDER BY student_id LIMIT ?"
+
+// Applicant is a student with their record.
+type Applicant struct {
+	Student selection.Student
+	Record  selection.Record
+}
+
+// CountApplicants counts a teacher's students in one state.
+func (tx *Tx) CountApplicants(teacher selection.TeacherID, state selection.State) (total int, err error) {
+	err = tx.queryRow("SELECT COUNT(*) FROM choose_record WHERE teacher_id = ? AND status = ?", string(teacher), string(state)).Scan(&total)
+	return total, err
+}
+
+// Applicants lists up to limit of a teacher's students in one state, by ID, after the given one.
+func (tx *Tx) Applicants(teacher selection.TeacherID, state selection.State, after selection.StudentID, limit int) ([]Applicant, error) {
+	ids, err := column[selection.StudentID](tx, ApplicantPageQuery, string(teacher), string(state), string(after), limit)
+	if err != nil {
+		return nil, err
+	}
+	keys, students := keysOf(ids), map[selection.StudentID]selection.Student{}
+	err = tx.eachIn("SELECT "+studentColumns+" FROM student WHERE id IN", keys, "", func(rows *sql.Rows) error {
+		var student selection.Student
+		err := scanStudent(rows, &student)
+		students[student.ID] = student
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	var page []Applicant
+	err = tx.eachIn(selectRecords+"WHERE student_id IN", keys, "ORDER BY student_id", func(rows *sql.Rows) error {
+		var record selection.Record
+		err := scanRecord(rows, &record)
+		page = append(page, Applicant{students[record.Student], record})
+		return err
+	})
+	return page, err
+}
