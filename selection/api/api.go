@@ -2,6 +2,8 @@
 package api
 
 import (
+	_ "embed"
+	"strings"
 	"time"
 
 	"github.com/duoselect/duoselect/selection"
@@ -9,6 +11,11 @@ import (
 
 // Prefix begins every route of the API. A decision's route is Prefix and its action.
 const Prefix = "/api/v1/"
+
+// OpenAPI describes every route.
+//
+//go:embed openapi.yaml
+var OpenAPI []byte
 
 // Headers of a decision and its answer.
 const (
@@ -127,4 +134,36 @@ type Outcome struct {
 	Teacher selection.TeacherID `json:"teacher_id,omitempty"`
 	Version int64               `json:"version,omitempty"`
 	Student selection.StudentID `json:"student_id,omitempty"`
+}
+
+// Account is who asks to sign in. Like an import, it ignores white space around the ID.
+func (s SignIn) Account() (selection.Actor, error) {
+	account := selection.Actor{Role: s.Role, ID: strings.TrimSpace(s.ID)}
+	switch {
+	case s.Role != selection.RoleStudent && s.Role != selection.RoleTeacher && s.Role != selection.RoleOffice:
+		return account, selection.Refusef("role must be student, teacher or office", "role 须为 student、teacher 或 office")
+	case account.ID == "" || s.Code == "":
+		return account, selection.Refusef("give an id and a code", "请填写账号和访问码")
+	}
+	return account, nil
+}
+
+// Command is what actor asks for by sending d to the route of action.
+func (d *Decision) Command(action selection.Action, actor selection.Actor) (selection.Command, error) {
+	cmd := selection.Command{Action: action, Actor: actor, Round: d.Round, Version: d.Version}
+	switch action {
+	case selection.Confirm, selection.Reject:
+		if cmd.Teacher, cmd.Students = selection.TeacherID(actor.ID), d.Students; d.Student != "" {
+			cmd.Students = append(cmd.Students, d.Student)
+		}
+		return cmd, cmd.Validate()
+	case selection.Switch:
+		cmd.From, cmd.Teacher = d.From, d.To
+	case selection.Choose:
+		cmd.Choices = d.Teachers
+	default:
+		cmd.Teacher = d.Teacher
+	}
+	cmd.Students = []selection.StudentID{selection.StudentID(actor.ID)}
+	return cmd, cmd.Validate()
 }

@@ -1,0 +1,143 @@
+package cli
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/netip"
+	"time"
+
+	"github.com/spf13/pflag"
+)
+
+const defaultMetricsAddress = "127.0.0.1:9464"
+
+// doorOptions say how a server can be reached.
+type doorOptions struct {
+	listen, metricsListen string
+	certFile, keyFile     string
+	proxies               []string
+}
+
+func (o *doorOptions) addFlags(flags *pflag.FlagSet) {
+	flags.StringVar(&o.listen, "listen", "127.0.0.1:8080", "the address to serve on")
+	flags.StringVar(&o.certFile, "tls-cert", "", "a PEM certificate chain, to serve HTTPS")
+	flags.StringVar(&o.keyFile, "tls-key", "", "the certificate's PEM key")
+	flags.StringSliceVar(&o.proxies, "trusted-proxy", nil, "the address or CIDR range of a TLS proxy in front; only its X-Forwarded-For counts")
+	flags.StringVar(&o.metricsListen, "metrics-listen", "",
+		"a loopback address for /metrics and /debug/pprof/, or off (default "+defaultMetricsAddress+", or a free port if that is taken)")
+}
+
+// doors are a server's open listeners.
+type doors struct {
+	service net.Listener
+	metrics net.Listener // nil when off
+	tls     *tls.Config
+	proxies []netip.Prefix
+}
+
+func (o *doorOptions) open(ctx context.Context) (_ *doors, err error) {
+	d := new(doors)
+	if d.proxies, err = parseProxies(o.proxies); err != nil {
+		return nil, err
+	}
+	if d.tls, err = o.loadCertificate(); err != nil {
+		return nil, err
+	}
+	var exposed error
+	if d.tls == nil && len(d.proxies) == 0 {
+		exposed = errors.New("plain HTTP there would show access codes to the network: " +
+			"add --tls-cert and --tls-key, or name the TLS proxy in front with --trusted-proxy")
+	}
+	if d.service, err = listen(ctx, "--listen", o.listen, exposed); err != nil {
+		return nil, err
+	}
+	if d.metrics, err = o.listenForMetrics(ctx); err != nil {
+		d.close()
+		return nil, err
+	}
+	return d, nil
+}
+
+func parseProxies(texts []string) (proxies []netip.Prefix, _ error) {
+	for _, text := range texts {
+		prefix, err := netip.ParsePrefix(text)
+		if address, addressErr := netip.ParseAddr(text); addressErr == nil {
+			prefix, err = address.Prefix(address.BitLen())
+		}
+		if err != nil {
+			return nil, usageErrorf("--trusted-proxy %q is not an IP address or a CIDR range", text)
+		}
+		proxies = append(proxies, prefix)
+	}
+	return proxies, nil
+}
+
+func (o *doorOptions) loadCertificate() (config *tls.Config, _ error) {
+	if (o.certFile == "") != (o.keyFile == "") {
+		return nil, usageErrorf("--tls-cert and --tls-key go together")
+	}
+	if o.certFile != "" {
+		certificate, err := tls.LoadX509KeyPair(o.certFile, o.keyFile)
+		if err != nil {
+			return nil, fmt.Errorf("cannot use --tls-cert and --tls-key: %w", err)
+		}
+		config = &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS12, NextProtos: []string{"http/1.1"}}
+	}
+	return config, nil
+}
+
+func (o *doorOptions) listenForMetrics(ctx context.Context) (listener net.Listener, err error) {
+	const flag = "--metrics-listen"
+	exposed := errors.New("metrics and profiles have no sign-in, so they are served on loopback only")
+	switch o.metricsListen {
+	case "off":
+	case "":
+		// A second server on this machine must start without more flags.
+		if listener, err = listen(ctx, flag, defaultMetricsAddress, exposed); err != nil {
+			listener, err = listen(ctx, flag, "127.0.0.1:0", exposed)
+		}
+	default:
+		listener, err = listen(ctx, flag, o.metricsListen, exposed)
+	}
+	return listener, err
+}
+
+// listen opens address. If other machines could reach it, and exposed is not nil, that is the error.
+func listen(ctx context.Context, flag, address string, exposed error) (net.Listener, error) {
+	resolved, err := net.ResolveTCPAddr("tcp", address)
+	if err != nil {
+		return nil, usageErrorf("%s %s is not a host and port, such as 127.0.0.1:8080: %v", flag, address, err)
+	}
+	if exposed != nil && !resolved.IP.IsLoopback() {
+		return nil, fmt.Errorf("%s %s is not a loopback address, and %w", flag, address, exposed)
+	}
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", resolved.String())
+	if err != nil {
+		return nil, fmt.Errorf("%w: stop what uses that address, or give another with %s", err, flag)
+	}
+	return listener, nil
+}
+
+func (d *doors) close() {
+	for _, listener := range []net.Listener{d.service, d.metrics} {
+		if listener != nil {
+			_ = listener.Close() // serving closes it too
+		}
+	}
+}
+
+func (d *doors) serveMetrics(ctx context.Context, parts *service) {
+	if d.metrics == nil {
+		return
+	}
+	web := &http.Server{Handler: parts.metrics.Handler(), ReadHeaderTimeout: 10 * time.Second}
+	context.AfterFunc(ctx, func() { _ = web.Close() })
+	parts.log.Info("serving metrics", "url", "http://"+d.metrics.Addr().String()+"/metrics")
+	if err := web.Serve(d.metrics); !errors.Is(err, http.ErrServerClosed) {
+		parts.log.Error("metrics are no longer served", "error", err.Error())
+	}
+}

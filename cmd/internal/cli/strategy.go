@@ -1,0 +1,99 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/duoselect/duoselect/cmd/internal/render"
+	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/store"
+)
+
+const (
+	switchTimeout = 10 * time.Second
+	switchPoll    = 100 * time.Millisecond
+)
+
+// strategies is the strategy that was last set, and the one that each running server uses.
+type strategies struct {
+	Strategy selection.Strategy `json:"strategy"`
+	Servers  []store.Server     `json:"servers"`
+}
+
+func newStrategyCommand(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "strategy [NAME]",
+		Short:   "Show or switch the strategy of every running server",
+		Long:    fmt.Sprintf("Show or switch the strategy of every running server, with no restart. NAME is one of %v.", selection.Strategies),
+		GroupID: groupService,
+		Args:    cobra.MatchAll(cobra.MaximumNArgs(1), cobra.OnlyValidArgs),
+		Example: "  duoselect strategy\n  duoselect strategy pessimistic",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return a.withStore(cmd.Context(), func(s *store.Store) error { return runStrategy(cmd.Context(), a, s, args) })
+		},
+	}
+	for _, strategy := range selection.Strategies {
+		cmd.ValidArgs = append(cmd.ValidArgs, string(strategy))
+	}
+	return cmd
+}
+
+func runStrategy(ctx context.Context, a *app, s *store.Store, args []string) error {
+	now, err := readStrategies(ctx, s)
+	if err == nil && len(args) == 1 {
+		now, err = working(a, selection.Text{EN: "Waiting for the servers", ZH: "正在等待各服务器"}, func() (strategies, error) {
+			return switchStrategy(ctx, s, selection.Strategy(args[0]), now.Servers, a.redis != "")
+		})
+	}
+	if err != nil {
+		return err
+	}
+	return show(a, now, now.print)
+}
+
+func readStrategies(ctx context.Context, s *store.Store) (strategies, error) {
+	pulse, err := s.Pulse(ctx)
+	if err != nil {
+		return strategies{}, err
+	}
+	servers, err := s.Servers(ctx, time.Now())
+	return strategies{pulse.Strategy, append([]store.Server{}, servers...)}, err
+}
+
+// switchStrategy sets the strategy, and waits until every running server says that it uses it.
+func switchStrategy(ctx context.Context, s *store.Store, to selection.Strategy, running []store.Server, redisGiven bool) (strategies, error) {
+	allHaveRedis := (redisGiven || len(running) > 0) && !slices.ContainsFunc(running, func(v store.Server) bool { return !v.HasRedis })
+	if to.NeedsRedis() && !allHaveRedis {
+		return strategies{}, fmt.Errorf("the strategy %s needs Redis: start every server with --redis first", to)
+	}
+	if err := s.SetStrategy(ctx, to); err != nil {
+		return strategies{}, err
+	}
+	for deadline := time.Now().Add(switchTimeout); ; time.Sleep(switchPoll) {
+		now, err := readStrategies(ctx, s)
+		behind := slices.IndexFunc(now.Servers, func(v store.Server) bool { return v.Strategy != to })
+		if err != nil || behind < 0 {
+			return now, err
+		}
+		if v := now.Servers[behind]; time.Now().After(deadline) {
+			return now, fmt.Errorf("the server at %s on %s still uses %s: see its log", v.Address, v.Host, v.Strategy)
+		}
+	}
+}
+
+func (s strategies) print(out *render.Printer) {
+	out.Linef("Strategy: %s", "策略：%s", s.Strategy)
+	if len(s.Servers) == 0 {
+		out.Linef("No server is running.", "当前没有运行中的服务器。")
+		return
+	}
+	var rows [][]string
+	for _, v := range s.Servers {
+		rows = append(rows, []string{v.Host, v.Address, string(v.Strategy)})
+	}
+	out.Table([]selection.Text{{EN: "Host", ZH: "主机"}, {EN: "Address", ZH: "地址"}, {EN: "Strategy", ZH: "策略"}}, rows)
+}

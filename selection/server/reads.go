@@ -1,0 +1,148 @@
+package server
+
+import (
+	"context"
+	"time"
+
+	"github.com/valyala/fasthttp"
+
+	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/api"
+	"github.com/duoselect/duoselect/selection/store"
+)
+
+const (
+	defaultPageSize = 50
+	maxPageSize     = selection.MaxStudentsPerDecision
+)
+
+func (s *Server) round(ctx *fasthttp.RequestCtx) {
+	v, err := s.view.within(exact)
+	if err != nil {
+		s.fail(ctx, err)
+		return
+	}
+	cohort, now := v.Cohort, time.Now().UTC()
+	round := api.Round{
+		Name: cohort.Round.Name, Mode: cohort.Round.Mode, Phase: cohort.Round.Phase(now),
+		Zone: cohort.Zone, Now: now, Rehearsal: cohort.IsRehearsal(),
+	}
+	if round.Phase != selection.PhaseNone {
+		round.Opens, round.Closes = &cohort.Round.Opens, &cohort.Round.Closes
+	}
+	if round.Mode == selection.Ranked {
+		round.MaxChoices = cohort.Round.MaxChoices
+	}
+	writeJSON(ctx, &round)
+}
+
+func (s *Server) me(ctx *fasthttp.RequestCtx) {
+	c, ok := s.require(ctx, "", anyAge)
+	if !ok {
+		return
+	}
+	deadline, cancel := patience()
+	defer cancel()
+	me := api.Me{Role: c.Actor.Role, ID: c.Actor.ID}
+	record, err := s.describe(deadline, &me)
+	if err != nil {
+		s.fail(ctx, err)
+		return
+	}
+	// The view is read after the record, so that it knows of any round that seals it.
+	c, code := s.authenticate(ctx, exact)
+	if code != selection.OK {
+		s.refuse(ctx, code)
+		return
+	}
+	if me.Role == selection.RoleStudent {
+		shown := record.ShownToStudent(c.view.Cohort.Round, time.Now())
+		me.Major, me.State, me.Teacher, me.Version, me.Choices = shown.Major, shown.State, shown.Teacher, shown.Version, shown.Choices
+	}
+	writeJSON(ctx, &me)
+}
+
+// describe fills in a name and a teacher's seats, and returns a student's record.
+func (s *Server) describe(ctx context.Context, me *api.Me) (record selection.Record, err error) {
+	switch me.Role {
+	case selection.RoleStudent:
+		record, me.Name, err = s.Store.NamedRecord(ctx, selection.StudentID(me.ID))
+	case selection.RoleTeacher:
+		var t selection.Teacher
+		t, _, err = s.Store.Teacher(ctx, selection.TeacherID(me.ID))
+		me.Name, me.Teacher, me.Version, me.Capacity, me.Remain = t.Name, t.ID, t.Version, &t.Capacity, &t.Remain
+	default:
+	}
+	return record, err
+}
+
+// pageRequest asks for some of a teacher's students.
+type pageRequest struct {
+	teacher   selection.TeacherID
+	confirmed bool
+	after     selection.StudentID
+	size      int
+}
+
+func readPageRequest(args *fasthttp.Args, teacher selection.TeacherID) (pageRequest, error) {
+	state := string(args.Peek("state"))
+	page := pageRequest{teacher, state == "confirmed", selection.StudentID(args.Peek("after")), defaultPageSize}
+	if args.Has("limit") {
+		page.size = args.GetUintOrZero("limit")
+	}
+	switch {
+	case state != "" && state != "waiting" && !page.confirmed:
+		return page, selection.Refusef("state must be waiting or confirmed", "state 须为 waiting 或 confirmed")
+	case page.size < 1 || page.size > maxPageSize:
+		return page, selection.Refusef("limit must be from 1 to %d", "limit 须在 1 至 %d 之间", maxPageSize)
+	case page.after != "" && !selection.ValidID(page.after):
+		return page, selection.Refusef("after must be a student's ID", "after 须为学号")
+	}
+	return page, nil
+}
+
+func (s *Server) applicants(ctx *fasthttp.RequestCtx) {
+	c, ok := s.require(ctx, selection.RoleTeacher, exact)
+	if !ok {
+		return
+	}
+	page := api.Applicants{Applicants: []api.Applicant{}}
+	request, err := readPageRequest(ctx.QueryArgs(), selection.TeacherID(c.Actor.ID))
+	if err == nil {
+		deadline, cancel := patience()
+		defer cancel()
+		err = s.Store.View(deadline, func(tx *store.Tx) error { return request.fill(tx, &page) })
+	}
+	if err != nil {
+		s.fail(ctx, err)
+		return
+	}
+	writeJSON(ctx, &page)
+}
+
+func (r pageRequest) fill(tx *store.Tx, page *api.Applicants) (err error) {
+	state := selection.Selected
+	switch round := tx.Cohort.Round; {
+	case r.confirmed:
+		state = selection.Confirmed
+	case round.HidesApplicants(time.Now()):
+		return nil
+	case round.Mode == selection.Ranked:
+		state = selection.Selecting
+	}
+	if page.Total, err = tx.CountApplicants(r.teacher, state); err != nil {
+		return err
+	}
+	applicants, err := tx.Applicants(r.teacher, state, r.after, r.size+1)
+	if len(applicants) > r.size {
+		applicants = applicants[:r.size]
+		page.Next = applicants[r.size-1].Record.Student
+	}
+	for _, a := range applicants {
+		page.Applicants = append(page.Applicants, api.Applicant{
+			ID: a.Record.Student, Name: a.Student.Name, Major: a.Student.Major, Grade: a.Student.Grade,
+			Rank: a.Record.Rank(r.teacher), State: a.Record.State, Version: a.Record.Version,
+		})
+	}
+	return err
+}
