@@ -1,0 +1,18 @@
+-- Three accounts for the database "duoselect", on MySQL 8 or MariaDB.
+-- Each is locked until you give it a password:
+--   ALTER USER duoselect IDENTIFIED BY '...' ACCOUNT UNLOCK;
+
+CREATE DATABASE IF NOT EXISTS duoselect;
+
+-- select-serve, and the office's commands.
+CREATE USER duoselect REQUIRE SSL ACCOUNT LOCK;
+GRANT SELECT, INSERT, UPDATE, DELETE ON duoselect.* TO duoselect;
+
+-- Whatever makes tables or keys: the first seed or seed import, the first
+-- command after an upgrade, and reconcile --repair for a missing key.
+CREATE USER duoselect_admin REQUIRE SSL ACCOUNT LOCK;
+GRANT SELECT, INSERT, UPDATE, DELETE, CREATE, ALTER, INDEX ON duoselect.* TO duoselect_admin;
+
+-- reconcile without --repair, and backups.
+CREATE USER duoselect_reader REQUIRE SSL ACCOUNT LOCK;
+GRANT SELECT ON duoselect.* TO duoselect_reader;
