@@ -110,6 +110,10 @@ func (r *Report) Remarks(s Storm) []string {
 	if len(s.Counts) > 0 {
 		remarks = append(remarks, r.Say("found %s", "发现 %s", tally(s.Counts)))
 	}
+	if before := s.recorded.Before; before != nil && len(before.Findings) > 0 {
+		remarks = append(remarks, r.Say("the data was already damaged when this storm began, so some findings may be inherited",
+			"本场压测开始时数据已有损坏，部分问题可能是此前遗留的"))
+	}
 	return remarks
 }
 

@@ -113,11 +113,13 @@ func (s *Storm) countSeats() {
 	if s.recorded.After == nil {
 		return
 	}
+	seated := map[string]bool{} // damaged tables may list a student twice
 	for _, record := range s.recorded.After.Records {
 		if record.HoldsSeat() {
-			s.Seated++
+			seated[record.StudentID] = true
 		}
 	}
+	s.Seated = len(seated)
 }
 
 func spanOf(requests []history.Request) history.Span {

@@ -3,6 +3,7 @@ package runner
 import (
 	"net/http"
 	"slices"
+	"sync"
 
 	"github.com/goccy/go-json"
 
@@ -12,6 +13,8 @@ import (
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/api"
 )
+
+const sessionsRoute = "sessions"
 
 // An errand is a request ready to be sent, as often as it takes.
 type errand struct {
@@ -33,7 +36,7 @@ func post[Body api.SignIn | api.Reset | api.Decision](route string, body Body) c
 }
 
 func signInCall(role selection.Role, id, code string) client.Call {
-	return post("sessions", api.SignIn{Role: role, ID: id, Code: code})
+	return post(sessionsRoute, api.SignIn{Role: role, ID: id, Code: code})
 }
 
 // sender is who signs in or fetches a token: the student if there is one, else the teacher.
@@ -63,10 +66,33 @@ func (l *lane) lookUp(step plan.Step) errand {
 	return e
 }
 
+// A belief is the newest answer that a student has had, which tells them what they hold.
+type belief struct {
+	mu     sync.Mutex
+	newest history.Answer
+}
+
+func (b *belief) learn(answer history.Answer) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if answer.Version >= b.newest.Version {
+		b.newest = answer
+	}
+}
+
+func (b *belief) seat() plan.Teacher {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if !b.newest.State.HoldsSeat() {
+		return plan.Nobody
+	}
+	return b.newest.Held
+}
+
 // decision prepares a step, all but its token. There is nothing to send when
 // the step is about a seat and the student holds none.
 func (s *storm) decision(step plan.Step) (errand, bool) {
-	held := plan.Teacher(s.held[step.Student].Load() - 1)
+	held := s.beliefs[step.Student].seat()
 	e := newErrand(step.Op, step.Student, held)
 	e.copies = max(step.Copies, 1)
 	switch {

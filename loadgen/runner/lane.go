@@ -87,6 +87,8 @@ func (l *lane) abortIfHopeless(r *history.Request, err error, giveUp time.Durati
 	switch {
 	case errors.Is(err, syscall.EMFILE) || errors.Is(err, syscall.ENFILE):
 		l.abort(errors.New("too few file descriptors: raise `ulimit -n`, or lower --clients"))
+	case r.Op == plan.SignIn && r.Code == history.RateLimited:
+		l.abort(l.turnedAway(r)) // only failed sign-ins are limited
 	case r.Answered < giveUp:
 	case err != nil:
 		l.abort(fmt.Errorf("a %s request had no answer for %s: %w", r.Op, l.patience, err))
@@ -97,7 +99,7 @@ func (l *lane) abortIfHopeless(r *history.Request, err error, giveUp time.Durati
 
 func (l *lane) turnedAway(r *history.Request) error {
 	who, _ := l.sender(r)
-	if r.Code == history.Unauthorized {
+	if r.Code == history.Unauthorized || r.Code == history.RateLimited {
 		return fmt.Errorf("%s did not accept %s %q: the codes are from another cohort or were reissued, or the URLs serve different cohorts",
 			l.target.URL(int(r.Server)), who.Role, who.ID)
 	}
@@ -162,18 +164,7 @@ func (l *lane) read(r *history.Request, reply client.Reply) history.Code {
 	}
 	if r.Op.Decides() && state != history.Untold {
 		r.State, r.Held, r.Version = state, l.index.Teacher(l.reply.Teacher), l.reply.Version
-		l.remember(r)
+		l.beliefs[r.Student].learn(r.Answer)
 	}
 	return code
-}
-
-// remember notes the seat that the student now believes they hold.
-func (l *lane) remember(r *history.Request) {
-	switch {
-	case r.Replayed:
-	case r.State.HoldsSeat():
-		l.held[r.Student].Store(int32(r.Held) + 1)
-	default:
-		l.held[r.Student].Store(0)
-	}
 }

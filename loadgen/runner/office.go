@@ -42,6 +42,11 @@ func (e *refusalError) Error() string {
 	return fmt.Sprintf("HTTP %d %q: %q", e.status, e.Code, e.Message)
 }
 
+// wrongCode reports whether a sign-in failed. Only failed ones are rate-limited.
+func (e *refusalError) wrongCode(route string) bool {
+	return route == sessionsRoute && (e.Code == selection.Unauthorized || e.Code == selection.RateLimited)
+}
+
 func exchange[T any](conn *client.Conn, call client.Call) (T, error) {
 	var answer T
 	reply, err := conn.Do(&call)
@@ -67,7 +72,8 @@ func insist[T any](ctx context.Context, o *office, call client.Call) (T, error) 
 	for giveUp := time.Now().Add(o.patience); ; conn.FailOver() {
 		answer, err := exchange[T](conn, call)
 		refusal, refused := errors.AsType[*refusalError](err)
-		hopeless := refused && refusal.status < http.StatusInternalServerError && refusal.status != http.StatusTooManyRequests
+		hopeless := refused && refusal.status < http.StatusInternalServerError &&
+			(refusal.status != http.StatusTooManyRequests || refusal.wrongCode(call.Route))
 		if err == nil || hopeless || time.Now().After(giveUp) || !sleep(ctx, maxBackoff/2) {
 			return answer, err
 		}
@@ -129,7 +135,7 @@ func judgeProbe(round api.Round, err error) error {
 
 func (o *office) signIn(ctx context.Context, id, code string) error {
 	session, err := insist[api.Session](ctx, o, signInCall(selection.RoleOffice, id, code))
-	if refusal, refused := errors.AsType[*refusalError](err); refused && refusal.status == http.StatusUnauthorized {
+	if refusal, refused := errors.AsType[*refusalError](err); refused && refusal.wrongCode(sessionsRoute) {
 		return errors.New("the target refused the office's access code: the codes file is from another cohort, or the codes were reissued")
 	}
 	if err != nil {

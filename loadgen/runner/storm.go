@@ -24,8 +24,7 @@ type storm struct {
 	log     requestLog
 	tokens  atomic.Uint32
 	visited atomic.Int64
-	// held is the seat that each student was last told they hold, plus one, so that zero is none.
-	held []atomic.Int32
+	beliefs []belief // by student
 
 	mu        sync.Mutex // guards unsettled and record.Lists
 	unsettled []errand
@@ -33,7 +32,7 @@ type storm struct {
 
 func (r *Runner) newStorm(p plan.Plan, shape plan.Shape) *storm {
 	return &storm{
-		Runner: r, plan: p, shape: shape, start: time.Now(), held: make([]atomic.Int32, len(r.cohort.Students)),
+		Runner: r, plan: p, shape: shape, start: time.Now(), beliefs: make([]belief, len(r.cohort.Students)),
 		record: &history.Storm{Plan: p, Shape: shape, Lists: map[history.Token][]plan.Teacher{}},
 	}
 }
