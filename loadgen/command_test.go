@@ -217,7 +217,7 @@ func TestALiveCohortIsRefusedUntouched(t *testing.T) {
 	d.run(0, "seed import --teachers teachers.csv --students students.csv")
 	d.run(0, "codes --out codes.csv")
 	d.expect(1, "loadgen --codes codes.csv --target "+d.serve(""), "live cohort")
-	if changes := storetest.Count(t, d.database(), "SELECT (SELECT COUNT(*) FROM journal) + (SELECT COUNT(*) FROM round)"); changes > 0 {
+	if changes := storetest.Count(t, d.database(), "SELECT (SELECT COUNT(*) FROM journal) + (SELECT COUNT(*) FROM selection_round)"); changes > 0 {
 		t.Errorf("the cohort has %d rounds and journal rows", changes)
 	}
 }
