@@ -13,6 +13,7 @@ import (
 	"github.com/xuri/excelize/v2"
 	"golang.org/x/text/width"
 
+	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/tabular"
 )
 
@@ -114,6 +115,10 @@ func writeRows(stream *excelize.StreamWriter, table tabular.Output, textStyle in
 	cells := make([]any, len(table.Columns))
 	for n, row := range table.Rows {
 		for i, cell := range row {
+			if len(cell) > excelize.TotalCellChars && utf8.RuneCountInString(cell) > excelize.TotalCellChars { // it would be cut short
+				return selection.Refusef("row %d has more text than a workbook's cell can hold: write a .csv instead",
+					"第 %d 行的内容超过了 Excel 单元格的容量：请改为导出 .csv", n+2)
+			}
 			cells[i] = typedCell(cell, table.Columns[i], textStyle)
 		}
 		if err := stream.SetRow("A"+strconv.Itoa(n+2), cells); err != nil {

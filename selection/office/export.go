@@ -1,0 +1,212 @@
+package office
+
+import (
+	"context"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/store"
+	"github.com/duoselect/duoselect/selection/tabular"
+)
+
+// exportColumn is one column of an export, and how a row fills it.
+type exportColumn[Row any] struct {
+	en, zh string
+	number bool
+	cell   func(Row) string
+}
+
+func exportTable[Row any](name selection.Text, lang selection.Lang, columns []exportColumn[Row], rows []Row) tabular.Output {
+	table := tabular.Output{Name: name.In(lang), Rows: make([][]string, len(rows))}
+	for _, c := range columns {
+		table.Columns = append(table.Columns, tabular.Column{Header: selection.Text{EN: c.en, ZH: c.zh}.In(lang), Number: c.number})
+	}
+	for i, row := range rows {
+		table.Rows[i] = make([]string, len(columns))
+		for n, c := range columns {
+			table.Rows[i][n] = c.cell(row)
+		}
+	}
+	return table
+}
+
+// ExportSchema recognises an export by student or by teacher, in either language.
+var ExportSchema = tabular.Schema{Fields: []tabular.Field{
+	{Name: "teacher_name", Headers: []string{"导师姓名"}, Required: true},
+	{Name: "placed_by", Headers: []string{"录取方式", "student_names", "名下学生姓名"}, Required: true},
+}}
+
+// exportedStudent is a student with the teacher whose seat they hold, if any.
+type exportedStudent struct {
+	selection.Student
+	record  selection.Record
+	teacher selection.Teacher
+	asked   bool
+	// round and since are empty without a seat.
+	round, since string
+}
+
+var placedByInChinese = map[selection.Source]string{
+	selection.FromRush: "抢选", selection.FromRanked: "导师录取", selection.FromStable: "稳定匹配",
+	selection.FromOptimal: "最优匹配", selection.FromFill: "调剂", selection.FromOffice: "办公室指定",
+}
+
+func studentExport(lang selection.Lang) []exportColumn[exportedStudent] {
+	type row = exportedStudent
+	return []exportColumn[row]{
+		{"student_id", "学号", false, func(r row) string { return string(r.ID) }},
+		{"student_name", "学生姓名", false, func(r row) string { return r.Name }},
+		{"major", "专业", false, func(r row) string { return r.Major }},
+		{"state", "状态", false, func(r row) string { return string(r.record.State) }},
+		{"teacher_id", "导师工号", false, func(r row) string { return string(r.teacher.ID) }},
+		{"teacher_name", "导师姓名", false, func(r row) string { return r.teacher.Name }},
+		{"department", "系部", false, func(r row) string { return r.teacher.Department }},
+		{"outcome", "结果", false, func(r row) string { return studentOutcome(r.record, r.asked).In(lang) }},
+		{"placed_by", "录取方式", false, func(r row) string {
+			return selection.Text{EN: string(r.record.Source), ZH: placedByInChinese[r.record.Source]}.In(lang)
+		}},
+		{"choice_rank", "志愿顺序", true, func(r row) string { return rankText(r.record.Rank(r.teacher.ID)) }},
+		{"round", "轮次", false, func(r row) string { return r.round }},
+		{"placed_at", "录取时间", false, func(r row) string { return r.since }},
+	}
+}
+
+func rankText(rank int) string {
+	if rank == 0 {
+		return ""
+	}
+	return strconv.Itoa(rank)
+}
+
+// ExportStudents has a row for every student, placed or not, published or not.
+func (o *Office) ExportStudents(ctx context.Context, lang selection.Lang) (table tabular.Output, err error) {
+	err = o.store.View(ctx, func(tx *store.Tx) error {
+		rows, err := o.exportedStudents(tx)
+		table = exportTable(selection.Text{EN: "students", ZH: "按学生"}, lang, studentExport(lang), rows)
+		return err
+	})
+	return table, err
+}
+
+func (o *Office) exportedStudents(tx *store.Tx) ([]exportedStudent, error) {
+	people, err := loadEnrolled(tx)
+	if err != nil {
+		return nil, err
+	}
+	rounds, err := tx.Rounds()
+	if err != nil {
+		return nil, err
+	}
+	askers, err := tx.Askers()
+	if err != nil {
+		return nil, err
+	}
+	zone, err := time.LoadLocation(tx.Cohort.Zone)
+	if err != nil {
+		return nil, err
+	}
+	roundsByID := keyed(rounds, func(r selection.Round) int64 { return r.ID })
+	rows := make([]exportedStudent, 0, len(people.students))
+	for _, id := range slices.Sorted(maps.Keys(people.students)) {
+		row := exportedStudent{Student: people.students[id], record: people.records[id], asked: askers[id]}
+		if seat := row.record.Seat(); seat != "" {
+			row.teacher, row.round, row.since = people.teachers[seat], roundsByID[row.record.Round].Name, row.record.Since.In(zone).Format("2006-01-02 15:04:05 -07:00")
+		}
+		if !row.Removed {
+			rows = append(rows, row)
+		}
+	}
+	return rows, nil
+}
+
+// exportedTeacher is a teacher with the students who hold their seats.
+type exportedTeacher struct {
+	selection.Teacher
+	confirmed  int
+	ids, names []string
+}
+
+var teacherExport = []exportColumn[exportedTeacher]{
+	{"teacher_id", "导师工号", false, func(r exportedTeacher) string { return string(r.ID) }},
+	{"teacher_name", "导师姓名", false, func(r exportedTeacher) string { return r.Name }},
+	{"capacity", "名额", true, func(r exportedTeacher) string { return strconv.Itoa(r.Capacity) }},
+	{"remain", "剩余名额", true, func(r exportedTeacher) string { return strconv.Itoa(r.Remain) }},
+	{"held", "已占名额", true, func(r exportedTeacher) string { return strconv.Itoa(len(r.ids)) }},
+	{"confirmed", "已确认", true, func(r exportedTeacher) string { return strconv.Itoa(r.confirmed) }},
+	{"department", "系部", false, func(r exportedTeacher) string { return r.Department }},
+	{"student_ids", "名下学生学号", false, func(r exportedTeacher) string { return strings.Join(r.ids, "; ") }},
+	{"student_names", "名下学生姓名", false, func(r exportedTeacher) string { return strings.Join(r.names, "; ") }},
+}
+
+// ExportTeachers has a row for every teacher, with the students whom they hold.
+func (o *Office) ExportTeachers(ctx context.Context, lang selection.Lang) (table tabular.Output, err error) {
+	err = o.store.View(ctx, func(tx *store.Tx) error {
+		people, err := loadEnrolled(tx)
+		table = exportTable(selection.Text{EN: "teachers", ZH: "按导师"}, lang, teacherExport, exportedTeachers(people))
+		return err
+	})
+	return table, err
+}
+
+func exportedTeachers(people enrolled) (rows []exportedTeacher) {
+	seated := map[selection.TeacherID][]selection.StudentID{}
+	for id, record := range people.records {
+		seated[record.Seat()] = append(seated[record.Seat()], id)
+	}
+	for _, id := range slices.Sorted(maps.Keys(people.teachers)) {
+		row := exportedTeacher{Teacher: people.teachers[id]}
+		for _, student := range slices.Sorted(slices.Values(seated[id])) {
+			row.ids, row.names = append(row.ids, string(student)), append(row.names, people.students[student].Name)
+			if people.records[student].State == selection.Confirmed {
+				row.confirmed++
+			}
+		}
+		if !row.Removed {
+			rows = append(rows, row)
+		}
+	}
+	return rows
+}
+
+func ownListExport(lang selection.Lang) []exportColumn[store.Applicant] {
+	type row = store.Applicant
+	return []exportColumn[row]{
+		{"student_id", "学号", false, func(r row) string { return string(r.Student.ID) }},
+		{"student_name", "学生姓名", false, func(r row) string { return r.Student.Name }},
+		{"major", "专业", false, func(r row) string { return r.Student.Major }},
+		{"grade", "绩点", true, func(r row) string { return gradeText(r.Student.Grade) }},
+		{"choice_rank", "志愿顺序", true, func(r row) string { return rankText(r.Record.Rank(r.Record.Teacher)) }},
+		{"decision", "状态", false, func(r row) string {
+			if r.Record.State == selection.Confirmed {
+				return selection.Text{EN: "confirmed", ZH: "已确认"}.In(lang)
+			}
+			return selection.Text{EN: "waiting", ZH: "待确认"}.In(lang)
+		}},
+	}
+}
+
+// ExportOwnList is what one teacher may know: their students, then those who
+// wait for their answer.
+func (o *Office) ExportOwnList(ctx context.Context, teacher selection.TeacherID, lang selection.Lang) (tabular.Output, error) {
+	var rows []store.Applicant
+	err := o.store.View(ctx, func(tx *store.Tx) error {
+		states := []selection.State{selection.Confirmed, selection.Selected}
+		if !tx.Cohort.Round.HidesApplicants(o.now()) {
+			states = append(states, selection.Selecting)
+		}
+		for _, state := range states {
+			applicants, err := tx.Applicants(teacher, state, "", math.MaxInt32)
+			if err != nil {
+				return err
+			}
+			rows = append(rows, applicants...)
+		}
+		return nil
+	})
+	return exportTable(selection.Text{EN: "my students", ZH: "我的学生"}, lang, ownListExport(lang), rows), err
+}
