@@ -30,14 +30,15 @@ func (d *decision) unknown() bool { return d.perhapsHeard && !d.Code.Final() }
 
 // gatherDecisions groups requests by token and checks that each token had one effect and one answer.
 func (c *checker) gatherDecisions() {
-	position := map[history.Token]int{}
+	position := map[history.Token]int32{}
 	for r := range c.decidingRequests {
-		i, known := position[r.Token]
-		if !known {
-			i, position[r.Token] = len(c.decisions), len(c.decisions)
-			c.decisions = append(c.decisions, decision{Request: r, span: history.Span{From: r.Sent, To: forever}})
+		if _, known := position[r.Token]; !known {
+			position[r.Token] = int32(len(position))
 		}
-		c.decisions[i].add(r)
+	}
+	c.decisions = make([]decision, len(position))
+	for r := range c.decidingRequests {
+		c.decisions[position[r.Token]].add(r)
 	}
 	for r := range c.decidingRequests {
 		if d := &c.decisions[position[r.Token]]; r != d.Request {
@@ -61,6 +62,9 @@ func (c *checker) decidingRequests(yield func(*history.Request) bool) {
 }
 
 func (d *decision) add(r *history.Request) {
+	if d.Request == nil {
+		d.Request, d.span = r, history.Span{From: r.Sent, To: forever}
+	}
 	d.span.From = min(d.span.From, r.Sent)
 	d.perhapsHeard = d.perhapsHeard || r.Code.Final() || r.Code.Retryable()
 	if r.Code.Final() && r.Answered < d.span.To {

@@ -127,7 +127,8 @@ func (r *Runner) Storm(ctx context.Context, p plan.Plan, shape plan.Shape, fault
 	}
 	ctx = context.WithoutCancel(ctx)
 	s.settle(ctx)
-	s.record.Requests = s.log.all()
+	s.auditing.Wait()
+	s.record.Requests = s.log.drain()
 	var err error
 	if s.record.After, err = r.audit(ctx); err != nil && s.record.Unfinished == "" {
 		s.record.Unfinished = err.Error()

@@ -20,6 +20,8 @@ type storm struct {
 	record *history.Storm
 	start  time.Time
 	abort  context.CancelCauseFunc
+	// auditing is not waited for before settling: a slow audit would count as storm time.
+	auditing sync.WaitGroup
 
 	log     requestLog
 	tokens  atomic.Uint32
@@ -68,7 +70,7 @@ func (s *storm) race(ctx context.Context, fault *Fault) {
 	race := phase{repeats: s.plan.Duration > 0}
 	if race.repeats {
 		defer time.AfterFunc(s.plan.Duration, stop).Stop()
-		beside.Go(func() { s.auditMeanwhile(sending) })
+		s.auditing.Go(func() { s.auditMeanwhile(sending) })
 	}
 	if s.shape.Pace.Open() && !s.plan.Timed() {
 		race.pacer = newPacer(s.shape.Pace)
@@ -191,5 +193,9 @@ func (l *requestLog) counts() (requests, failures int) {
 	return l.count, l.failures
 }
 
-// all is called once every client has stopped.
-func (l *requestLog) all() []history.Request { return slices.Concat(l.chunks...) }
+// drain hands over the requests, once every client has stopped.
+func (l *requestLog) drain() []history.Request {
+	chunks := l.chunks
+	l.chunks = nil
+	return slices.Concat(chunks...)
+}

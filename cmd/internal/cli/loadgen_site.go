@@ -82,6 +82,7 @@ func (o *stormOptions) storm(ctx context.Context, a *app, work stormWork, dir st
 	if err := loadgen.CheckDescriptors(work.connections()); err != nil {
 		return nil, err
 	}
+	defer collectEagerly()()
 	job := work.job
 	job.Lang, job.Setting.Started = a.lang, time.Now()
 	var built *rig.Rig
