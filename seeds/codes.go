@@ -1,6 +1,8 @@
 package seeds
 
 import (
+	"strings"
+
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
 	"github.com/duoselect/duoselect/selection/tabular"
@@ -13,7 +15,7 @@ func ReadCodes(file tabular.File) ([]office.AccessCode, error) {
 	codes := make([]office.AccessCode, len(rows))
 	for i, row := range rows {
 		id, _ := r.id(row, fieldID)
-		role := selection.Role(row.Get(fieldRole))
+		role := selection.Role(strings.ToLower(row.Get(fieldRole)))
 		codes[i] = office.AccessCode{Actor: selection.Actor{Role: role, ID: id.ID}, Name: row.Get(fieldName), Code: row.Get(fieldCode)}
 		// Neither cell is quoted: in a shifted row, either could hold a code.
 		if role != selection.RoleStudent && role != selection.RoleTeacher && role != selection.RoleOffice {

@@ -71,14 +71,13 @@ func (r *reading) name(row tabular.Row) string {
 
 func (r *reading) teacher(row tabular.Row) office.TeacherRow {
 	capacity := r.capacity(row)
-	r.text(row, fieldMajors, maxList)
 	return office.TeacherRow{
 		Teacher: selection.Teacher{
 			ID:         selection.TeacherID(row.Get(fieldID)),
 			Name:       r.name(row),
 			Department: r.text(row, fieldDepartment, maxName),
 			Areas:      r.text(row, fieldAreas, maxList),
-			Majors:     splitMajors(row.Get(fieldMajors)),
+			Majors:     r.majors(row),
 			Capacity:   capacity,
 			Remain:     capacity,
 		},
@@ -147,6 +146,15 @@ func (r *reading) grade(row tabular.Row) *float64 {
 		"%s is not a grade average such as 3.6 or 85; correct it, or leave the column out with --column grade=",
 		"%s 不是绩点或平均分（如 3.6、85）；请改正，或用 --column grade= 忽略该列", tabular.Quote(cell)))
 	return nil
+}
+
+// majors splits the cell as it is, since a line break in it separates too.
+func (r *reading) majors(row tabular.Row) []string {
+	problems := len(r.Problems)
+	if r.text(row, fieldMajors, maxList); len(r.Problems) > problems {
+		return nil
+	}
+	return splitMajors(row.Get(fieldMajors))
 }
 
 var anyMajor = regexp.MustCompile(`(?i)^((专业)?不限(专业|制)?|无限制|(全部|所有)(专业)?|all( majors)?|any|\*)$`)

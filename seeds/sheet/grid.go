@@ -40,7 +40,7 @@ func (g *grid) add(number int, cells []string, spent *budget) error {
 		cells[i] = strings.TrimFunc(cell, isBlank)
 	}
 	if firstText(cells) == "" {
-		return nil
+		return spent.spend(0, len(cells))
 	}
 	g.lines = append(g.lines, line{number, cells})
 	return spent.spend(1, len(cells))

@@ -11,8 +11,12 @@ import (
 	"github.com/duoselect/duoselect/selection/tabular"
 )
 
-// headerDepth is how many rows of titles and instructions may stand above a header.
-const headerDepth = 30
+const (
+	// headerDepth is how many rows of titles and instructions may stand above a header.
+	headerDepth = 30
+	// headerWidth is as many columns as a spreadsheet has.
+	headerWidth = 16_384
+)
 
 // fit is how surely a header names a field; the surest column wins.
 type fit int
@@ -119,7 +123,7 @@ func (m matcher) find(lines []line) header {
 func (m matcher) read(l line) header {
 	h := header{line: l, columns: map[string]int{}, rivals: map[string]int{}}
 	fits := map[string]fit{}
-	for column, cell := range l.cells {
+	for column, cell := range l.cells[:min(len(l.cells), headerWidth)] {
 		means, foreign := m.recognise(cell)
 		switch {
 		case foreign:
@@ -143,6 +147,17 @@ func (m matcher) read(l line) header {
 		}
 	}
 	return h
+}
+
+// repeats reports whether a row is the header again: on another printed page,
+// in a second language, or as the lower half of merged cells.
+func (m matcher) repeats(h header, l line) bool {
+	key, ok := h.columns[m.schema.Fields[0].Name]
+	if !ok || key >= len(l.cells) || strings.ContainsAny(l.cells[key], "0123456789") {
+		return slices.Equal(l.cells, h.cells)
+	}
+	means, _ := m.recognise(l.cells[key])
+	return means.fit > 0 && m.read(l).required == h.required
 }
 
 func (m matcher) recognise(cell string) (means meaning, foreign bool) {

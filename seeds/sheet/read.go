@@ -15,10 +15,10 @@ import (
 	"github.com/duoselect/duoselect/selection/tabular"
 )
 
-// Limits on one file. A roster of 100,000 students is a tenth of each, or less.
+// Limits on one file. A roster of 100,000 students is about a tenth of each.
 const (
 	MaxFileBytes     = 64 << 20
-	MaxUnpackedBytes = 512 << 20
+	MaxUnpackedBytes = 256 << 20
 	MaxRows          = 1_000_000
 	MaxCells         = 20_000_000
 )
@@ -127,7 +127,7 @@ func collect(file tabular.File, grids []*grid, headers matcher) (tabular.Table, 
 		switch {
 		case len(faults) == 0:
 			found = true
-			problems = append(problems, takeRows(&table, file, g, head)...)
+			problems = append(problems, takeRows(&table, file, g, headers, head)...)
 		case head.required > 0 && head.foreign == "":
 			problems = append(problems, faults...)
 		default:
@@ -146,13 +146,13 @@ var (
 	noteLabel  = regexp.MustCompile(`(?i)^(注|备注|说明|[制填]表(人|日期|时间)?|审核人?|(导出|打印)(时间|日期)|notes?|source)\s*[:：]`)
 )
 
-func takeRows(table *tabular.Table, file tabular.File, g *grid, head header) (problems tabular.Problems) {
+func takeRows(table *tabular.Table, file tabular.File, g *grid, headers matcher, head header) (problems tabular.Problems) {
 	layout := &tabular.Layout{File: file.Name, Sheet: g.name, Headers: head.cells, Columns: head.columns}
 	table.Rows = slices.Grow(table.Rows, len(g.lines))
 	for _, l := range g.lines[head.index+1:] {
 		row := tabular.Row{Layout: layout, Number: l.number, Cells: l.cells}
 		switch {
-		case slices.Equal(l.cells, head.cells): // repeated on each printed page
+		case headers.repeats(head, l):
 		case isFooter(l.cells):
 			table.Notes = append(table.Notes, row.At("").Problem("this total or note was not read", "未读取这行合计或说明"))
 		case g.delimited && len(l.cells) > len(head.cells) && firstText(l.cells[len(head.cells):]) != "":

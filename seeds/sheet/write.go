@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -78,40 +79,58 @@ func WriteXLSX(w io.Writer, table tabular.Output) (err error) {
 	if err := book.SetSheetName(book.GetSheetName(0), table.Name); err != nil {
 		return err
 	}
-	textStyle, textErr := book.NewStyle(&excelize.Style{NumFmt: asText})
-	headStyle, headErr := book.NewStyle(&excelize.Style{
-		NumFmt: asText,
-		Font:   &excelize.Font{Bold: true, Color: "FFFFFF"},
-		Fill:   excelize.Fill{Type: "pattern", Pattern: 1, Color: []string{"1F4E79"}},
-	})
-	filterErr := book.AutoFilter(table.Name, fmt.Sprintf("A1:%s%d", tabular.ColumnName(len(table.Columns)), len(table.Rows)+1), nil)
-	stream, streamErr := book.NewStreamWriter(table.Name)
-	if err := errors.Join(textErr, headErr, filterErr, streamErr); err != nil {
+	look, err := formatSheet(book, table)
+	if err != nil {
 		return err
 	}
-	if err := writeHeader(stream, table, headStyle, textStyle); err != nil {
+	stream, err := book.NewStreamWriter(table.Name)
+	if err != nil {
 		return err
 	}
-	if err := writeRows(stream, table, textStyle); err != nil {
+	if err := writeHeader(stream, table, look); err != nil {
+		return err
+	}
+	if err := writeRows(stream, table, look); err != nil {
 		return err
 	}
 	return book.Write(w)
 }
 
-func writeHeader(stream *excelize.StreamWriter, table tabular.Output, headStyle, textStyle int) error {
+// styles are a workbook's numbers for its kinds of cell.
+type styles struct{ header, text, number int }
+
+// formatSheet sets what cannot be set once the rows are being streamed.
+func formatSheet(book *excelize.File, table tabular.Output) (styles, error) {
+	header, headerErr := book.NewStyle(&excelize.Style{
+		NumFmt: asText,
+		Font:   &excelize.Font{Bold: true, Color: "FFFFFF"},
+		Fill:   excelize.Fill{Type: "pattern", Pattern: 1, Color: []string{"1F4E79"}},
+	})
+	text, textErr := book.NewStyle(&excelize.Style{NumFmt: asText})
+	number, numberErr := book.NewStyle(&excelize.Style{Alignment: &excelize.Alignment{Horizontal: "center"}})
+	whole := fmt.Sprintf("A1:%s%d", tabular.ColumnName(len(table.Columns)), len(table.Rows)+1)
+	return styles{header, text, number}, errors.Join(headerErr, textErr, numberErr,
+		book.AutoFilter(table.Name, whole, nil),
+		book.SetSheetDimension(table.Name, whole),
+		book.SetSheetProps(table.Name, &excelize.SheetPropsOptions{FitToPage: new(true)}),
+		book.SetPageLayout(table.Name, &excelize.PageLayoutOptions{Orientation: new("landscape"), FitToWidth: new(1), FitToHeight: new(0)}))
+}
+
+func writeHeader(stream *excelize.StreamWriter, table tabular.Output, look styles) error {
 	err := stream.SetPanes(&excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"})
 	cells := make([]any, len(table.Columns))
-	for i, column := range table.Columns {
-		cells[i] = excelize.Cell{StyleID: headStyle, Value: column.Header}
+	// excelize lists the column that was set last first.
+	for i, column := range slices.Backward(table.Columns) {
+		cells[i] = excelize.Cell{StyleID: look.header, Value: column.Header}
 		if !column.Number { // so that what is typed in later is text too
-			err = errors.Join(err, stream.SetColStyle(i+1, i+1, textStyle))
+			err = errors.Join(err, stream.SetColStyle(i+1, i+1, look.text))
 		}
 		err = errors.Join(err, stream.SetColWidth(i+1, i+1, columnWidth(table, i)))
 	}
 	return errors.Join(err, stream.SetRow("A1", cells))
 }
 
-func writeRows(stream *excelize.StreamWriter, table tabular.Output, textStyle int) error {
+func writeRows(stream *excelize.StreamWriter, table tabular.Output, look styles) error {
 	cells := make([]any, len(table.Columns))
 	for n, row := range table.Rows {
 		for i, cell := range row {
@@ -119,7 +138,7 @@ func writeRows(stream *excelize.StreamWriter, table tabular.Output, textStyle in
 				return selection.Refusef("row %d has more text than a workbook's cell can hold: write a .csv instead",
 					"第 %d 行的内容超过了 Excel 单元格的容量：请改为导出 .csv", n+2)
 			}
-			cells[i] = typedCell(cell, table.Columns[i], textStyle)
+			cells[i] = typedCell(cell, table.Columns[i], look)
 		}
 		if err := stream.SetRow("A"+strconv.Itoa(n+2), cells); err != nil {
 			return err
@@ -128,16 +147,16 @@ func writeRows(stream *excelize.StreamWriter, table tabular.Output, textStyle in
 	return stream.Flush()
 }
 
-func typedCell(cell string, column tabular.Column, textStyle int) any {
+func typedCell(cell string, column tabular.Column, look styles) any {
 	if cell == "" {
 		return nil
 	}
 	if column.Number {
 		if number, err := strconv.ParseFloat(cell, 64); err == nil {
-			return number
+			return excelize.Cell{StyleID: look.number, Value: number}
 		}
 	}
-	return excelize.Cell{StyleID: textStyle, Value: cell}
+	return excelize.Cell{StyleID: look.text, Value: cell}
 }
 
 // columnWidth fits the longest cell, with room for the header's filter button.

@@ -73,15 +73,18 @@ func checkUnpackedSize(file tabular.File) error {
 var mergedRange = regexp.MustCompile(`mergeCell ref="[A-Z]+(\d+):[A-Z]+(\d+)"`)
 
 // inspectSheets looks at the unparsed sheets for what excelize's row stream
-// does not tell: that one is cut short, or has cells merged across rows.
-// Asking for merged cells parses a whole sheet, so it is done only then.
+// tells late or never: that they are too long, cut short, or have cells merged
+// across rows. Asking for merged cells parses a whole sheet, so it is done
+// only then.
 func inspectSheets(book *excelize.File) (merged bool, err error) {
+	var spent budget
 	book.Pkg.Range(func(key, value any) bool {
 		name, _ := key.(string)
 		part, _ := value.([]byte)
 		if !strings.HasPrefix(name, "xl/worksheets/") || !strings.HasSuffix(name, ".xml") {
 			return true
 		}
+		err = spent.spend(bytes.Count(part, []byte("</row>")), 0)
 		if !bytes.HasSuffix(bytes.TrimSpace(part), []byte("worksheet>")) {
 			err = io.ErrUnexpectedEOF
 		}
