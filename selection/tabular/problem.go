@@ -86,7 +86,7 @@ func (p Problem) In(lang selection.Lang) string {
 }
 
 // Problems is everything wrong with some files, as one error.
-type Problems []Problem
+type Problems []Problem //nolint:errname // first of all a list, which readers append to
 
 // Err returns nil if there are none, and else the problems in reading order.
 func (ps Problems) Err() error {
