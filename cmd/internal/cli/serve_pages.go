@@ -6,26 +6,50 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/valyala/fasthttp"
 
-	"github.com/duoselect/duoselect/cmd/internal/render"
+	"github.com/duoselect/duoselect/reconcile"
+	"github.com/duoselect/duoselect/seeds"
+	"github.com/duoselect/duoselect/seeds/sheet"
+	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/server"
+	"github.com/duoselect/duoselect/selection/store"
+	"github.com/duoselect/duoselect/selection/tabular"
+	"github.com/duoselect/duoselect/selection/web"
 )
 
 // pagesOptions are select-serve's flags for its pages.
 type pagesOptions struct {
+	title   string
+	demo    bool
 	signIns []demoSignIn
 }
 
-type demoSignIn struct{}
-
-func (*pagesOptions) addFlags(*cobra.Command) {}
-
-// prepare runs before --db is opened, and may point it elsewhere.
-func (*pagesOptions) prepare(context.Context, *app) (cleanUp func(), err error) {
-	return func() {}, nil
+func (o *pagesOptions) addFlags(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&o.title, "title", "", "what heads every page, such as the faculty's name")
+	cmd.Flags().BoolVar(&o.demo, "demo", false, "serve a throwaway rehearsal instead of --db, and print three sign-ins")
 }
 
-func (*pagesOptions) newPages(*app, *service) func(*server.Server) fasthttp.RequestHandler {
-	return nil
+func (o *pagesOptions) newPages(_ *app, parts *service) func(*server.Server) fasthttp.RequestHandler {
+	config := web.Config{
+		Title: o.title, Store: parts.store, Office: parts.office, Log: parts.log,
+		Audit: func(ctx context.Context) ([]selection.Text, error) { return auditForPages(ctx, parts.store) },
+		Tables: web.Tables{
+			ReadRoster: seeds.ReadRoster, ReadLists: seeds.ReadLists, WriteCSV: sheet.WriteCSV, WriteXLSX: sheet.WriteXLSX,
+			Fields: func(upload string) []string { return seeds.Kind(upload).Fields() },
+			Template: func(upload string, lang selection.Lang) tabular.Output {
+				return seeds.Template(seeds.Kind(upload), lang)
+			},
+		},
+	}
+	return func(s *server.Server) fasthttp.RequestHandler { return web.New(s, config) }
 }
 
-func (*pagesOptions) printSignIns(*render.Printer) {}
+func auditForPages(ctx context.Context, s *store.Store) (findings []selection.Text, err error) {
+	snapshot, err := reconcile.Read(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	for _, finding := range reconcile.Audit(snapshot).Findings {
+		findings = append(findings, finding.Message())
+	}
+	return findings, nil
+}

@@ -1,0 +1,94 @@
+package web
+
+import (
+	"errors"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/valyala/fasthttp"
+
+	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/office"
+	"github.com/duoselect/duoselect/selection/tabular"
+)
+
+// field is one value of the form or the address, without the space around it.
+func (v *visit) field(name string) string {
+	return strings.TrimSpace(string(v.request.FormValue(name)))
+}
+
+func (v *visit) ticked(name string) bool { return v.field(name) != "" }
+
+// stamp is that of the preview which the office has agreed to, or empty if it asks for one.
+func (v *visit) stamp() office.Stamp { return office.Stamp(v.field("stamp")) }
+
+// outline is a plan as a sheet shows it: to be agreed to, or done.
+type outline[Plan any] struct {
+	Plan Plan
+	Done bool
+}
+
+// step shows a preview or, given that preview's stamp, applies it. No page
+// applies without a stamp, so each step is asked about and happens once.
+func step[Plan any](v *visit, s screen, preview func() (Plan, error), apply func(office.Stamp) (Plan, error)) (err error) {
+	o := outline[Plan]{Done: v.stamp() != ""}
+	if o.Done {
+		o.Plan, err = apply(v.stamp())
+	} else {
+		o.Plan, err = preview()
+	}
+	if err != nil {
+		return err
+	}
+	return render(v, s, o)
+}
+
+// uploads reads the form's two files, of which one may be left out.
+func (v *visit) uploads(first, second string) (files [2]*tabular.File, err error) {
+	for i, name := range []string{first, second} {
+		if files[i], err = v.upload(name); err != nil {
+			return files, err
+		}
+	}
+	if files[0] == nil && files[1] == nil {
+		return files, selection.Refusef("Choose a file first.", "请先选择文件。")
+	}
+	return files, nil
+}
+
+// upload is the file in a field with the hints beside it, or nil if none was chosen.
+func (v *visit) upload(name string) (*tabular.File, error) {
+	header, err := v.request.FormFile(name)
+	if errors.Is(err, fasthttp.ErrMissingFile) {
+		return nil, nil
+	} else if err != nil {
+		return nil, selection.Refusef("The upload did not arrive whole. Please send it again.", "文件上传不完整，请重新上传。")
+	}
+	content, err := header.Open()
+	if err != nil {
+		return nil, err
+	}
+	defer content.Close()
+	file := &tabular.File{Name: header.Filename, Encoding: v.field(name + "-encoding"), Sheet: v.field(name + "-sheet")}
+	if file.Columns, err = v.columns(name); err != nil {
+		return nil, err
+	}
+	file.Data, err = io.ReadAll(content)
+	return file, err
+}
+
+// columns reads the lines FIELD=HEADER, which say where an upload keeps a field.
+func (v *visit) columns(upload string) (map[string]string, error) {
+	columns := map[string]string{}
+	for line := range strings.Lines(v.field(upload + "-columns")) {
+		field, header, ok := strings.Cut(line, "=")
+		if field = strings.ToLower(strings.TrimSpace(field)); ok && slices.Contains(v.Tables.Fields(upload), field) {
+			columns[field] = strings.TrimSpace(header)
+		} else if ok || field != "" {
+			return nil, selection.Refusef("%s is not FIELD=HEADER with one of the fields listed under the box.",
+				"%s 不是“字段=表头”的形式，或字段不在输入框下方列出的范围内。", tabular.Quote(strings.TrimSpace(line)))
+		}
+	}
+	return columns, nil
+}

@@ -1,0 +1,51 @@
+package web
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/office"
+)
+
+func (v *visit) codes() error {
+	return render(v, officeScreen("codes", text("Access codes", "访问码")), struct{}{})
+}
+
+func (v *visit) issueCodes() error {
+	request, err := v.codeRequest()
+	if err != nil {
+		return err
+	}
+	if v.stamp() == "" {
+		plan, err := v.Office.PreviewCodes(v.ctx, request)
+		if err != nil {
+			return err
+		}
+		return render(v, officeScreen("issue", text("Issue access codes", "发放访问码")), outline[office.CodePlan]{Plan: plan})
+	}
+	// The file is written before the commit, and sent only after it.
+	var file attachment
+	_, err = v.Office.IssueCodes(v.ctx, request, v.stamp(), func(codes []office.AccessCode) (err error) {
+		file, err = v.attach("codes", office.CodeTable(codes))
+		return err
+	})
+	if err == nil {
+		v.send(file)
+	}
+	return err
+}
+
+func (v *visit) codeRequest() (office.CodeRequest, error) {
+	request := office.CodeRequest{Role: selection.Role(v.field("role")), Major: v.field("major"), ReissueAll: v.field("who") == "all"}
+	if v.field("who") != "named" {
+		return request, nil
+	}
+	request.Reissue = strings.FieldsFunc(v.field("ids"), func(r rune) bool {
+		return unicode.IsSpace(r) || strings.ContainsRune(",;，；、", r)
+	})
+	if len(request.Reissue) == 0 {
+		return request, selection.Refusef("Give the ID of at least one person.", "请至少填写一个学号或工号。")
+	}
+	return request, nil
+}

@@ -1,0 +1,90 @@
+// The office's forms. Submitting one shows the server's preview, and agreeing
+// sends the very same fields again with the preview's stamp.
+
+import { $, $$, every, notify, phrase, refresh } from "./page.js";
+
+const mostBytes = 64 * 2 ** 20;
+const sheet = $("#sheet");
+let previewed; // the address and fields of the open preview
+let working = false;
+let changed = false;
+
+async function post(address, fields) {
+  if (working) return;
+  working = true;
+  const buttons = $$("[type=submit]:enabled, #sheet button");
+  for (const button of buttons) button.disabled = true;
+  notify("wait", phrase("working"));
+  try {
+    const response = await fetch(address, { method: "POST", body: fields });
+    if (response.status === 401) return location.reload();
+    const content = await contentOf(response);
+    notify("", "");
+    show(content);
+  } catch {
+    sheet.close();
+    notify("bad", phrase(fields.has("stamp") ? "unknown-outcome" : "unreachable"));
+  } finally {
+    for (const button of buttons) button.disabled = false;
+    working = false;
+  }
+}
+
+async function contentOf(response) {
+  const name = response.headers.get("Content-Disposition")?.match(/filename="?([^";]+)/)?.[1];
+  if (name) {
+    const content = $("#downloaded").content.cloneNode(true);
+    Object.assign($("a", content), { href: URL.createObjectURL(await response.blob()), download: name });
+    return content;
+  }
+  if (!response.headers.has("X-Reader")) throw new Error(`a proxy answered ${response.status}`);
+  return document.createRange().createContextualFragment(await response.text());
+}
+
+function show(content) {
+  sheet.replaceChildren(content);
+  if (!sheet.open) sheet.showModal();
+  $("#sheet-heading").focus();
+  $("a[download]", sheet)?.click();
+}
+
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (form.method !== "post") return;
+  event.preventDefault();
+  if (working) return;
+  const fields = new FormData(form);
+  // The server hangs up on more, and the browser would report only a lost connection.
+  const bytes = [...fields.values()].reduce((sum, value) => sum + (value.size ?? 0), 0);
+  if (bytes > mostBytes) return notify("bad", phrase("too-large"));
+  previewed = { address: form.getAttribute("action"), fields };
+  post(previewed.address, previewed.fields);
+});
+
+sheet.addEventListener("click", ({ target, detail }) => {
+  // The rest of a double click must not answer whatever has just appeared under the pointer.
+  if (detail > 1 || working) return;
+  if (target.dataset.stamp) {
+    changed = true;
+    previewed.fields.set("stamp", target.dataset.stamp);
+    post(previewed.address, previewed.fields);
+  } else if ("close" in target.dataset) {
+    sheet.close();
+  }
+});
+sheet.addEventListener("cancel", (event) => working && event.preventDefault());
+sheet.addEventListener("close", () => changed && !working && location.reload());
+
+// A field marked data-when="name=value" is part of its form only then.
+function showFields() {
+  for (const group of $$("[data-when]")) {
+    const [name, value] = group.dataset.when.split("=");
+    group.hidden = group.disabled = group.form.elements[name].value !== value;
+  }
+}
+document.addEventListener("change", showFields);
+showFields();
+
+for (const zone of $$("[name=zone]")) zone.value ||= Intl.DateTimeFormat().resolvedOptions().timeZone;
+
+if ($("#live")) every(5000, refresh);

@@ -1,0 +1,28 @@
+import { $, phrase, request } from "./page.js";
+
+const form = $("#sign-in");
+const submit = $("[type=submit]", form);
+const { role, account, code } = form.elements;
+
+// The office has one account, so it is not asked for an ID.
+function showRole() {
+  account.disabled = $("#account-field").hidden = role.value === "office";
+  $("#account-label").textContent = phrase(`account-${role.value}`);
+}
+
+async function signIn(event) {
+  event.preventDefault();
+  submit.disabled = true;
+  const id = role.value === "office" ? "office" : account.value.trim();
+  const body = JSON.stringify({ role: role.value, id, code: code.value, cookie: true });
+  const reply = await request("/api/v1/sessions", { method: "POST", headers: { "Content-Type": "application/json" }, body });
+  if (reply?.status === 200) return location.replace("/");
+  $("#problem").textContent = phrase(`refused-${reply?.json.code}`) ?? reply?.json.message ?? phrase("unreachable");
+  submit.disabled = false;
+  code.focus();
+}
+
+form.addEventListener("change", showRole);
+form.addEventListener("submit", signIn);
+submit.disabled = false;
+showRole();

@@ -1,0 +1,152 @@
+package web
+
+import (
+	"context"
+	"errors"
+	"net/url"
+	"time"
+
+	"github.com/valyala/fasthttp"
+
+	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/server"
+	"github.com/duoselect/duoselect/selection/store"
+	"github.com/duoselect/duoselect/selection/tabular"
+)
+
+// visit is one request for a page.
+type visit struct {
+	*pages
+	ctx     context.Context
+	request *fasthttp.RequestCtx
+	lang    selection.Lang
+	reader  selection.Actor // zero until admitted
+	// cohort is the server's recent copy, until a handler has read a newer one.
+	cohort selection.Cohort
+}
+
+func (p *pages) newVisit(ctx context.Context, request *fasthttp.RequestCtx) *visit {
+	return &visit{pages: p, ctx: ctx, request: request, lang: p.server.Lang(request), cohort: p.server.Cohort()}
+}
+
+// view reads one snapshot, whose cohort the page will then show.
+func (v *visit) view(read func(*store.Tx) error) error {
+	return v.Store.View(v.ctx, func(tx *store.Tx) error {
+		v.cohort = tx.Cohort
+		return read(tx)
+	})
+}
+
+// query is one argument of the address.
+func (v *visit) query(name string) string { return string(v.request.QueryArgs().Peek(name)) }
+
+// wantsPart reports whether a script asks for a part of a page that is already open.
+func (v *visit) wantsPart() bool {
+	return v.request.IsPost() || len(v.request.Request.Header.Peek("X-Live")) > 0
+}
+
+// redirect gives a relative address, which is right behind any proxy.
+func (v *visit) redirect(path string) {
+	v.request.Response.Header.Set(fasthttp.HeaderLocation, path)
+	v.request.SetStatusCode(fasthttp.StatusSeeOther)
+}
+
+// switchLanguage remembers a ?lang= and sends the reader to the page without it.
+func (v *visit) switchLanguage() bool {
+	const remembered = 365 * 24 * time.Hour
+	lang := selection.Lang(v.query("lang"))
+	if lang != selection.English && lang != selection.Chinese {
+		return false
+	}
+	var cookie fasthttp.Cookie
+	cookie.SetKey("lang")
+	cookie.SetValue(string(lang))
+	cookie.SetPath("/")
+	cookie.SetMaxAge(int(remembered.Seconds()))
+	cookie.SetHTTPOnly(true)
+	cookie.SetSameSite(fasthttp.CookieSameSiteLaxMode)
+	cookie.SetSecure(v.server.Secure(v.request))
+	v.request.Response.Header.SetCookie(&cookie)
+	here := url.URL{Path: string(v.request.Path()), RawQuery: v.queryWith("lang", "")}
+	v.redirect(here.String())
+	return true
+}
+
+// queryWith is the address's query with one argument set, or left out if value is empty.
+func (v *visit) queryWith(name, value string) string {
+	var args fasthttp.Args
+	v.request.QueryArgs().CopyTo(&args)
+	if args.Del(name); value != "" {
+		args.Set(name, value)
+	}
+	return args.String()
+}
+
+// admit reports whether the caller has the role, and answers them if not.
+func (v *visit) admit(role selection.Role) bool {
+	if role == "" {
+		return true
+	}
+	caller, code := v.server.Caller(v.request)
+	switch {
+	case code == selection.OK && caller.Role == role:
+		v.reader = caller
+		return true
+	case (code == selection.OK || code == selection.Unauthorized) && !v.wantsPart():
+		v.redirect("/")
+	case code == selection.OK:
+		v.refuse(fasthttp.StatusForbidden, selection.Forbidden.Message())
+	default:
+		v.refuse(server.Status(code), code.Message())
+	}
+	return false
+}
+
+func (v *visit) home() error {
+	switch caller, code := v.server.Caller(v.request); code {
+	case selection.OK:
+		v.redirect(tabsOf[caller.Role][0].Path)
+	case selection.Unauthorized:
+		v.redirect("/sign-in")
+	default:
+		v.refuse(server.Status(code), code.Message())
+	}
+	return nil
+}
+
+func (v *visit) signIn() error {
+	return render(v, screen{"sign-in", text("Sign in", "登录"), "sign-in.js"}, struct{}{})
+}
+
+// fail explains a refusal. Any other error may name a database, so only the log gets it.
+func (v *visit) fail(err error) {
+	problems, inFiles := errors.AsType[tabular.Problems](err)
+	refusal, refused := errors.AsType[*selection.Refusal](err)
+	switch {
+	case inFiles && v.wantsPart():
+		v.request.SetStatusCode(fasthttp.StatusUnprocessableEntity)
+		v.logFailure(render(v, screen{name: "problems"}, problems))
+	case refused && v.reader == selection.Office:
+		v.refuse(fasthttp.StatusConflict, refusal.Text)
+	default:
+		v.logFailure(err)
+		v.refuse(fasthttp.StatusServiceUnavailable, text(
+			"The service could not finish this request. Reload the page to see how things stand, and try again.",
+			"系统未能完成本次请求。请刷新页面查看最新状态后重试。"))
+	}
+}
+
+func (v *visit) refuse(status int, why selection.Text) {
+	heading := text("That did not work", "未能完成")
+	if status == fasthttp.StatusNotFound {
+		heading = text("Page not found", "页面不存在")
+	}
+	v.request.SetStatusCode(status)
+	v.logFailure(render(v, screen{"problem", heading, "page.js"}, why))
+}
+
+func (v *visit) logFailure(err error) {
+	if err != nil {
+		v.Log.Error("a page failed", "path", string(v.request.Path()), "error", err)
+	}
+}

@@ -1,0 +1,118 @@
+// Package web serves the pages of students, teachers and the office. Students
+// and teachers decide through the JSON API and the office through its use
+// cases, so no rule is written here.
+package web
+
+import (
+	"context"
+	"io"
+	"log/slog"
+	"strings"
+	"time"
+
+	"github.com/valyala/fasthttp"
+
+	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/office"
+	"github.com/duoselect/duoselect/selection/server"
+	"github.com/duoselect/duoselect/selection/store"
+	"github.com/duoselect/duoselect/selection/tabular"
+)
+
+// Config is what the pages are built on.
+type Config struct {
+	// Title heads every page, such as the faculty's name. It may be empty.
+	Title  string
+	Store  *store.Store
+	Office *office.Office
+	Log    *slog.Logger
+	Tables Tables
+	// Audit returns what is wrong with the cohort, which is nothing if it is clean.
+	Audit func(context.Context) ([]selection.Text, error)
+}
+
+// Tables reads the office's uploads and writes its downloads.
+type Tables struct {
+	ReadRoster func(teachers, students *tabular.File) office.Roster
+	ReadLists  func(choices, rankings *tabular.File) office.Lists
+	// An upload is named teachers, students, choices or rankings. Fields are the
+	// columns that it can have, and Template is a table of them to fill in.
+	Fields              func(upload string) []string
+	Template            func(upload string, lang selection.Lang) tabular.Output
+	WriteCSV, WriteXLSX func(io.Writer, tabular.Output) error
+}
+
+// contentPolicy allows the pages' own files and nothing else, not even inline styles.
+const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
+	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+
+// How long a request may keep the database busy.
+const (
+	pagePatience   = 10 * time.Second
+	officePatience = 4 * time.Minute
+)
+
+type pages struct {
+	Config
+	server    *server.Server
+	assets    assets
+	templates templates
+	directory directoryCache
+	audits    auditCache
+	routes    map[string]route
+}
+
+type route struct {
+	role  selection.Role // who may have it; empty for anyone
+	serve func(*visit) error
+}
+
+// New returns the handler of every path that is not the API's.
+func New(s *server.Server, config Config) fasthttp.RequestHandler {
+	p := &pages{Config: config, server: s, assets: loadAssets()}
+	p.templates = parseTemplates(p.assets)
+	p.routes = map[string]route{
+		"GET /":                {"", (*visit).home},
+		"GET /sign-in":         {"", (*visit).signIn},
+		"GET /student":         {selection.RoleStudent, (*visit).student},
+		"GET /student/history": {selection.RoleStudent, (*visit).studentHistory},
+		"GET /teacher":         {selection.RoleTeacher, (*visit).teacher},
+		"GET /teacher/list":    {selection.RoleTeacher, (*visit).teacherList},
+	}
+	for pattern, serve := range officeRoutes {
+		p.routes[pattern] = route{selection.RoleOffice, serve}
+	}
+	return p.serve
+}
+
+func (p *pages) serve(request *fasthttp.RequestCtx) {
+	request.Response.Header.Set(fasthttp.HeaderContentSecurityPolicy, contentPolicy)
+	request.Response.Header.Set(fasthttp.HeaderReferrerPolicy, "same-origin")
+	method, path := string(request.Method()), string(request.Path())
+	if request.IsHead() {
+		method = fasthttp.MethodGet
+	}
+	if method == fasthttp.MethodGet && p.assets.serve(request, path) {
+		return
+	}
+	route, known := p.routes[method+" /"+strings.Trim(path, "/")]
+	patience := pagePatience
+	if route.role == selection.RoleOffice {
+		patience = officePatience
+	}
+	// A step that has begun finishes, whether or not its reader waits for it.
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	v := p.newVisit(ctx, request)
+	switch {
+	case !known:
+		v.refuse(fasthttp.StatusNotFound, text("There is no page at this address.", "此地址没有对应的页面。"))
+	case v.switchLanguage(), !v.admit(route.role):
+	default:
+		if err := route.serve(v); err != nil {
+			v.fail(err)
+		}
+	}
+}
+
+func text(en, zh string) selection.Text { return selection.Text{EN: en, ZH: zh} }
