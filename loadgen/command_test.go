@@ -144,6 +144,9 @@ func TestTheNaiveControlIsCaughtWithEvidence(t *testing.T) {
 			t.Errorf("no %s was found", kind)
 		}
 	}
+	if output := d.run(3, "loadgen report "+r.Evidence); strings.Contains(output, "inherited") {
+		t.Errorf("the second storm began on the damage of the first:\n%s", output)
+	}
 	d.expect(3, "loadgen report "+r.Evidence, "Verdict: violated", " → ok (SELECTED", "Repeat with: "+r.Repeat)
 	d.run(3, strings.TrimPrefix(r.Repeat, "duoselect"))
 	tables := filepath.Join(r.Evidence, "tables", "1-rush-")
@@ -208,6 +211,13 @@ func TestARehearsalIsStormedTwiceOverHTTPS(t *testing.T) {
 	for range 2 {
 		d.expect(0, line+" --ca-cert ca.pem", "85 full, 15 ok", "tabs was left out")
 	}
+}
+
+func TestDamageThatATargetAlreadyHadIsToldApart(t *testing.T) {
+	d := newDesk(t)
+	d.seed("--teachers 3 --students 60")
+	storetest.Exec(t, d.database(), "UPDATE teacher SET remain = 2")
+	d.expect(3, "loadgen rush --codes codes.csv --target "+d.serve("--reconcile-every off"), "drift", "false_full", "already damaged")
 }
 
 func TestALiveCohortIsRefusedUntouched(t *testing.T) {

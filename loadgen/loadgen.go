@@ -38,6 +38,8 @@ type Job struct {
 	Codes   runner.Codes
 	Setting history.Setting
 	Orders  []Order
+	// Renew, when set, replaces the target's cohort with an undamaged one of the same people.
+	Renew func(context.Context) (runner.Codes, error)
 	// Wishes are real preferences; without them they are invented.
 	Wishes []plan.Wish
 	// Recorded is the cohort of the orders' recorded plans.
@@ -75,6 +77,9 @@ func Run(ctx context.Context, job Job) (Judged, error) {
 	}
 	judged := Judged{Run: &history.Run{Setting: job.Setting, Cohort: r.Cohort()}}
 	for _, order := range job.Orders {
+		if r, err = job.afresh(ctx, r, judged); err != nil {
+			break
+		}
 		if err = job.carryOut(ctx, r, order, &judged); err != nil {
 			break
 		}
@@ -100,6 +105,18 @@ func (job Job) connect(ctx context.Context) (*runner.Runner, error) {
 		return r, r.Cohort().SetWishes(job.Wishes)
 	}
 	return r, nil
+}
+
+// afresh returns a runner on an undamaged cohort, where one can be had, so
+// that one storm's findings are not laid at the door of the next.
+func (job Job) afresh(ctx context.Context, r *runner.Runner, sofar Judged) (_ *runner.Runner, err error) {
+	if n := len(sofar.Results); job.Renew == nil || n == 0 || sofar.Results[n-1].Verdict != check.Violated {
+		return r, nil
+	}
+	if job.Codes, err = job.Renew(ctx); err != nil {
+		return nil, fmt.Errorf("replace the damaged cohort: %w", err)
+	}
+	return job.connect(ctx)
 }
 
 // carryOut storms until the race has happened, and keeps the last attempt.

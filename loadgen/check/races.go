@@ -101,11 +101,15 @@ func (c *checker) byTeacher(of func(*decision) plan.Teacher, matches func(*decis
 	return spans
 }
 
-// sumOverStudents counts over the spans of each student's own decisions and of their teachers'.
+// sumOverStudents counts over the spans of each student's own decisions and of
+// their teachers'. A student with no success had nothing to race for.
 func (c *checker) sumOverStudents(count func(own, teachers []history.Span) int) int {
 	n := 0
 	var own, teachers []history.Span
 	for _, decisions := range c.byStudent {
+		if !slices.ContainsFunc(decisions, (*decision).succeeded) {
+			continue
+		}
 		own, teachers = own[:0], teachers[:0]
 		for _, d := range decisions {
 			switch {

@@ -184,7 +184,7 @@ func (d *draw) deadline() (Plan, error) {
 // deadline each student's first choice confirms and rejects at once, while the
 // second choice, who may just have become entitled, confirms.
 func (d *draw) ranked() (Plan, error) {
-	p := Plan{Ranked: true, Window: d.window()}
+	p := Plan{Ranked: true, Window: 2 * d.window()}
 	pool, err := d.signingIn()
 	pool = d.smallestFirst(pool)[:min(len(pool), rankedTeachers)]
 	seats := 0

@@ -25,6 +25,23 @@ func PeopleOf(c *plan.Cohort) (teachers []selection.Teacher, students []selectio
 // Codes are everyone's access codes. They exist only in this process.
 func (r *Rig) Codes() runner.Codes { return r.codes }
 
+// Renew replaces a damaged cohort with the same people, and returns their new codes.
+func (r *Rig) Renew(ctx context.Context) (runner.Codes, error) {
+	if err := r.Crashed(ctx); err != nil {
+		return nil, err
+	}
+	// Left running, the servers would notice the new cohort only after a moment.
+	for _, s := range r.servers {
+		s.process.Kill()
+	}
+	ctx = context.WithoutCancel(ctx) // half done, this would look like a crash
+	err := r.seed(ctx)
+	for _, s := range r.servers {
+		err = errors.Join(err, s.start(ctx))
+	}
+	return r.codes, err
+}
+
 // seed creates the cohort. Each storm opens a round of its own.
 func (r *Rig) seed(ctx context.Context) error {
 	kind := selection.Rehearsal
@@ -35,7 +52,7 @@ func (r *Rig) seed(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	err = s.CreateCohort(ctx, kind, false, func(tx *store.Tx) error {
+	err = s.CreateCohort(ctx, kind, true, func(tx *store.Tx) error {
 		if err := tx.AddTeachers(r.spec.Teachers); err != nil {
 			return err
 		}

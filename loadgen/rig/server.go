@@ -50,9 +50,11 @@ func (s *server) start(ctx context.Context) (err error) {
 		"--strategy", string(spec.Strategy), "--rate-limit", spec.RateLimit)
 	cmd.Stdout, cmd.Stderr = log, log
 	started := s.timesServing()
-	if s.process, err = child.Start(cmd); err != nil {
+	process, err := child.Start(cmd)
+	if err != nil {
 		return fmt.Errorf("start a server: %w", err)
 	}
+	s.process = process
 	ctx, cancel := context.WithTimeout(ctx, startPatience)
 	defer cancel()
 	// The server's own word is awaited, because an answer on the port could come from any program.

@@ -18,8 +18,9 @@ import (
 
 // Storms come back sooner than Retry-After asks, to keep the pressure on.
 const (
-	firstBackoff = 10 * time.Millisecond
-	maxBackoff   = time.Second
+	firstBackoff    = 10 * time.Millisecond
+	inFlightBackoff = 200 * time.Millisecond
+	maxBackoff      = time.Second
 )
 
 // A lane is one connection of one client.
@@ -70,6 +71,8 @@ func (l *lane) pursue(ctx context.Context, e errand, due time.Duration) history.
 		l.abortIfHopeless(&r, err, giveUp)
 		if r.Code == history.RateLimited {
 			pause = maxBackoff
+		} else if r.Code == history.InFlight {
+			pause = min(pause, inFlightBackoff)
 		}
 		if !sleep(ctx, pause/2+rand.N(pause/2)) {
 			l.leaveUnsettled(e)

@@ -149,6 +149,7 @@ func (o *siteOptions) aimAtRig(ctx context.Context, job *loadgen.Job, work storm
 	maps.Copy(versions, job.Setting.Versions)
 	job.Setting.Env, job.Setting.Strategy, job.Setting.Servers = string(o.env.Kind), string(work.strategy), o.servers
 	job.Setting.Versions, job.Codes, job.Orders = versions, built.Codes(), slices.Clone(job.Orders)
+	job.Renew = built.Renew
 	for i, fault := range work.faults {
 		if fault != "" {
 			job.Orders[i].Fault = built.Fault(fault)
