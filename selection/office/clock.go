@@ -1,0 +1,149 @@
+package office
+
+import (
+	"strings"
+	"time"
+	_ "time/tzdata" // an office's Windows machine or a bare container has no zone files
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/duoselect/duoselect/selection"
+)
+
+// Clock reads and words times as one cohort's office does, at one moment.
+type Clock struct {
+	Now time.Time
+	// zone is nil until the cohort has been given one.
+	zone *time.Location
+}
+
+// NewClock returns the clock of an IANA zone, which may be empty if none is known.
+func NewClock(now time.Time, zone string) (Clock, error) {
+	if zone == "" {
+		return Clock{Now: now}, nil
+	}
+	location, err := time.LoadLocation(zone)
+	// "Local" would mean something else on each machine that reads the cohort.
+	if err != nil || zone == "Local" {
+		return Clock{}, selection.Refusef("%q is not a time zone; give an IANA name such as Asia/Shanghai",
+			"%q 不是有效的时区，请使用 Asia/Shanghai 这样的 IANA 名称", zone)
+	}
+	return Clock{Now: now, zone: location}, nil
+}
+
+// wallPunctuation lets one layout read 2027/3/1 9:00, 2027-03-01T09:00 and 2027年3月1日 9:00.
+var wallPunctuation = strings.NewReplacer("/", "-", "年", "-", "月", "-", "日", " ", "T", " ")
+
+// Parse reads "now", an RFC 3339 time, or a date and time of day in the clock's zone.
+func (c Clock) Parse(text string) (time.Time, error) {
+	typed := strings.ToUpper(strings.TrimSpace(norm.NFKC.String(text)))
+	if typed == "NOW" {
+		return c.Now, nil
+	}
+	if at, err := time.Parse(time.RFC3339, strings.Replace(typed, " ", "T", 1)); err == nil {
+		return at, nil
+	}
+	typed = strings.Join(strings.Fields(wallPunctuation.Replace(typed)), " ")
+	for _, layout := range []string{"2006-1-2 15:04", "2006-1-2 15:04:05"} {
+		if wall, err := time.Parse(layout, typed); err == nil {
+			return c.onWall(text, wall)
+		}
+	}
+	if _, err := time.Parse("2006-1-2", typed); err == nil {
+		return time.Time{}, selection.Refusef("%q could be the start or the end of that day; add a time, as in \"%s 18:00\"",
+			"%q 只有日期，无法确定是当天几点；请补上时间，例如“%s 18:00”", text, typed)
+	}
+	return time.Time{}, selection.Refusef("%q is not a time; write now, \"2027-03-01 09:00\" or 2027-03-01T09:00:00+08:00",
+		"无法识别时间 %q；请写成 now、“2027-03-01 09:00”或 2027-03-01T09:00:00+08:00", text)
+}
+
+// onWall finds the one moment at which the zone's clocks read wall. Around a change of the
+// clocks there are none or two, and time.Date would pick one without a word.
+func (c Clock) onWall(text string, wall time.Time) (time.Time, error) {
+	if c.zone == nil {
+		return time.Time{}, selection.Refusef("%q is a local time and the cohort has no time zone yet; give one, as in --zone Asia/Shanghai",
+			"%q 是本地时间，但本届尚未设置时区；请指定时区，例如 --zone Asia/Shanghai", text)
+	}
+	var moments []time.Time
+	for _, nearby := range []time.Time{wall.AddDate(0, 0, -1), wall.AddDate(0, 0, 1)} {
+		_, offset := nearby.In(c.zone).Zone()
+		at := wall.Add(-time.Duration(offset) * time.Second).In(c.zone)
+		if _, actual := at.Zone(); actual == offset {
+			moments = append(moments, at)
+		}
+	}
+	if len(moments) == 0 {
+		return time.Time{}, selection.Refusef("%q does not exist in %s, where the clocks go forward past it; choose another time",
+			"%q 在 %s 不存在（夏令时跳过了这段时间），请换一个时间", text, c.zone)
+	}
+	if first, last := moments[0], moments[len(moments)-1]; !first.Equal(last) {
+		return time.Time{}, selection.Refusef("%q happens twice in %s, where the clocks go back; write %s or %s",
+			"%q 在 %s 会出现两次（夏令时结束），请写成 %s 或 %s", text, c.zone, first.Format(time.RFC3339), last.Format(time.RFC3339))
+	}
+	return moments[0], nil
+}
+
+// Local returns at in the cohort's zone, or in UTC while it has none.
+func (c Clock) Local(at time.Time) time.Time {
+	if c.zone == nil {
+		return at.UTC()
+	}
+	return at.In(c.zone)
+}
+
+// Stamp words a moment with its zone: "2027-03-01 09:00:00 Asia/Shanghai".
+func (c Clock) Stamp(at time.Time) string {
+	at = c.Local(at)
+	return at.Format(time.DateTime) + " " + at.Location().String()
+}
+
+// Describe words a moment with its zone and how far off it is.
+func (c Clock) Describe(at time.Time) selection.Text {
+	return selection.Textf("%s (%s)", "%s（%s）", c.Stamp(at), c.Distance(at))
+}
+
+// Distance words how far off a moment is: "in 2 days 3 hours", "5 minutes ago".
+func (c Clock) Distance(at time.Time) selection.Text {
+	switch gap := at.Sub(c.Now).Round(time.Second); {
+	case gap > 0:
+		return selection.Textf("in %s", "%s后", span(gap))
+	case gap < 0:
+		return selection.Textf("%s ago", "%s前", span(gap.Abs()))
+	}
+	return selection.Text{EN: "now", ZH: "现在"}
+}
+
+var timeUnits = []struct {
+	length time.Duration
+	name   selection.Text
+}{
+	{24 * time.Hour, selection.Text{EN: "day", ZH: "天"}},
+	{time.Hour, selection.Text{EN: "hour", ZH: "小时"}},
+	{time.Minute, selection.Text{EN: "minute", ZH: "分钟"}},
+	{time.Second, selection.Text{EN: "second", ZH: "秒"}},
+}
+
+// span words a duration of a second or more in its largest unit and the one below.
+func span(d time.Duration) selection.Text {
+	i := 0
+	for d < timeUnits[i].length {
+		i++
+	}
+	large := timeUnits[i]
+	text := counted(int(d/large.length), large.name)
+	if i+1 < len(timeUnits) {
+		small := timeUnits[i+1]
+		if n := int(d % large.length / small.length); n > 0 {
+			return selection.Textf("%s %s", "%s %s", text, counted(n, small.name))
+		}
+	}
+	return text
+}
+
+// counted words a number of things whose English plural ends in s.
+func counted(n int, noun selection.Text) selection.Text {
+	if n != 1 {
+		noun.EN += "s"
+	}
+	return selection.Textf("%d %s", "%d %s", n, noun)
+}

@@ -1,0 +1,246 @@
+package office
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/store"
+)
+
+// Assign gives a student a confirmed seat with a teacher, in place of any that they hold. It
+// overrides majors and rejections, but never capacity.
+type Assign struct {
+	Student selection.StudentID
+	Teacher selection.TeacherID
+	Reason  string
+}
+
+func (a Assign) plan(d *draft) error {
+	student, err := d.present(selection.RoleStudent, string(a.Student))
+	if err != nil {
+		return err
+	}
+	teacher, err := d.present(selection.RoleTeacher, string(a.Teacher))
+	if err != nil {
+		return err
+	}
+	facts, err := d.except(selection.Assign, a.Reason, student, teacher, 0)
+	if err != nil {
+		return err
+	}
+	record, to := facts.Records[selection.StudentID(student.ID)], facts.Teachers[selection.TeacherID(teacher.ID)]
+	if seat := record.Seat(); seat != "" && seat != to.ID {
+		d.detail("The seat with %s is given back.", "原在 %s 名下的名额退回。", d.Moves[0].From.Label())
+	}
+	if !to.Takes(record.Major) {
+		d.warn("%s does not take the major %q", "%s 不招收专业 %q", teacher.Label(), record.Major)
+	}
+	if slices.Contains(record.RejectedBy, to.ID) {
+		d.warn("%s has rejected this student", "%s 曾婉拒这名学生", teacher.Label())
+	}
+	d.Question = selection.Textf("Assign %s to %s?", "将 %s 指派给 %s？", student.Label(), teacher.Label())
+	d.Done = selection.Textf("Assigned %s to %s.", "已将 %s 指派给 %s。", student.Label(), teacher.Label())
+	return nil
+}
+
+// Unassign takes a student's seat back, confirmed or not.
+type Unassign struct {
+	Student selection.StudentID
+	Reason  string
+}
+
+func (u Unassign) plan(d *draft) error {
+	student, err := d.present(selection.RoleStudent, string(u.Student))
+	if err != nil {
+		return err
+	}
+	if _, err := d.except(selection.Unassign, u.Reason, student, Person{}, 0); err != nil {
+		return err
+	}
+	move := d.Moves[0]
+	if move.State == selection.Selecting {
+		d.detail("The student's list stays on file, for placement to use.", "该生的志愿仍保留，可参加统一分配。")
+	}
+	d.Question = selection.Textf("Take back the seat of %s with %s?", "撤销 %s 在 %s 名下的名额？", student.Label(), move.From.Label())
+	d.Done = selection.Textf("Took back the seat of %s with %s.", "已撤销 %s 在 %s 名下的名额。", student.Label(), move.From.Label())
+	return nil
+}
+
+// SetCapacity changes a teacher's seats, but never to fewer than they hold.
+type SetCapacity struct {
+	Teacher  selection.TeacherID
+	Capacity int
+	Reason   string
+}
+
+func (s SetCapacity) plan(d *draft) error {
+	if s.Capacity < 0 || s.Capacity > MaxCapacity {
+		return selection.Refusef("a capacity is a whole number from 0 to %d", "名额须为 0 至 %d 的整数", MaxCapacity)
+	}
+	teacher, err := d.present(selection.RoleTeacher, string(s.Teacher))
+	if err != nil {
+		return err
+	}
+	facts, err := d.except(selection.SetCapacity, s.Reason, Person{}, teacher, s.Capacity)
+	if err != nil {
+		return err
+	}
+	before := facts.Teachers[selection.TeacherID(teacher.ID)]
+	d.detail("Seats held: %d. Free: %d.", "已占名额：%d 个；空余：%d 个。", facts.Held[before.ID], s.Capacity-facts.Held[before.ID])
+	d.Question = selection.Textf("Change the capacity of %s from %d to %d?", "将 %s 的名额由 %d 改为 %d？", teacher.Label(), before.Capacity, s.Capacity)
+	d.Done = selection.Textf("Changed the capacity of %s from %d to %d.", "已将 %s 的名额由 %d 改为 %d。", teacher.Label(), before.Capacity, s.Capacity)
+	return nil
+}
+
+// Remove takes out of the cohort a student who has left, or a teacher who holds nobody. Their
+// history stays.
+type Remove struct {
+	ID     string
+	Role   selection.Role // needed only for an ID that is both a student's and a teacher's
+	Reason string
+}
+
+func (r Remove) plan(d *draft) error {
+	who, err := d.present(r.Role, r.ID)
+	if err != nil {
+		return err
+	}
+	if who.Role == selection.RoleStudent {
+		err = d.removeStudent(who, r.Reason)
+	} else {
+		err = d.removeTeacher(who, r.Reason)
+	}
+	d.writes = append(d.writes, func() error { return d.tx.DeleteAccounts(selection.Actor{Role: who.Role, ID: who.ID}) })
+	d.detail("The access code stops working. The history stays.", "其访问码随即失效，历史记录保留。")
+	d.Question = selection.Textf("Remove %s from the cohort?", "将 %s 从本届移除？", who.Label())
+	d.Done = selection.Textf("Removed %s from the cohort.", "已将 %s 从本届移除。", who.Label())
+	return err
+}
+
+func (d *draft) removeStudent(who Person, reason string) error {
+	facts, err := d.except(selection.RemoveStudent, reason, who, Person{}, 0)
+	if err != nil {
+		return err
+	}
+	if facts.Records[selection.StudentID(who.ID)].State.HoldsSeat() {
+		d.detail("The seat with %s is given back.", "原在 %s 名下的名额退回。", d.Moves[0].From.Label())
+	}
+	student, _, err := d.tx.Student(selection.StudentID(who.ID))
+	student.Removed = true
+	d.writes = append(d.writes, func() error { return d.tx.UpdateStudents([]selection.Student{student}) })
+	return err
+}
+
+func (d *draft) removeTeacher(who Person, reason string) error {
+	if _, err := d.except(selection.RemoveTeacher, reason, Person{}, who, 0); err != nil {
+		return err
+	}
+	people, err := loadEnrolled(d.tx)
+	if err != nil {
+		return err
+	}
+	id := selection.TeacherID(who.ID)
+	withdrawals := d.sweep(people, selection.Withdraw, "", func(r selection.Record) bool {
+		return r.State == selection.Selecting && r.Rank(id) > 0
+	})
+	for _, cmd := range withdrawals {
+		cmd.Teacher = id
+	}
+	if d.foresee(people, withdrawals); len(withdrawals) > 0 {
+		d.warn("the teacher comes off the lists of %s", "该导师将从 %s的志愿中删去", studentCount(len(withdrawals)))
+	}
+	return nil
+}
+
+// except adds an exception about a student, a teacher or both, once the rules have allowed it.
+// It returns the facts that they judged it on.
+func (d *draft) except(action selection.Action, reason string, student, teacher Person, capacity int) (selection.Facts, error) {
+	reason, err := checkReason(reason)
+	if err != nil {
+		return selection.Facts{}, err
+	}
+	cmd := d.command(action, reason)
+	cmd.Teacher, cmd.Capacity = selection.TeacherID(teacher.ID), capacity
+	if student.ID != "" {
+		cmd.Students = []selection.StudentID{selection.StudentID(student.ID)}
+	}
+	decision, facts, err := d.tx.Try(cmd)
+	if err != nil {
+		return facts, err
+	}
+	if decision.Code != selection.OK {
+		return facts, &ruledOutError{explainRuling(decision.Code, student, teacher, facts.Held[cmd.Teacher]), cmd}
+	}
+	for _, after := range decision.Records {
+		before := facts.Records[after.Student]
+		move := Move{Student: student, To: teacher, State: after.State, Rank: after.Rank(after.Teacher)}
+		if from, ok := facts.Teachers[before.Teacher]; ok {
+			move.From = teacherPerson(*from)
+		}
+		d.Moves = append(d.Moves, move)
+	}
+	return facts, nil
+}
+
+func explainRuling(code selection.Code, student, teacher Person, held int) error {
+	switch code {
+	case selection.Full:
+		return selection.Refusef("%s has no seat left, with %s: raise the capacity or unassign someone first",
+			"%s 名额已满（名下 %s）：请先增加名额，或撤销其他学生的名额", teacher.Label(), studentCount(held))
+	case selection.SeatsHeld:
+		return selection.Refusef("%s holds %s, and nobody is evicted: assign them elsewhere or unassign them first",
+			"%s 名下有 %s，系统不会自动清退：请先改派或撤销他们的名额", teacher.Label(), studentCount(held))
+	case selection.AlreadyConfirmed:
+		return selection.Refusef("%s is confirmed with %s already", "%s 已确认在 %s 名下", student.Label(), teacher.Label())
+	case selection.NotHeld:
+		return selection.Refusef("%s holds no seat", "%s 目前没有名额", student.Label())
+	}
+	return selection.Refusef("%s Run `duoselect reconcile` to check the data", "%s请运行 `duoselect reconcile` 核对数据", code.Message())
+}
+
+// present finds someone who has not been removed.
+func (d *draft) present(role selection.Role, id string) (Person, error) {
+	who, removed, err := findPerson(d.tx, role, id)
+	if err == nil && removed {
+		err = selection.Refusef("%s was removed from the cohort", "%s 已从本届移除", who.Label())
+	}
+	return who, err
+}
+
+var soughtRoles = map[selection.Role]selection.Text{
+	"":                    {EN: "student or teacher", ZH: "学生或导师"},
+	selection.RoleStudent: {EN: "student", ZH: "学生"},
+	selection.RoleTeacher: {EN: "teacher", ZH: "导师"},
+}
+
+// findPerson finds the student or teacher with an ID. An empty role means either.
+func findPerson(tx *store.Tx, role selection.Role, id string) (who Person, removed bool, err error) {
+	sought, ok := soughtRoles[role]
+	if !ok {
+		return who, false, selection.Refusef("the role must be student or teacher, not %q", "身份须为 student 或 teacher，不能是 %q", role)
+	}
+	unknown := selection.Refusef("there is no %s with the ID %q; give the ID as the roster has it, not the name",
+		"名单中没有编号为 %[2]q 的%[1]s；请按名单填写学号或工号，而不是姓名", sought, id)
+	if id = strings.TrimSpace(id); !selection.ValidID(id) {
+		return who, false, unknown
+	}
+	student, isStudent, err := tx.Student(selection.StudentID(id))
+	if err != nil {
+		return who, false, err
+	}
+	teacher, isTeacher, err := tx.Teacher(selection.TeacherID(id))
+	isStudent, isTeacher = isStudent && role != selection.RoleTeacher, isTeacher && role != selection.RoleStudent
+	switch {
+	case err != nil:
+		return who, false, err
+	case isStudent && isTeacher:
+		return who, false, selection.Refusef("%q is both the student %s and the teacher %s: say which, with --role student or --role teacher",
+			"%q 既是学生 %s 的学号，也是导师 %s 的工号：请指明身份（--role student 或 --role teacher）", id, student.Name, teacher.Name)
+	case isStudent:
+		return studentPerson(student), student.Removed, nil
+	case isTeacher:
+		return teacherPerson(teacher), teacher.Removed, nil
+	}
+	return who, false, unknown
+}

@@ -1,0 +1,126 @@
+package office
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/store"
+)
+
+// History is every decision about one person, refusals included, oldest first.
+type History struct {
+	Person
+	Removed bool   `json:"removed"`
+	Zone    string `json:"zone"` // of the events' times
+	// Outcome is how a student has fared. It is empty for a teacher.
+	Outcome Outcome `json:"outcome,omitempty"`
+	// Standing words where the person stands now.
+	Standing selection.Text `json:"-"`
+	Events   []Event        `json:"-"`
+}
+
+// Event is one decision.
+type Event struct {
+	At      time.Time           `json:"at"`
+	Round   string              `json:"round"`
+	Actor   selection.Role      `json:"actor"`
+	Action  selection.Action    `json:"action"`
+	Student selection.StudentID `json:"student_id,omitempty"`
+	Teacher selection.TeacherID `json:"teacher_id,omitempty"`
+	Code    selection.Code      `json:"code"`
+	// What says it in plain words, with the reason given and why it was refused.
+	What selection.Text `json:"-"`
+}
+
+// History reads the history of a student or teacher for the office. role is needed only for an
+// ID that is both.
+func (o *Office) History(ctx context.Context, role selection.Role, id string) (History, error) {
+	return o.history(ctx, role, id, false)
+}
+
+// OwnHistory is a student's history as they may see it: without unpublished results of a ranked
+// round, others' failed attempts, or the reasons that the office noted for itself.
+func (o *Office) OwnHistory(ctx context.Context, id selection.StudentID) (History, error) {
+	return o.history(ctx, selection.RoleStudent, string(id), true)
+}
+
+func (o *Office) history(ctx context.Context, role selection.Role, id string, own bool) (h History, err error) {
+	err = o.store.View(ctx, func(tx *store.Tx) (err error) {
+		if h.Person, h.Removed, err = findPerson(tx, role, id); err != nil {
+			return err
+		}
+		n, err := newNarrator(tx, o.now(), own)
+		if err != nil {
+			return err
+		}
+		h.Zone = n.clock.Local(n.clock.Now).Location().String()
+		if h.Role == selection.RoleStudent {
+			err = h.readStudent(tx, n)
+		} else {
+			err = h.readTeacher(tx, n)
+		}
+		if h.Removed {
+			h.Outcome, h.Standing = "", selection.Text{EN: "removed from the cohort", ZH: "已从本届移除"}
+		}
+		return err
+	})
+	return h, err
+}
+
+func (h *History) readTeacher(tx *store.Tx, n *narrator) error {
+	teacher, _, err := tx.Teacher(selection.TeacherID(h.ID))
+	if err != nil {
+		return err
+	}
+	h.Standing = selection.Textf("capacity %d, %d free", "名额 %d 个，空余 %d 个", teacher.Capacity, teacher.Remain)
+	entries, err := tx.TeacherEntries(teacher.ID)
+	if err != nil {
+		return err
+	}
+	h.Events, err = n.narrate(tx, entries)
+	return err
+}
+
+func (h *History) readStudent(tx *store.Tx, n *narrator) error {
+	id := selection.StudentID(h.ID)
+	record, _, err := tx.Record(id)
+	if err != nil {
+		return err
+	}
+	entries, err := tx.StudentEntries(id)
+	if err != nil {
+		return err
+	}
+	if n.own {
+		record = record.ShownToStudent(tx.Cohort.Round, n.clock.Now)
+		entries = slices.DeleteFunc(entries, func(e selection.Entry) bool { return !shownToStudent(e, n.rounds[e.Round]) })
+	}
+	if h.Events, err = n.narrate(tx, entries); err != nil {
+		return err
+	}
+	choosers, err := tx.Choosers(id)
+	h.Outcome = OutcomeOf(record, choosers[id])
+	h.Standing = h.Outcome.Label()
+	if record.Teacher != "" {
+		h.Standing = selection.Textf("%s, with %s", "%s，导师 %s", h.Standing, n.teacher(record.Teacher))
+	}
+	return err
+}
+
+// shownToStudent keeps back what was decided after a ranked round's deadline until the round is
+// published, and for good if it is cancelled.
+func shownToStudent(e selection.Entry, round selection.Round) bool {
+	switch {
+	case e.Actor == selection.RoleStudent:
+		return true
+	case e.Code != selection.OK:
+		return false
+	case round.Mode != selection.Ranked || round.Status == selection.Published || e.Action == selection.Choose || e.At.Before(round.Closes):
+		return true
+	}
+	// The office's exceptions outlive a cancelled round.
+	lasting := []selection.Action{selection.Cancel, selection.Reset, selection.Assign, selection.Evict}
+	return round.Status == selection.Cancelled && slices.Contains(lasting, e.Action)
+}

@@ -1,0 +1,225 @@
+package office
+
+import (
+	"cmp"
+	"maps"
+	"strconv"
+
+	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/place"
+	"github.com/duoselect/duoselect/selection/store"
+)
+
+// PlaceStudents seats, after the deadline, those who have no seat.
+type PlaceStudents struct {
+	Method selection.Source // FromStable or FromOptimal
+	// Fill then gives the remaining eligible seats to those whose lists ran out or who never chose.
+	Fill bool
+	// LotterySeed, unless zero, replaces the seed that the round was given at its creation.
+	LotterySeed int64
+	// Rankings, if any, replace those teachers' rankings on file.
+	Rankings Lists `json:"-"`
+}
+
+// Placement sums up a placement. Its seats are the plan's moves.
+type Placement struct {
+	Method      selection.Source `json:"method"`
+	LotterySeed int64            `json:"lottery_seed"`
+	Students    int              `json:"students"` // who had no seat
+	Placed      int              `json:"placed"`   // Filled included
+	// ByRank counts those who got their first choice, their second, and so on.
+	ByRank    []int  `json:"by_rank"`
+	RankSum   int    `json:"rank_sum"`
+	Filled    int    `json:"filled"`
+	SeatsLeft int    `json:"seats_left"`
+	Left      []Left `json:"left"`
+}
+
+// Left is a student whom a placement leaves without a seat.
+type Left struct {
+	Person
+	Major string `json:"major"`
+	Why   Why    `json:"why"`
+	// NoSeatToFill says that filling found no seat open to the student either.
+	NoSeatToFill bool `json:"no_seat_to_fill"`
+}
+
+// Why is the reason that a student's own wishes gave them no seat.
+type Why string
+
+// The reasons.
+const (
+	ChoicesFull   Why = "choices_full"
+	ChoicesBarred Why = "choices_barred"
+	LostEarlier   Why = Why(ChoseButLost)
+	NoList        Why = Why(NeverChose)
+)
+
+var whyLabels = map[Why]selection.Text{
+	ChoicesFull:   {EN: "every choice open to them is full", ZH: "可录取的志愿导师均已满额"},
+	ChoicesBarred: {EN: "every choice rejected them or no longer takes them", ZH: "志愿导师均已婉拒或不再招收"},
+	LostEarlier:   {EN: "chose but lost, and has no list", ZH: "已选未录取，且没有志愿"},
+	NoList:        NeverChose.Label(),
+}
+
+// Reason words why the student is left.
+func (l Left) Reason() selection.Text {
+	if l.NoSeatToFill {
+		return selection.Textf("%s; no other seat is open to them", "%s；也没有可调剂的名额", whyLabels[l.Why])
+	}
+	return whyLabels[l.Why]
+}
+
+var placementMethods = map[selection.Source]func(place.Problem) place.Placement{
+	selection.FromStable:  place.Stable,
+	selection.FromOptimal: place.Optimal,
+}
+
+func (p PlaceStudents) plan(d *draft) error {
+	solve, ok := placementMethods[p.Method]
+	if !ok {
+		return selection.Refusef("the method must be stable or optimal, not %q", "分配方法须为 stable（稳定匹配）或 optimal（整体最优），不能是 %q", p.Method)
+	}
+	if err := d.seal(); err != nil {
+		return err
+	}
+	people, err := loadEnrolled(d.tx)
+	if err != nil {
+		return err
+	}
+	rankings, err := p.rankings(d)
+	if err != nil {
+		return err
+	}
+	choosers, err := d.tx.Choosers()
+	if err != nil {
+		return err
+	}
+	d.round.LotterySeed = cmp.Or(p.LotterySeed, d.round.LotterySeed)
+	open := people.vacancies()
+	open.Seed = strconv.FormatInt(d.round.LotterySeed, 10)
+	open.addLists(people, rankings)
+	seats := solve(open.Problem)
+	if p.Fill {
+		seats = place.Fill(open.Problem, seats, func(s int) bool { return choosers[selection.StudentID(open.Students[s].ID)] })
+	}
+
+	d.Placement = &Placement{Method: p.Method, LotterySeed: d.round.LotterySeed, Students: len(seats), ByRank: []int{}, Left: []Left{}}
+	for s, seat := range seats {
+		record := people.records[selection.StudentID(open.Students[s].ID)]
+		if seat.Teacher == place.Nobody {
+			why := whyLeft(record, open.Students[s], choosers[record.Student])
+			d.Placement.Left = append(d.Placement.Left, Left{people.student(record.Student), record.Major, why, p.Fill})
+		} else {
+			d.seat(people, record, open.teachers[seat.Teacher].ID, seat.Rank)
+		}
+	}
+	d.Placement.SeatsLeft = open.seats() - d.Placement.Placed
+	p.describe(d, len(rankings))
+	return nil
+}
+
+// rankings is those on file, overlaid with those given.
+func (p PlaceStudents) rankings(d *draft) (store.Rankings, error) {
+	given := len(p.Rankings.Rankings) > 0 || len(p.Rankings.Problems) > 0
+	if p.Method != selection.FromStable {
+		if given {
+			return nil, selection.Refusef("teachers' rankings play no part in the optimal method: leave them out, or use stable",
+				"整体最优（optimal）不使用导师排序：请去掉排序，或改用 stable")
+		}
+		return nil, nil
+	}
+	rankings, err := d.tx.Rankings()
+	if err != nil || !given {
+		return rankings, err
+	}
+	merge, err := planLists(d.tx, p.Rankings, true)
+	for _, note := range merge.Notes {
+		d.warn("%s", "%s", selection.Text{EN: note.In(selection.English), ZH: note.In(selection.Chinese)})
+	}
+	maps.Copy(rankings, merge.rankings)
+	d.writes = append(d.writes, func() error { return d.tx.SaveRankings(merge.rankings) })
+	return rankings, err
+}
+
+// addLists gives each student their whole list, less the teachers whom the rules bar. A choice
+// that was only struck by a pass counts again.
+func (v vacancies) addLists(people enrolled, rankings store.Rankings) {
+	type pair struct {
+		teacher int
+		student selection.StudentID
+	}
+	index, standing := make(map[selection.TeacherID]int, len(v.teachers)), map[pair]int{}
+	for t, teacher := range v.teachers {
+		index[teacher.ID] = t
+		for i, student := range rankings[teacher.ID] {
+			standing[pair{t, student}] = i + 1
+		}
+	}
+	for s := range v.Students {
+		student := &v.Students[s]
+		record := people.records[selection.StudentID(student.ID)]
+		for i, id := range record.Choices {
+			if t, ok := index[id]; ok && record.MayAsk(v.teachers[t]) {
+				student.Choices = append(student.Choices, place.Choice{Teacher: t, Rank: i + 1, Standing: standing[pair{t, record.Student}]})
+			}
+		}
+		for _, id := range record.RejectedBy {
+			if t, ok := index[id]; ok {
+				student.Barred = append(student.Barred, t)
+			}
+		}
+	}
+}
+
+func whyLeft(record selection.Record, student place.Student, chose bool) Why {
+	switch {
+	case len(student.Choices) > 0:
+		return ChoicesFull
+	case len(record.Choices) > 0:
+		return ChoicesBarred
+	}
+	return Why(OutcomeOf(record, chose))
+}
+
+// seat adds one seat of the placement. Rank 0 is a seat from filling.
+func (d *draft) seat(people enrolled, record selection.Record, teacher selection.TeacherID, rank int) {
+	sum := d.Placement
+	cmd := d.command(selection.Place, "", record.Student)
+	cmd.Teacher, cmd.Source = teacher, sum.Method
+	sum.Placed++
+	sum.RankSum += rank
+	if rank == 0 {
+		cmd.Source = selection.FromFill
+		sum.Filled++
+	} else {
+		sum.ByRank = append(sum.ByRank, make([]int, max(rank-len(sum.ByRank), 0))...)
+		sum.ByRank[rank-1]++
+	}
+	d.Moves = append(d.Moves, Move{people.student(record.Student), people.teacher(record.Teacher), people.teacher(teacher), selection.Confirmed, rank})
+}
+
+func (p PlaceStudents) describe(d *draft, rankings int) {
+	sum := d.Placement
+	if p.Method == selection.FromStable {
+		d.detail("Method: stable. Contested seats go by the teacher's ranking (%d on file), then by grade average, then by lottery.",
+			"方法：稳定匹配。名额不够时依次按导师排序（现有 %d 份）、绩点、抽签决定。", rankings)
+	} else {
+		d.detail("Method: optimal. The most students are placed, and then the sum of ranks is least; ties go by lottery.",
+			"方法：整体最优。先使录取人数最多，再使志愿序号之和最小；并列时抽签。")
+	}
+	d.detail("Lottery seed: %d.", "抽签种子：%d。", sum.LotterySeed)
+	d.detail("Of %s without a seat, %d placed and %d left. Sum of ranks: %d. Seats still free: %d.",
+		"尚无导师的 %s中，录取 %d 名，剩余 %d 名。志愿序号之和：%d；仍空余名额：%d 个。",
+		studentCount(sum.Students), sum.Placed, len(sum.Left), sum.RankSum, sum.SeatsLeft)
+	if !p.Fill && len(sum.Left) > 0 && sum.SeatsLeft > 0 {
+		d.warn("students are left while seats are free; filling (--fill) gives them those that their majors allow",
+			"仍有学生未录取，也仍有空余名额；调剂（--fill）可把专业相符的名额分给他们")
+	}
+	if sum.Placed > 0 && d.round.Mode == selection.Rush {
+		d.warn("students see their seats at once in a rush round, before it is published", "抢选轮次中，学生在公布之前就能看到分配结果")
+	}
+	d.note("placed %d of %d by %s, %d of them by filling; lottery seed %d", sum.Placed, sum.Students, p.Method, sum.Filled, sum.LotterySeed)
+	d.Question = selection.Textf("Place %s as shown?", "按以上结果录取 %s？", studentCount(sum.Placed))
+	d.Done = selection.Textf("Placed %s.", "已录取 %s。", studentCount(sum.Placed))
+}

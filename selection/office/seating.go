@@ -1,0 +1,115 @@
+package office
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/place"
+)
+
+// studentIDs lists everyone with a record, in order.
+func (e enrolled) studentIDs() []selection.StudentID { return slices.Sorted(maps.Keys(e.records)) }
+
+func (e enrolled) student(id selection.StudentID) Person {
+	return Person{Role: selection.RoleStudent, ID: string(id), Name: e.students[id].Name}
+}
+
+func (e enrolled) teacher(id selection.TeacherID) Person {
+	if id == "" {
+		return Person{}
+	}
+	return Person{Role: selection.RoleTeacher, ID: string(id), Name: e.teachers[id].Name}
+}
+
+func (e enrolled) move(before, after selection.Record) Move {
+	return Move{e.student(before.Student), e.teacher(before.Teacher), e.teacher(after.Teacher), after.State, after.Rank(after.Teacher)}
+}
+
+// free is the seats that a teacher can give. Like the rules, it trusts the lower of the counter
+// and a recount.
+func (e enrolled) free(t selection.Teacher) int { return max(min(t.Remain, t.Capacity-e.held[t.ID]), 0) }
+
+// vacancies is the students without a seat and the teachers, as a problem without lists.
+type vacancies struct {
+	place.Problem
+	teachers []selection.Teacher
+	// spelling gives back a major as some student's row spells it.
+	spelling map[string]string
+}
+
+func (e enrolled) vacancies() vacancies {
+	v := vacancies{spelling: map[string]string{}}
+	for _, id := range slices.Sorted(maps.Keys(e.teachers)) {
+		if t := e.teachers[id]; !t.Removed {
+			supply := place.Teacher{Seats: e.free(t)}
+			for _, major := range t.Majors {
+				supply.Majors = append(supply.Majors, selection.MajorKey(major))
+			}
+			v.teachers, v.Teachers = append(v.teachers, t), append(v.Teachers, supply)
+		}
+	}
+	keys := map[string]string{}
+	for _, id := range e.studentIDs() {
+		s, known := e.students[id]
+		if !known || s.Removed || e.records[id].State.HoldsSeat() {
+			continue
+		}
+		if _, ok := keys[s.Major]; !ok {
+			keys[s.Major] = selection.MajorKey(s.Major)
+			v.spelling[keys[s.Major]] = s.Major
+		}
+		student := place.Student{ID: string(id), Major: keys[s.Major], HasGrade: s.Grade != nil}
+		if student.HasGrade {
+			student.Grade = *s.Grade
+		}
+		v.Students = append(v.Students, student)
+	}
+	return v
+}
+
+func (v vacancies) seats() (free int) {
+	for _, t := range v.Teachers {
+		free += t.Seats
+	}
+	return free
+}
+
+// shortages warns where the free seats cannot suffice, overall or within majors.
+func (v vacancies) shortages() (warnings []selection.Text) {
+	const mostWarnings = 20
+	shortages := place.Shortages(v.Problem)
+	for _, short := range shortages[:min(len(shortages), mostWarnings)] {
+		where := selection.Text{EN: "overall", ZH: "总"}
+		if len(short.Majors) > 0 {
+			where = selection.Textf("in %s", "专业 %s 的", v.nameMajors(short.Majors))
+		}
+		warnings = append(warnings, selection.Textf("seats do not suffice %s: %s without a teacher and %s open to them, %d short",
+			"%s名额不足：%s尚无导师，可选的只有 %s，缺 %d 个", where, studentCount(short.Students), seatCount(short.Seats), short.Students-short.Seats))
+	}
+	if more := len(shortages) - mostWarnings; more > 0 {
+		warnings = append(warnings, selection.Textf("seats do not suffice in %d more groups of majors", "另有 %d 组专业名额不足", more))
+	}
+	return warnings
+}
+
+func (v vacancies) nameMajors(keys []string) selection.Text {
+	const mostNames = 8
+	var en, zh []string
+	for _, key := range keys[:min(len(keys), mostNames)] {
+		name := selection.Text{EN: v.spelling[key], ZH: v.spelling[key]}
+		if key == "" {
+			name = selection.Text{EN: "(no major given)", ZH: "（未填专业）"}
+		}
+		en, zh = append(en, name.EN), append(zh, name.ZH)
+	}
+	names := selection.Text{EN: strings.Join(en, ", "), ZH: strings.Join(zh, "、")}
+	if len(keys) > mostNames {
+		return selection.Textf("%[1]s and others, %[2]d majors in all", "%[1]s 等 %[2]d 个专业", names, len(keys))
+	}
+	return names
+}
+
+func studentCount(n int) selection.Text { return counted(n, selection.Text{EN: "student", ZH: "名学生"}) }
+func seatCount(n int) selection.Text    { return counted(n, selection.Text{EN: "seat", ZH: "个名额"}) }

@@ -1,0 +1,143 @@
+package office
+
+import (
+	"context"
+	"time"
+
+	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/store"
+)
+
+// RoundView is a round as the office is shown it.
+type RoundView struct {
+	Name        string          `json:"name"`
+	Mode        selection.Mode  `json:"mode"`
+	Phase       selection.Phase `json:"phase"`
+	Opens       time.Time       `json:"opens"`
+	Closes      time.Time       `json:"closes"`
+	Zone        string          `json:"zone"`
+	MaxChoices  int             `json:"max_choices"`
+	LotterySeed int64           `json:"lottery_seed"`
+	// Lines words the round: what it is, when it opens and when it closes.
+	Lines []selection.Text `json:"-"`
+}
+
+var phaseLabels = map[selection.Phase]selection.Text{
+	selection.PhaseUpcoming:  {EN: "not open yet", ZH: "尚未开始"},
+	selection.PhaseOpen:      {EN: "open", ZH: "进行中"},
+	selection.PhaseClosed:    {EN: "closed to students, not published", ZH: "已截止，尚未公布"},
+	selection.PhasePublished: {EN: "published", ZH: "已公布"},
+	selection.PhaseCancelled: {EN: "cancelled", ZH: "已取消"},
+}
+
+func viewRound(r selection.Round, clock Clock) *RoundView {
+	if r.ID == 0 {
+		return nil
+	}
+	mode := selection.Text{EN: "rush", ZH: "抢选"}
+	if r.Mode == selection.Ranked {
+		mode = selection.Textf("ranked, up to %s", "志愿制，最多 %s", counted(r.MaxChoices, selection.Text{EN: "choice", ZH: "个志愿"}))
+	}
+	phase, opens := r.Phase(clock.Now), clock.Local(r.Opens)
+	return &RoundView{
+		Name: r.Name, Mode: r.Mode, Phase: phase, Opens: opens, Closes: clock.Local(r.Closes),
+		Zone: opens.Location().String(), MaxChoices: r.MaxChoices, LotterySeed: r.LotterySeed,
+		Lines: []selection.Text{
+			selection.Textf("Round:   %s (%s): %s", "轮次：%s（%s），%s", r.Name, mode, phaseLabels[phase]),
+			selection.Textf("Opens:   %s", "开始：%s", clock.Describe(r.Opens)),
+			selection.Textf("Closes:  %s", "截止：%s", clock.Describe(r.Closes)),
+		},
+	}
+}
+
+// Status is how far the cohort has come. It leaves out people who were removed.
+type Status struct {
+	Rehearsal bool       `json:"rehearsal"`
+	Round     *RoundView `json:"round"` // nil before the first
+
+	// Students is Placed + Waiting + ChoseButLost + NeverChose.
+	Students     int `json:"students"`
+	Placed       int `json:"placed"`
+	Waiting      int `json:"waiting"`
+	ChoseButLost int `json:"chose_but_lost"`
+	NeverChose   int `json:"never_chose"`
+
+	Seats int `json:"seats"`
+	Held  int `json:"held"` // confirmed or not
+	Free  int `json:"free"`
+
+	// NotChosen is those with neither a seat nor a list, by ID.
+	NotChosen []NotChosen      `json:"not_chosen"`
+	Teachers  []TeacherStatus  `json:"teachers"` // by ID
+	Warnings  []selection.Text `json:"-"`
+}
+
+// NotChosen is a student with neither a seat nor a list.
+type NotChosen struct {
+	Person
+	Major   string  `json:"major"`
+	Outcome Outcome `json:"outcome"`
+}
+
+// TeacherStatus is one teacher's demand against their seats.
+type TeacherStatus struct {
+	Person
+	Capacity int `json:"capacity"`
+	Held     int `json:"held"`
+	Free     int `json:"free"`
+	// Demand is the students who asked for the teacher in this rush round, with or without luck,
+	// or who put them first in this ranked round.
+	Demand int `json:"demand"`
+	// Unanswered is the students whom the teacher could answer now, and has not.
+	Unanswered int `json:"unanswered"`
+}
+
+// Status reads how far the cohort has come. It takes no lock.
+func (o *Office) Status(ctx context.Context) (status Status, err error) {
+	err = o.store.View(ctx, func(tx *store.Tx) error {
+		clock, err := NewClock(o.now(), tx.Cohort.Zone)
+		if err != nil {
+			return err
+		}
+		people, err := loadEnrolled(tx)
+		if err != nil {
+			return err
+		}
+		choosers, err := tx.Choosers()
+		if err != nil {
+			return err
+		}
+		demand, err := tx.Demand()
+		status = statusOf(tx.Cohort, clock, people, choosers, demand)
+		return err
+	})
+	return status, err
+}
+
+func statusOf(cohort selection.Cohort, clock Clock, people enrolled, choosers map[selection.StudentID]bool, demand map[selection.TeacherID]int) Status {
+	s := Status{Rehearsal: cohort.IsRehearsal(), Round: viewRound(cohort.Round, clock), NotChosen: []NotChosen{}, Teachers: []TeacherStatus{}}
+	outcomes, unanswered := map[Outcome]int{}, map[selection.TeacherID]int{}
+	for _, id := range people.studentIDs() {
+		if people.students[id].Removed {
+			continue
+		}
+		record := people.records[id]
+		outcome := OutcomeOf(record, choosers[id])
+		s.Students++
+		outcomes[outcome]++
+		if outcome == ChoseButLost || outcome == NeverChose {
+			s.NotChosen = append(s.NotChosen, NotChosen{people.student(id), record.Major, outcome})
+		} else if outcome == Waiting && !cohort.Round.HidesApplicants(clock.Now) {
+			unanswered[record.Teacher]++
+		}
+	}
+	s.Placed, s.Waiting, s.ChoseButLost, s.NeverChose = outcomes[Placed], outcomes[Waiting], outcomes[ChoseButLost], outcomes[NeverChose]
+	open := people.vacancies()
+	for _, t := range open.teachers {
+		row := TeacherStatus{people.teacher(t.ID), t.Capacity, people.held[t.ID], people.free(t), demand[t.ID], unanswered[t.ID]}
+		s.Seats, s.Held, s.Free = s.Seats+row.Capacity, s.Held+row.Held, s.Free+row.Free
+		s.Teachers = append(s.Teachers, row)
+	}
+	s.Warnings = open.shortages()
+	return s
+}

@@ -1,0 +1,80 @@
+package store
+
+import (
+	"database/sql"
+
+	"github.com/duoselect/duoselect/selection"
+)
+
+// Try decides a command as Apply would, and writes nothing.
+func (tx *Tx) Try(cmd *selection.Command) (selection.Decision, selection.Facts, error) {
+	ledger, err := tx.load([]*selection.Command{cmd})
+	if err != nil {
+		return selection.Decision{}, selection.Facts{}, err
+	}
+	return selection.Decide(&ledger.Facts, cmd, cmd.At), ledger.Facts, nil
+}
+
+// Choosers is the students who have asked for a teacher, with or without luck, in a round that
+// was not cancelled: a record back in Init no longer shows it. Given IDs, it looks at those alone.
+func (tx *Tx) Choosers(only ...selection.StudentID) (map[selection.StudentID]bool, error) {
+	query := `SELECT student_id FROM journal WHERE action IN (?, ?) AND code IN (?, ?, ?)
+		AND round_id IN (SELECT id FROM selection_round WHERE status <> ?)`
+	args := []any{
+		string(selection.Select), string(selection.Choose),
+		string(selection.OK), string(selection.Full), string(selection.NotEligible), string(selection.Cancelled),
+	}
+	if keys := keysOf(only); len(keys) > 0 {
+		query, args = query+" AND student_id IN ("+placeholders(len(keys))+")", append(args, keys...)
+	}
+	choosers := map[selection.StudentID]bool{}
+	err := tx.each(query, args, func(rows *sql.Rows) error {
+		var id string
+		err := rows.Scan(&id)
+		choosers[selection.StudentID(id)] = true
+		return err
+	})
+	return choosers, err
+}
+
+// Demand counts, for each teacher, the students who asked for them in the current rush round,
+// with or without luck, or who put them first in the current ranked round.
+func (tx *Tx) Demand() (map[selection.TeacherID]int, error) {
+	round := tx.Cohort.Round
+	query := `SELECT teacher_id, COUNT(DISTINCT student_id) FROM journal
+		WHERE round_id = ? AND action IN (?, ?) AND code IN (?, ?) GROUP BY teacher_id`
+	args := []any{round.ID, string(selection.Select), string(selection.Switch), string(selection.OK), string(selection.Full)}
+	if round.Mode == selection.Ranked {
+		// A student's last change of list left them waiting with their first choice.
+		query = `SELECT after_teacher, COUNT(*) FROM journal JOIN (
+			SELECT MAX(id) AS latest FROM journal WHERE round_id = ? AND action IN (?, ?) AND code = ? GROUP BY student_id
+		) lists ON id = latest GROUP BY after_teacher`
+		args = []any{round.ID, string(selection.Choose), string(selection.Withdraw), string(selection.OK)}
+	}
+	demand := map[selection.TeacherID]int{}
+	err := tx.each(query, args, func(rows *sql.Rows) error {
+		var id string
+		var students int
+		err := rows.Scan(&id, &students)
+		demand[selection.TeacherID(id)] = students
+		return err
+	})
+	return demand, err
+}
+
+// Names finds the names of some students and teachers, the removed too.
+func (tx *Tx) Names(students []selection.StudentID, teachers []selection.TeacherID) (map[selection.Actor]string, error) {
+	names := map[selection.Actor]string{}
+	read := func(role selection.Role, table string, keys []any) error {
+		return tx.eachIn("SELECT id, name FROM "+table+" WHERE id IN", keys, "", func(rows *sql.Rows) error {
+			var id, name string
+			err := rows.Scan(&id, &name)
+			names[selection.Actor{Role: role, ID: id}] = name
+			return err
+		})
+	}
+	if err := read(selection.RoleStudent, "student", keysOf(students)); err != nil {
+		return nil, err
+	}
+	return names, read(selection.RoleTeacher, "teacher", keysOf(teachers))
+}
