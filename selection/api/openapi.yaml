@@ -1,1 +1,437 @@
 openapi: 3.0.3
+info:
+  title: duoselect
+  version: "1"
+  description: |
+    Thesis-advisor selection. Sign in, fetch a token for each intent, and send it as
+    `Idempotency-Key`. On `busy`, `in_flight`, `rate_limited` or a lost reply, send the same
+    token again: a final answer is repeated for as long as the cohort exists.
+security:
+  - bearer: []
+  - cookie: []
+paths:
+  /healthz:
+    get:
+      summary: The process is alive
+      security: []
+      responses:
+        "200": { $ref: "#/components/responses/Done" }
+  /readyz:
+    get:
+      summary: A decision could commit now
+      security: []
+      responses:
+        "200": { $ref: "#/components/responses/Done" }
+        "503": { $ref: "#/components/responses/Busy" }
+  /api/v1/openapi.yaml:
+    get:
+      summary: This file
+      security: []
+      responses:
+        "200":
+          description: The API in OpenAPI 3.0.
+          content: { application/yaml: {} }
+  /api/v1/sessions:
+    post:
+      summary: Sign in with an access code
+      description: A session lasts 24 hours, or until its code is reissued. The right code is never rate limited.
+      security: []
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [role, id, code]
+              properties:
+                role: { $ref: "#/components/schemas/Role" }
+                id: { type: string }
+                code: { type: string }
+                cookie: { type: boolean, description: Set an HttpOnly cookie instead of returning the session. }
+      responses:
+        "200":
+          description: Signed in.
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: false
+                required: [expires_at]
+                properties:
+                  session: { type: string }
+                  expires_at: { $ref: "#/components/schemas/Time" }
+        <<: &refusals
+          "400": { $ref: "#/components/responses/BadRequest" }
+          "401": { $ref: "#/components/responses/Unauthorized" }
+          "403": { $ref: "#/components/responses/Forbidden" }
+          "429": { $ref: "#/components/responses/TooMany" }
+          "503": { $ref: "#/components/responses/Busy" }
+    delete:
+      summary: Sign out, on every server
+      responses:
+        "200": { $ref: "#/components/responses/Done" }
+        <<: *refusals
+  /api/v1/round:
+    get:
+      summary: The latest round and the server's clock
+      security: []
+      responses:
+        "200": { $ref: "#/components/responses/Round" }
+        "503": { $ref: "#/components/responses/Busy" }
+  /api/v1/teachers:
+    get:
+      summary: The teachers and their seats, at most one second old
+      description: Supports `If-None-Match` and gzip. Until a ranked round is published, `remain` is as at its opening.
+      responses:
+        "200":
+          description: Every teacher, by ID.
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: false
+                required: [teachers]
+                properties:
+                  teachers: { type: array, items: { $ref: "#/components/schemas/Teacher" } }
+        "304": { description: Unchanged. }
+        <<: *refusals
+  /api/v1/seats:
+    get:
+      summary: Only the free seats of the teacher list, for pages that refresh it
+      responses:
+        "200":
+          description: Free seats by teacher.
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: false
+                required: [roster, remain]
+                properties:
+                  roster: { type: string, description: Changes when the rest of the teacher list may have. }
+                  remain: { type: object, additionalProperties: { type: integer } }
+        "304": { description: Unchanged. }
+        <<: *refusals
+  /api/v1/me:
+    get:
+      summary: The caller, and where a student stands
+      description: From the deadline of a ranked round until it is published, a student sees their list as filed, and version 0.
+      responses:
+        "200":
+          description: The caller.
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: false
+                required: [role, id, name, teacher_id, version]
+                properties:
+                  role: { $ref: "#/components/schemas/Role" }
+                  id: { type: string }
+                  name: { type: string }
+                  major: { type: string }
+                  state: { $ref: "#/components/schemas/State" }
+                  teacher_id: { type: string, description: "The student's seat, or their first choice; empty if neither." }
+                  version: { type: integer, format: int64 }
+                  choices: { $ref: "#/components/schemas/IDs" }
+                  capacity: { type: integer, description: A teacher's. }
+                  remain: { type: integer, description: A teacher's. }
+        <<: *refusals
+  /api/v1/tokens:
+    post:
+      summary: Fetch an idempotency token, good for 5 minutes
+      responses:
+        "200":
+          description: A token for this caller alone.
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: false
+                required: [token, expires_at]
+                properties:
+                  token: { type: string }
+                  expires_at: { $ref: "#/components/schemas/Time" }
+        <<: *refusals
+  /api/v1/select:
+    post:
+      summary: Take a seat in a rush round (student)
+      parameters: &token [{ $ref: "#/components/parameters/Token" }]
+      requestBody: { $ref: "#/components/requestBodies/OneTeacher" }
+      responses: &outcomes
+        "200": { $ref: "#/components/responses/Decided" }
+        "404": { $ref: "#/components/responses/Unknown" }
+        "409": { $ref: "#/components/responses/Refused" }
+        "422": { $ref: "#/components/responses/Reused" }
+        <<: *refusals
+  /api/v1/withdraw:
+    post:
+      summary: Give up an unconfirmed seat, or take a teacher off a ranked list (student)
+      parameters: *token
+      requestBody: { $ref: "#/components/requestBodies/OneTeacher" }
+      responses: *outcomes
+  /api/v1/switch:
+    post:
+      summary: Get a new seat or keep the old one (student)
+      parameters: *token
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              allOf:
+                - $ref: "#/components/schemas/LastSeen"
+                - { type: object, required: [from, to], properties: { from: { type: string }, to: { type: string } } }
+      responses: *outcomes
+  /api/v1/choices:
+    post:
+      summary: File or replace a list in a ranked round, best first (student)
+      parameters: *token
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              allOf:
+                - $ref: "#/components/schemas/LastSeen"
+                - { type: object, required: [teacher_ids], properties: { teacher_ids: { $ref: "#/components/schemas/IDs" } } }
+      responses: *outcomes
+  /api/v1/confirm:
+    post:
+      summary: Accept one student, or up to 500 as one decision (teacher)
+      parameters: *token
+      requestBody: { $ref: "#/components/requestBodies/Students" }
+      responses: *outcomes
+  /api/v1/reject:
+    post:
+      summary: Decline one student for good, or up to 500 as one decision (teacher)
+      parameters: *token
+      requestBody: { $ref: "#/components/requestBodies/Students" }
+      responses: *outcomes
+  /api/v1/applicants:
+    get:
+      summary: A page of the caller's students, by ID (teacher)
+      description: In a ranked round nobody waits before the students' deadline.
+      parameters:
+        - { name: state, in: query, schema: { type: string, enum: [waiting, confirmed], default: waiting } }
+        - { name: after, in: query, description: The last page's `next`., schema: { type: string } }
+        - { name: limit, in: query, schema: { type: integer, minimum: 1, maximum: 500, default: 50 } }
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: false
+                required: [applicants, total]
+                properties:
+                  total: { type: integer }
+                  next: { type: string }
+                  applicants:
+                    type: array
+                    items:
+                      type: object
+                      additionalProperties: false
+                      required: [student_id, name, major, state, version]
+                      properties:
+                        student_id: { type: string }
+                        name: { type: string }
+                        major: { type: string }
+                        grade: { type: number }
+                        rank: { type: integer, description: The caller's place on the student's list. }
+                        state: { $ref: "#/components/schemas/State" }
+                        version: { type: integer, format: int64 }
+        <<: *refusals
+  /api/v1/audit:
+    get:
+      summary: Every seat at one moment, with findings and this round's repairs (office)
+      responses:
+        "200":
+          description: The audit.
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: false
+                required: [verdict, teachers, records, findings, repairs]
+                properties:
+                  verdict: { type: string, enum: [clean, violated] }
+                  teachers: { type: array, items: { $ref: "#/components/schemas/Teacher" } }
+                  records:
+                    type: array
+                    items:
+                      type: object
+                      required: [student_id, state, version]
+                      properties:
+                        student_id: { type: string }
+                        state: { type: string }
+                        teacher_id: { type: string }
+                        version: { type: integer, format: int64 }
+                        choices: { $ref: "#/components/schemas/IDs" }
+                        major: { type: string }
+                  findings:
+                    type: array
+                    items:
+                      type: object
+                      required: [kind, message]
+                      properties:
+                        kind: { type: string }
+                        teacher_ids: { $ref: "#/components/schemas/IDs" }
+                        student_ids: { $ref: "#/components/schemas/IDs" }
+                        message: { type: string }
+                  repairs:
+                    type: array
+                    items:
+                      type: object
+                      required: [at, action]
+                      properties:
+                        at: { $ref: "#/components/schemas/Time" }
+                        action: { type: string }
+                        teacher_id: { type: string }
+                        student_id: { type: string }
+                        detail: { type: string }
+        <<: *refusals
+  /api/v1/rehearsal/reset:
+    post:
+      summary: Empty a rehearsal's seats and start a new round (office)
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [mode, opens, closes]
+              properties:
+                mode: { $ref: "#/components/schemas/Mode" }
+                opens: { type: string, description: 'RFC 3339, or "now".' }
+                closes: { type: string, description: RFC 3339. }
+                max_choices: { type: integer, default: 3 }
+      responses:
+        "200": { $ref: "#/components/responses/Round" }
+        <<: *refusals
+components:
+  securitySchemes:
+    bearer: { type: http, scheme: bearer }
+    cookie: { type: apiKey, in: cookie, name: duoselect_session }
+  parameters:
+    Token: { name: Idempotency-Key, in: header, required: true, description: "A token, bare or quoted.", schema: { type: string } }
+  headers:
+    Replayed: { description: Present when the answer is a repeat., schema: { type: string, enum: ["true"] } }
+    RequestID: { required: true, description: Also in the journal and the log., schema: { type: string } }
+    RetryAfter: { required: true, description: Seconds., schema: { type: integer, minimum: 1 } }
+  requestBodies:
+    OneTeacher:
+      required: true
+      content:
+        application/json:
+          schema:
+            allOf:
+              - $ref: "#/components/schemas/LastSeen"
+              - { type: object, required: [teacher_id], properties: { teacher_id: { type: string } } }
+    Students:
+      required: true
+      content:
+        application/json:
+          schema:
+            allOf:
+              - $ref: "#/components/schemas/LastSeen"
+              - { type: object, properties: { student_id: { type: string }, student_ids: { $ref: "#/components/schemas/IDs" } } }
+  responses:
+    Done:
+      description: Done.
+      content: { application/json: { schema: { allOf: [&outcome { $ref: "#/components/schemas/Outcome" }, { properties: { code: { enum: [ok] } } }] } } }
+    Decided:
+      description: Committed. Final for this token.
+      headers: &decided
+        Idempotent-Replayed: { $ref: "#/components/headers/Replayed" }
+        X-Request-Id: { $ref: "#/components/headers/RequestID" }
+      content: { application/json: { schema: { allOf: [*outcome, { properties: { code: { enum: [ok] } } }] } } }
+    Refused:
+      description: Nothing changed. Final for this token.
+      headers: *decided
+      content:
+        application/json:
+          schema:
+            allOf:
+              - *outcome
+              - properties: { code: { enum: [full, already_selected, not_held, already_confirmed, not_eligible, round_closed, stale, token_expired] } }
+    Unknown:
+      description: Nothing changed. Final for this token.
+      headers: *decided
+      content: { application/json: { schema: { allOf: [*outcome, { properties: { code: { enum: [unknown_teacher, unknown_student] } } }] } } }
+    Reused:
+      description: The token's first answer stands.
+      content: { application/json: { schema: { allOf: [*outcome, { properties: { code: { enum: [token_reused] } } }] } } }
+    BadRequest:
+      description: Nothing was decided.
+      content: { application/json: { schema: { allOf: [*outcome, { properties: { code: { enum: [bad_request, token_missing, token_invalid] } } }] } } }
+    Unauthorized:
+      description: Sign in.
+      content: { application/json: { schema: { allOf: [*outcome, { properties: { code: { enum: [unauthorized] } } }] } } }
+    Forbidden:
+      description: Not for this role, from another site, or not a rehearsal.
+      content: { application/json: { schema: { allOf: [*outcome, { properties: { code: { enum: [forbidden] } } }] } } }
+    TooMany:
+      description: Send the same request again.
+      headers: &retry
+        Retry-After: { $ref: "#/components/headers/RetryAfter" }
+      content: { application/json: { schema: { allOf: [*outcome, { properties: { code: { enum: [in_flight, rate_limited] } } }] } } }
+    Busy:
+      description: The outcome is unknown. Send the same request again.
+      headers: *retry
+      content: { application/json: { schema: { allOf: [*outcome, { properties: { code: { enum: [busy] } } }] } } }
+    Round:
+      description: The latest round.
+      content:
+        application/json:
+          schema:
+            type: object
+            additionalProperties: false
+            required: [name, phase, now, rehearsal]
+            properties:
+              name: { type: string }
+              mode: { $ref: "#/components/schemas/Mode" }
+              phase: { type: string, enum: [none, upcoming, open, closed, published, cancelled] }
+              opens: { $ref: "#/components/schemas/Time" }
+              closes: { $ref: "#/components/schemas/Time" }
+              max_choices: { type: integer }
+              zone: { type: string }
+              now: { $ref: "#/components/schemas/Time" }
+              rehearsal: { type: boolean }
+  schemas:
+    Time: { type: string, format: date-time }
+    IDs: { type: array, items: { type: string } }
+    Role: { type: string, enum: [student, teacher, office] }
+    Mode: { type: string, enum: [rush, ranked] }
+    State: { type: string, enum: [INIT, SELECTING, SELECTED, CONFIRMED] }
+    LastSeen:
+      type: object
+      description: What the caller last saw. A mismatch is `stale`.
+      properties:
+        round: { type: string, description: The round's name. }
+        version: { type: integer, format: int64, description: The student's version. }
+    Outcome:
+      type: object
+      description: The student's standing is left out where the caller may not see it, or several were decided.
+      additionalProperties: false
+      required: [code, message]
+      properties:
+        code: { type: string }
+        message: { type: string }
+        state: { $ref: "#/components/schemas/State" }
+        teacher_id: { type: string }
+        version: { type: integer, format: int64 }
+        student_id: { type: string, description: Who stopped a decision on several students. }
+    Teacher:
+      type: object
+      additionalProperties: false
+      required: [id, name, capacity, remain]
+      properties:
+        id: { type: string }
+        name: { type: string }
+        capacity: { type: integer }
+        remain: { type: integer }
+        department: { type: string }
+        areas: { type: string }
+        majors: { $ref: "#/components/schemas/IDs" }

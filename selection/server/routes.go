@@ -41,17 +41,6 @@ func (s *Server) newRoutes() map[string]route {
 	return routes
 }
 
-// Routes lists the API's routes, each as a method and a path.
-func (s *Server) Routes() (list []string) {
-	for path, route := range s.routes {
-		for method := range route {
-			list = append(list, method+" "+path)
-		}
-	}
-	slices.Sort(list)
-	return list
-}
-
 func (s *Server) handle(ctx *fasthttp.RequestCtx) {
 	defer s.survive(ctx)
 	s.setSafeHeaders(ctx)
