@@ -130,8 +130,8 @@ func (m *listMerge) checkLengths(lists []List) {
 	}
 	if overlong > 0 {
 		m.report(longest.Entries[m.round.MaxChoices].At.Problem(
-			"student %s has %d choices and the round allows %d (lists that are too long: %d); shorten them, or raise the round's --max-choices",
-			"学生 %s 填了 %d 个志愿，而本轮最多 %d 个（共 %d 份超长）；请删减，或调高本轮的 --max-choices",
+			"student %s has %d choices and the round allows %d (lists that are too long: %d); shorten them, or raise the limit with `duoselect round edit --max-choices N`",
+			"学生 %s 填了 %d 个志愿，而本轮最多 %d 个（共 %d 份超长）；请删减，或用 `duoselect round edit --max-choices N` 调高上限",
 			tabular.Quote(longest.Owner.ID), len(longest.Entries), m.round.MaxChoices, overlong))
 	}
 }

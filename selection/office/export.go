@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/store"
@@ -46,7 +45,7 @@ type exportedStudent struct {
 	selection.Student
 	record  selection.Record
 	teacher selection.Teacher
-	asked   bool
+	chose   bool
 	// round and since are empty without a seat.
 	round, since string
 }
@@ -66,7 +65,7 @@ func studentExport(lang selection.Lang) []exportColumn[exportedStudent] {
 		{"teacher_id", "导师工号", false, func(r row) string { return string(r.teacher.ID) }},
 		{"teacher_name", "导师姓名", false, func(r row) string { return r.teacher.Name }},
 		{"department", "系部", false, func(r row) string { return r.teacher.Department }},
-		{"outcome", "结果", false, func(r row) string { return studentOutcome(r.record, r.asked).In(lang) }},
+		{"outcome", "结果", false, func(r row) string { return OutcomeOf(r.record, r.chose).Label().In(lang) }},
 		{"placed_by", "录取方式", false, func(r row) string {
 			return selection.Text{EN: string(r.record.Source), ZH: placedByInChinese[r.record.Source]}.In(lang)
 		}},
@@ -102,20 +101,20 @@ func (o *Office) exportedStudents(tx *store.Tx) ([]exportedStudent, error) {
 	if err != nil {
 		return nil, err
 	}
-	askers, err := tx.Askers()
+	choosers, err := tx.Choosers()
 	if err != nil {
 		return nil, err
 	}
-	zone, err := time.LoadLocation(tx.Cohort.Zone)
+	clock, err := NewClock(o.now(), tx.Cohort.Zone)
 	if err != nil {
 		return nil, err
 	}
 	roundsByID := keyed(rounds, func(r selection.Round) int64 { return r.ID })
 	rows := make([]exportedStudent, 0, len(people.students))
 	for _, id := range slices.Sorted(maps.Keys(people.students)) {
-		row := exportedStudent{Student: people.students[id], record: people.records[id], asked: askers[id]}
+		row := exportedStudent{Student: people.students[id], record: people.records[id], chose: choosers[id]}
 		if seat := row.record.Seat(); seat != "" {
-			row.teacher, row.round, row.since = people.teachers[seat], roundsByID[row.record.Round].Name, row.record.Since.In(zone).Format("2006-01-02 15:04:05 -07:00")
+			row.teacher, row.round, row.since = people.teachers[seat], roundsByID[row.record.Round].Name, clock.Stamp(row.record.Since)
 		}
 		if !row.Removed {
 			rows = append(rows, row)

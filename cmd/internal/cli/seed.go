@@ -75,7 +75,7 @@ func runSeed(ctx context.Context, a *app, opts seedOptions) error {
 	return show(a, document, func(out *render.Printer) {
 		out.Linef("Invented a rehearsal from seed %d: teachers %d, students %d, seats %d.", "已用随机种子 %d 生成演练数据：教师 %d 人，学生 %d 人，名额 %d 个。",
 			opts.Seed, opts.Teachers, opts.Students, document.Seats)
-		out.Linef("The rush round %q is open until %s.", "抢选轮次 %q 已开放，截止于 %s。", document.Round, document.Closes.UTC().Format(time.RFC3339))
+		out.Linef("The rush round %q is open until %s.", "抢选轮次 %q 已开放，截止于 %s。", document.Round, office.Clock{Now: time.Now()}.Describe(document.Closes))
 		out.Linef("Next: duoselect codes --out codes.csv", "下一步：duoselect codes --out codes.csv")
 	})
 }
