@@ -59,9 +59,6 @@ func (c census) checkSeats(t selection.Teacher, holders []*selection.Record) []F
 			Expected: selection.Textf("at most %d", "至多 %d", t.Capacity), Found: verbatim(held),
 			Fix: EvictCommand, Otherwise: officeCommand("capacity", string(t.ID), strconv.Itoa(held)),
 		}
-		if t.Capacity < 0 { // no eviction reaches a count below zero
-			f.Fix, f.Otherwise = f.Otherwise, ""
-		}
 		slices.SortFunc(holders, evictionOrder)
 		for _, r := range holders {
 			f.Students = append(f.Students, c.student(r.Student))

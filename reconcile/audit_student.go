@@ -141,7 +141,7 @@ func (c census) withRemedy(f Finding, id selection.StudentID, seats map[selectio
 		f.Fix, f.Otherwise = EvictCommand, "duoselect seed import --teachers FILE"
 	case m.takes != "":
 		f.Fix = EvictCommand
-		if f.Kind == JournalMismatch {
+		if t := c.teachers[m.takes]; f.Kind == JournalMismatch && len(seats[t.ID]) <= t.Capacity && t.Remain >= 0 {
 			f.Otherwise = officeCommand("assign", string(id), string(m.takes))
 			if m.rows[0].State == selection.Confirmed { // assign refuses what already seems to be so
 				f.Otherwise = officeCommand("unassign", string(id)) + " && " + f.Otherwise

@@ -160,8 +160,8 @@ func (p *planner) add(step Step) {
 func (p *planner) evictExcess() {
 	seats := holders(p.after)
 	for _, t := range p.Teachers {
-		excess := len(seats[t.ID]) - t.Capacity
-		if excess <= 0 || t.Capacity < 0 { // a negative capacity is the thing to mend
+		excess := len(seats[t.ID]) - max(t.Capacity, 0)
+		if excess <= 0 {
 			continue
 		}
 		slices.SortFunc(seats[t.ID], evictionOrder)

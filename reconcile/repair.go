@@ -22,7 +22,8 @@ func Repair(ctx context.Context, db *store.Store, plan []Step) (done []Step, err
 		kinds []StepKind
 		run   func(context.Context, *store.Store, []Step) ([]Step, error)
 	}{
-		{[]StepKind{RestoreRecord, DeleteRecord, EvictStudent}, moveStudents},
+		{[]StepKind{RestoreRecord, DeleteRecord}, moveStudents},
+		{[]StepKind{EvictStudent}, moveStudents},
 		{[]StepKind{RecountSeats}, recountTeachers},
 		{[]StepKind{KeepFirstUse}, keepFirstUses},
 		{[]StepKind{RestoreKey}, restoreKeys},

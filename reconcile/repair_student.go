@@ -8,49 +8,64 @@ import (
 	"github.com/duoselect/duoselect/selection/store"
 )
 
-// moveStudents holds off all other decisions: rows that are missing or doubled
-// cannot be locked one by one.
+// moveStudents takes steps for different students. It holds off all other
+// decisions, since rows that are missing or doubled cannot be locked one by one.
 func moveStudents(ctx context.Context, db *store.Store, steps []Step) (done []Step, err error) {
 	err = db.Update(ctx, func(tx *store.Tx) error {
-		done, err = thenRecount(tx, steps, func(counts seatCounts) (taken []Step, err error) {
-			for _, step := range steps {
-				moved, err := moveStudent(tx, step, counts)
-				if err != nil {
-					return nil, err
-				}
-				if moved {
-					taken = append(taken, step)
-				}
-			}
-			return taken, nil
-		})
+		done, err = thenRecount(tx, steps, func(counts seatCounts) ([]Step, error) { return move(tx, steps, counts) })
 		return err
 	})
 	return done, err
 }
 
-func moveStudent(tx *store.Tx, step Step, counts seatCounts) (moved bool, err error) {
-	rows, garbled, err := tx.RecordRows(step.Student.ID)
-	if err != nil || !step.stillApplies(rows, counts) {
-		return false, err
+func move(tx *store.Tx, steps []Step, counts seatCounts) (taken []Step, err error) {
+	now, err := readStudents(tx, steps)
+	if err != nil {
+		return nil, err
 	}
-	row := step.soleRow(rows)
-	if len(rows) != 1 || len(garbled) > 0 {
-		if err := tx.ReplaceRecordRows(row); err != nil {
-			return false, err
+	var commands []*selection.Command
+	for _, step := range steps {
+		rows := now.rows[step.Student.ID]
+		if !step.stillApplies(rows, counts) {
+			continue
+		}
+		row := step.soleRow(rows)
+		if len(rows) != 1 || now.Garbled[step.Student.ID] {
+			if err := tx.ReplaceRecordRows(row); err != nil {
+				return nil, err
+			}
+		}
+		for _, r := range rows {
+			addHeld(counts, seatOf(r), -1)
+		}
+		addHeld(counts, seatOf(step.target), +1)
+		taken, commands = append(taken, step), append(commands, step.command(row))
+	}
+	if err := apply(tx, commands...); err != nil {
+		return nil, err
+	}
+	return taken, deleteStrangers(tx, taken)
+}
+
+func readStudents(tx *store.Tx, steps []Step) (census, error) {
+	ids := make([]selection.StudentID, len(steps))
+	for i, step := range steps {
+		ids[i] = step.Student.ID
+	}
+	records, garbled, err := tx.RecordRows(ids...)
+	return newCensus(&Snapshot{Records: records, Garbled: garbled}), err
+}
+
+// deleteStrangers comes after the journal has the end of their records.
+func deleteStrangers(tx *store.Tx, steps []Step) error {
+	for _, step := range steps {
+		if step.Kind == DeleteRecord {
+			if err := tx.DeleteRecordRows(step.Student.ID); err != nil {
+				return err
+			}
 		}
 	}
-	if err := apply(tx, step.command(row)); err != nil {
-		return false, err
-	}
-	for _, r := range rows {
-		addHeld(counts, seatOf(r), -1)
-	}
-	addHeld(counts, seatOf(step.target), +1)
-	if step.Kind == DeleteRecord {
-		return true, tx.DeleteRecordRows(step.Student.ID)
-	}
-	return true, nil
+	return nil
 }
 
 func addHeld(counts seatCounts, id selection.TeacherID, delta int) {

@@ -82,6 +82,9 @@ func (o *reconcileOptions) run(cmd *cobra.Command, a *app) error {
 	if err == nil {
 		err = o.print(a, result)
 	}
+	if err == nil && !a.json && !result.report.Clean() && cmd.Flags().Changed("db") && !cmd.Flags().Changed("teachers") {
+		a.notes().Linef("Give the commands above the same --db.", "运行上述命令时，请加上相同的 --db。")
+	}
 	if err := errors.Join(err, o.writeJUnit(a, result.report, err)); err != nil || result.report.Clean() {
 		return err
 	}
@@ -105,6 +108,10 @@ func (o *reconcileOptions) auditCohort(ctx context.Context, a *app, db *store.St
 	snapshot, err := working(a, auditing, read)
 	if err != nil {
 		return result, err
+	}
+	if len(snapshot.Teachers)+len(snapshot.Students)+len(snapshot.Records) == 0 {
+		return result, selection.Refusef("%s holds no teachers and no students, so there is nothing to audit: check --db",
+			"%s 中没有导师和学生，无从核对：请检查 --db", db)
 	}
 	if result.report = reconcile.Audit(snapshot); result.report.Clean() || (!o.repair && !o.dryRun) {
 		return result, nil

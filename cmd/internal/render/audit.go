@@ -54,8 +54,10 @@ func (p *Printer) findings(report reconcile.Report) {
 		}
 		p.Blank()
 		p.Linef("%s: %d", "%s：%d 项", kind.Text(), len(findings))
-		p.findingsOfKind(findings[:min(len(findings), rowsPerKind)])
-		p.more(len(findings) - rowsPerKind)
+		shown := findings[:min(len(findings), rowsPerKind)]
+		p.findingsOfKind(shown)
+		p.more(len(findings) - len(shown))
+		p.fixes(shown)
 	}
 	if !report.Clean() {
 		p.Blank()
@@ -68,7 +70,6 @@ func (p *Printer) more(hidden int) {
 	}
 }
 
-// findingsOfKind prints the fixes below the table, since many findings share one.
 func (p *Printer) findingsOfKind(findings []reconcile.Finding) {
 	header := []selection.Text{{EN: "Who", ZH: "对象"}, {EN: "What", ZH: "项目"}, {EN: "Expected", ZH: "应为"}, {EN: "Found", ZH: "实为"}}
 	var rows [][]string
@@ -76,13 +77,12 @@ func (p *Printer) findingsOfKind(findings []reconcile.Finding) {
 		rows = append(rows, []string{f.Subject, f.What.In(p.Lang), f.Expected.In(p.Lang), f.Found.In(p.Lang)})
 	}
 	if findings[0].Kind == reconcile.Oversubscription {
-		header = append(header, selection.Text{EN: "Students, last in first", ZH: "学生（后选者在前）"})
+		header = append(header, selection.Text{EN: "Students", ZH: "学生"})
 		for i, f := range findings {
 			rows[i] = append(rows[i], someNames(f.Students))
 		}
 	}
 	p.Table(header, rows)
-	p.fixes(findings)
 }
 
 func someNames(students []reconcile.Student) string {
@@ -93,6 +93,7 @@ func someNames(students []reconcile.Student) string {
 	return strings.Join(names, ", ")
 }
 
+// fixes stand below the table, since many findings share one.
 func (p *Printer) fixes(findings []reconcile.Finding) {
 	for _, fix := range []string{reconcile.RepairCommand, reconcile.EvictCommand} {
 		var subjects []string
@@ -110,8 +111,6 @@ func (p *Printer) fixes(findings []reconcile.Finding) {
 	for _, f := range findings {
 		if f.Otherwise != "" {
 			p.Linef("  or, for %s, with nobody losing a seat: %s", "  若不想有人失去名额（%s）：%s", f.Subject, f.Otherwise)
-		} else if f.Fix != "" && f.Fix != reconcile.RepairCommand && f.Fix != reconcile.EvictCommand {
-			p.Linef("Fix %s: %s", "修复 %s：%s", f.Subject, f.Fix)
 		}
 	}
 }
