@@ -106,7 +106,7 @@ func (b Backlog) warnings() []Warning {
 		return nil
 	}
 	return []Warning{{Kind: "outbox", Message: selection.Textf(
-		"%d outbox messages have waited up to %s; select-serve or `duoselect reconcile --watch` will handle them",
+		"unhandled messages in the outbox: %d, the oldest %s old; select-serve or `duoselect reconcile --watch` will handle them",
 		"发件箱中有 %d 条消息未处理，最久已等待 %s；select-serve 或 `duoselect reconcile --watch` 会处理它们",
 		b.Messages, b.Waited.Round(time.Second))}}
 }

@@ -71,7 +71,7 @@ func TestReconcileFromFindingToClean(t *testing.T) {
 	need.Databases(t, func(t *testing.T, url string) {
 		admin, db := seatedCohort(t, url, 2)
 		junit := filepath.Join(t.TempDir(), "audit.xml")
-		admin.types("reconcile", 0, "2 teachers, 5 students and 3 seats", "Warning: 3 outbox messages", "Verdict: clean")
+		admin.types("reconcile", 0, "2 teachers, 5 students and 3 seats", "Warning: unhandled messages in the outbox: 3", "Verdict: clean")
 
 		storetest.Exec(t, db, "UPDATE teacher SET capacity = 2 WHERE id = 'T0000'")
 		admin.types("reconcile --junit "+junit, 3, "T0000 导师0 │ seats held │ at most 2 │ 3", "S000002 学生2",
@@ -79,7 +79,7 @@ func TestReconcileFromFindingToClean(t *testing.T) {
 		wantInFile(t, junit, `tests="8" failures="2"`)
 		admin.types("reconcile --lang zh", 3, "超额：1 项", "结论：不一致")
 		admin.types("reconcile --json", 3, `"verdict": "violated"`, `"kind": "drift"`, `"expected": "-1"`, `"S000001"`)
-		admin.types("reconcile --repair --evict --dry-run", 3, "nothing was changed", "evict   │ S000002 学生2")
+		admin.types("reconcile --repair --evict --dry-run", 3, "nothing was changed", "evict │ S000002 学生2")
 		admin.types("reconcile --repair --dry-run --json", 3, `"step": "recount"`)
 		admin.types("reconcile --evict", 2, "add --repair")
 		admin.types("reconcile --repair --evict", 1, "S000002 学生2", "[y/N]", "nothing was changed")
