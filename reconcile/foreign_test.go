@@ -54,7 +54,7 @@ func TestExportsOfOtherSystems(t *testing.T) {
 		if got := strings.Join(found, ", "); got != test.found {
 			t.Errorf("%s: found %q, want %q", name, got, test.found)
 		}
-		want := append(test.unchecked, reconcile.JournalMismatch, reconcile.MissingRecord, reconcile.MissingKey)
+		want := append([]reconcile.Kind{reconcile.JournalMismatch, reconcile.MissingRecord, reconcile.MissingKey}, test.unchecked...)
 		for _, kind := range reconcile.Kinds {
 			if _, skipped := report.Unchecked[kind]; skipped != slices.Contains(want, kind) {
 				t.Errorf("%s: %s skipped: %v", name, kind, skipped)
