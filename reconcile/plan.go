@@ -166,13 +166,24 @@ func (p *planner) evictExcess() {
 		}
 		slices.SortFunc(seats[t.ID], evictionOrder)
 		for _, r := range seats[t.ID][:excess] {
+			target := p.withoutSeat(r.Student)
 			p.add(Step{
 				Kind: EvictStudent, Student: p.student(r.Student), Teacher: p.teacher(t.ID),
-				From: describe(*r), To: string(selection.Init), Takes: true,
-				rows: []selection.Record{*r}, target: selection.Record{Student: r.Student, State: selection.Init},
+				From: describe(*r), To: describe(target), Takes: true,
+				rows: []selection.Record{*r}, target: target,
 			})
 		}
 	}
+}
+
+// withoutSeat keeps on file a list from the running round, for placement to use.
+func (c census) withoutSeat(id selection.StudentID) selection.Record {
+	seated := c.Replay.of(id)
+	waiting := selection.Record{Student: id, State: selection.Selecting, Choices: seated.Choices}
+	if seated.Round == c.Round.ID && c.flawWithin(waiting) == nil {
+		return waiting
+	}
+	return selection.Record{Student: id, State: selection.Init}
 }
 
 func (p *planner) recount() {

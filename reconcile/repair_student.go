@@ -39,7 +39,7 @@ func move(tx *store.Tx, steps []Step, counts seatCounts) (taken []Step, err erro
 			addHeld(counts, seatOf(r), -1)
 		}
 		addHeld(counts, seatOf(step.target), +1)
-		taken, commands = append(taken, step), append(commands, step.command(row))
+		taken, commands = append(taken, step), append(commands, step.commands(row)...)
 	}
 	if err := apply(tx, commands...); err != nil {
 		return nil, err
@@ -110,21 +110,26 @@ func (s Step) soleRow(rows []selection.Record) selection.Record {
 const (
 	overCapacity = "the teacher had more students than seats / 该导师名下的学生超过了名额"
 	seatUnfit    = "the audit found no valid decision behind this seat / 核对发现该名额没有有效的选择记录"
+	listKept     = "the list of choices stays on file / 志愿仍然有效"
 	recordUnfit  = "the record was damaged and has been restored from the journal / 记录有误，已按日志恢复"
 )
 
-func (s Step) command(row selection.Record) *selection.Command {
-	cmd := &selection.Command{Students: []selection.StudentID{s.Student.ID}, Reason: recordUnfit}
+// commands take row to the step's target. Being left without a seat is
+// journalled as an eviction; a seat that is put back keeps the time when it was taken.
+func (s Step) commands(row selection.Record) (commands []*selection.Command) {
+	student := []selection.StudentID{s.Student.ID}
+	evictionReason, restoreReason := seatUnfit, recordUnfit
 	if s.Kind == EvictStudent {
-		cmd.Reason = overCapacity
-	} else if s.Takes {
-		cmd.Reason = seatUnfit
+		evictionReason, restoreReason = overCapacity, listKept
 	}
-	if s.Takes && s.target.State == selection.Init && seatOf(row) != "" {
-		cmd.Action, cmd.Teacher = selection.Evict, row.Teacher
-		return cmd
+	if seat := seatOf(row); s.Takes && seat != "" && seatOf(s.target) == "" {
+		commands = append(commands, &selection.Command{Action: selection.Evict, Students: student, Teacher: seat, Reason: evictionReason})
+		if s.target.State == selection.Init {
+			return commands
+		}
 	}
-	cmd.Action, cmd.State, cmd.Teacher = selection.Restore, s.target.State, s.target.Teacher
-	cmd.Choices, cmd.Source = s.target.Choices, s.target.Source
-	return cmd
+	return append(commands, &selection.Command{
+		Action: selection.Restore, Students: student, Reason: restoreReason,
+		State: s.target.State, Teacher: s.target.Teacher, Choices: s.target.Choices, Source: s.target.Source,
+	})
 }
