@@ -43,9 +43,13 @@ func (s sums) addUp() bool {
 		records += count.Records
 	}
 	for _, t := range s.teachers {
-		if held[t.ID] > t.Capacity || t.Remain != t.Capacity-held[t.ID] {
+		if !seatsAddUp(t, held[t.ID]) {
 			return false
 		}
 	}
 	return records == s.students && len(s.missingKeys) == 0
+}
+
+func seatsAddUp(t selection.Teacher, held int) bool {
+	return held <= t.Capacity && t.Remain == t.Capacity-held
 }

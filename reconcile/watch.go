@@ -21,6 +21,10 @@ const (
 	leaseBeats       = 4
 	messagesPerDrain = 1000
 	drainsPerBeat    = 20
+	// In a rush the outbox names everyone, so checking it costs as much as a sweep.
+	// The watcher then rests restFactor times as long as it worked, or until the next sweep.
+	restFactor  = 100
+	longestRest = 20 * time.Second
 	// beatPatience frees the watcher from a database that has stopped answering.
 	beatPatience = time.Minute
 )
@@ -45,6 +49,7 @@ type Watcher struct {
 	lease     store.Lease
 	leading   bool
 	nextSweep time.Time
+	nextDrain time.Time
 	failures  int
 }
 
@@ -91,19 +96,26 @@ func (w *Watcher) beat(ctx context.Context) error {
 	if err := w.lead(ctx); err != nil || !w.leading {
 		return err
 	}
-	if err := w.drain(ctx); err != nil {
-		return err
-	}
-	now := time.Now()
-	if now.Before(w.nextSweep) {
+	began := time.Now()
+	sweepIsDue := !began.Before(w.nextSweep)
+	if !sweepIsDue && began.Before(w.nextDrain) {
 		return nil
 	}
-	if err := w.sweep(ctx); err != nil {
-		return err
+	// Should this beat fail after it has pruned messages, the next one sweeps.
+	nextSweep := w.nextSweep
+	w.nextSweep = time.Time{}
+	named, err := w.drain(ctx)
+	if err == nil && !sweepIsDue {
+		sweepIsDue, err = w.anyWrong(ctx, named)
 	}
-	// Half a beat early, or the ticker's jitter would put off a sweep by a whole one.
-	w.nextSweep = now.Add(w.Every - min(drainEvery, w.Every)/2)
-	return nil
+	if err == nil && sweepIsDue {
+		// Half a beat early, or the ticker's jitter would put off a sweep by a whole one.
+		nextSweep, err = began.Add(w.Every-min(drainEvery, w.Every)/2), w.sweep(ctx)
+	}
+	if err == nil {
+		w.nextSweep, w.nextDrain = nextSweep, began.Add(min(restFactor*time.Since(began), longestRest))
+	}
+	return err
 }
 
 func (w *Watcher) lead(ctx context.Context) error {
@@ -129,40 +141,38 @@ func (w *Watcher) lead(ctx context.Context) error {
 	return nil
 }
 
-// drain checks the teachers that the outbox names, and prunes what it has handled.
-func (w *Watcher) drain(ctx context.Context) error {
+// drain empties the outbox and returns the teachers that it named.
+func (w *Watcher) drain(ctx context.Context) ([]selection.TeacherID, error) {
+	named := map[selection.TeacherID]bool{}
 	for range drainsPerBeat {
-		var messages []store.OutboxMessage
-		var counts seatCounts
-		err := inspect(ctx, w.Store, func(tx *store.Tx) (err error) {
-			if messages, err = tx.Outbox(messagesPerDrain); err == nil {
-				counts, err = tx.Recount(teachersNamed(messages))
-			}
-			return err
-		})
+		messages, err := w.Store.TakeOutbox(ctx, messagesPerDrain)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		for _, count := range counts {
-			if count.Remain != count.Capacity-count.Held || count.Held > count.Capacity {
-				w.nextSweep = time.Time{} // this very beat
+		for _, teachers := range messages {
+			for _, id := range teachers {
+				named[id] = true
 			}
 		}
-		if err := w.Store.PruneOutbox(ctx, messages); err != nil || len(messages) < messagesPerDrain {
-			return err
+		if len(messages) < messagesPerDrain {
+			break
 		}
 	}
-	return nil
+	return slices.Collect(maps.Keys(named)), nil
 }
 
-func teachersNamed(messages []store.OutboxMessage) []selection.TeacherID {
-	named := map[selection.TeacherID]bool{}
-	for _, m := range messages {
-		for _, id := range m.Teachers {
-			named[id] = true
-		}
+func (w *Watcher) anyWrong(ctx context.Context, teachers []selection.TeacherID) (wrong bool, err error) {
+	if len(teachers) == 0 {
+		return false, nil
 	}
-	return slices.Collect(maps.Keys(named))
+	err = inspect(ctx, w.Store, func(tx *store.Tx) error {
+		counts, err := tx.Recount(teachers)
+		for _, count := range counts {
+			wrong = wrong || !seatsAddUp(count.Teacher, count.Held)
+		}
+		return err
+	})
+	return wrong, err
 }
 
 // sweep recounts all seats. Only where the sums are wrong does it read the

@@ -3,28 +3,30 @@ package store
 import (
 	"context"
 	"database/sql"
-	"slices"
 	"time"
 
 	"github.com/duoselect/duoselect/selection"
 )
 
-// OutboxMessage names the teachers whose seats one transaction changed.
-type OutboxMessage struct {
-	ID       int64
-	Teachers []selection.TeacherID
-}
-
-// Outbox lists the oldest unhandled messages. There is no cursor: IDs are not
-// in commit order, so one would pass over a transaction that commits late.
-func (tx *Tx) Outbox(limit int) ([]OutboxMessage, error) {
-	return collect(tx, func(rows *sql.Rows, m *OutboxMessage) error {
-		var teachers []byte
-		err := rows.Scan(&m.ID, &teachers)
+// TakeOutbox deletes up to limit of the oldest messages, and returns the
+// teachers that each named. It keeps no cursor: IDs are not in commit order,
+// so one would pass over a transaction that commits late.
+func (s *Store) TakeOutbox(ctx context.Context, limit int) ([][]selection.TeacherID, error) {
+	var ids []any
+	messages, err := collect(s.on(ctx, s.reads), func(rows *sql.Rows, teachers *[]selection.TeacherID) error {
+		var id int64
+		var list []byte
+		err := rows.Scan(&id, &list)
+		ids = append(ids, id)
 		// An unreadable message must not block the rest; the next full recount covers it.
-		m.Teachers, _ = listOf[selection.TeacherID](teachers)
+		*teachers, _ = listOf[selection.TeacherID](list)
 		return err
 	}, "SELECT id, teacher_ids FROM outbox ORDER BY id LIMIT ?", limit)
+	if err != nil || len(ids) == 0 {
+		return nil, err
+	}
+	_, err = s.on(ctx, s.updates).exec("DELETE FROM outbox WHERE id IN ("+placeholders(len(ids))+")", ids...)
+	return messages, err
 }
 
 // OutboxBacklog counts the unhandled messages and dates the oldest.
@@ -32,18 +34,4 @@ func (tx *Tx) OutboxBacklog() (messages int, oldest time.Time, err error) {
 	var at int64
 	err = tx.queryRow("SELECT COUNT(*), COALESCE(MIN(at), 0) FROM outbox").Scan(&messages, &at)
 	return messages, timeOf(at), err
-}
-
-// PruneOutbox deletes handled messages.
-func (s *Store) PruneOutbox(ctx context.Context, handled []OutboxMessage) error {
-	for some := range slices.Chunk(handled, keysPerRead) {
-		ids := make([]any, len(some))
-		for i, m := range some {
-			ids[i] = m.ID
-		}
-		if _, err := s.on(ctx, s.updates).exec("DELETE FROM outbox WHERE id IN ("+placeholders(len(ids))+")", ids...); err != nil {
-			return err
-		}
-	}
-	return nil
 }
