@@ -75,7 +75,7 @@ func TestAmbiguousExportsGetNoVerdict(t *testing.T) {
 		"not a whole number":                {"工号,名额\nT1,若干\n", oneSeat},
 		"rounded by a spreadsheet":          {twoTeachers, "学号,导师工号\n2.02701E+11,T1\n"},
 		"nothing to audit":                  {twoTeachers, "学号,导师工号\n"},
-		"teachers.csv":                      {oneSeat, twoTeachers},
+		"no student_id column":              {oneSeat, twoTeachers},
 	} {
 		if _, err := auditExports(files[0], files[1], files[2:]...); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %s", err, want)
