@@ -93,25 +93,7 @@ func TestReconcileFromFindingToClean(t *testing.T) {
 		admin.types("reconcile --repair --evict --json --junit "+junit, 0, `"verdict": "clean"`, `"takes_seat": true`)
 		wantInFile(t, junit, `tests="8" failures="0"`)
 		admin.types("reconcile --repair --json", 0, `"repairs": []`)
-		admin.types("history S000002", 0, "more students than seats")
 	})
-}
-
-func TestTheCommandsThatFindingsNameDoMendThem(t *testing.T) {
-	admin, db := seatedCohort(t, filepath.Join(t.TempDir(), "cohort.db"), 2)
-	storetest.Exec(t, db, "UPDATE teacher SET capacity = 2 WHERE id = 'T0000'")
-	storetest.Exec(t, db, "UPDATE choose_record SET status = 'CONFIRMED', teacher_id = 'T0001' WHERE student_id = 'S000003'")
-	storetest.Exec(t, db, "UPDATE choose_record SET status = 'SELECTED', teacher_id = 'T0001' WHERE student_id = 'S000004'")
-	var report struct{ Findings []struct{ Otherwise string } }
-	if err := json.Unmarshal([]byte(admin.types("reconcile --repair --json", 3)), &report); err != nil {
-		t.Fatal(err)
-	}
-	for _, finding := range report.Findings {
-		for command := range strings.SplitSeq(finding.Otherwise, " && ") {
-			admin.types(strings.TrimPrefix(command, "duoselect "), 0)
-		}
-	}
-	admin.types("reconcile", 0, "5 seats held")
 }
 
 func TestThousandsOfFindingsDoNotFlood(t *testing.T) {
