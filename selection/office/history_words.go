@@ -174,7 +174,9 @@ func (n *narrator) sequel(e selection.Entry) (sentences []selection.Text) {
 	return sentences
 }
 
-func (n *narrator) teacher(id selection.TeacherID) string { return n.name(selection.RoleTeacher, string(id)) }
+func (n *narrator) teacher(id selection.TeacherID) string {
+	return n.name(selection.RoleTeacher, string(id))
+}
 
 func (n *narrator) name(role selection.Role, id string) string {
 	return Person{ID: id, Name: n.names[selection.Actor{Role: role, ID: id}]}.Label()

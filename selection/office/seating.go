@@ -29,7 +29,9 @@ func (e enrolled) move(before, after selection.Record) Move {
 
 // free is the seats that a teacher can give. Like the rules, it trusts the lower of the counter
 // and a recount.
-func (e enrolled) free(t selection.Teacher) int { return max(min(t.Remain, t.Capacity-e.held[t.ID]), 0) }
+func (e enrolled) free(t selection.Teacher) int {
+	return max(min(t.Remain, t.Capacity-e.held[t.ID]), 0)
+}
 
 // vacancies is the students without a seat and the teachers, as a problem without lists.
 type vacancies struct {
@@ -111,5 +113,7 @@ func (v vacancies) nameMajors(keys []string) selection.Text {
 	return names
 }
 
-func studentCount(n int) selection.Text { return counted(n, selection.Text{EN: "student", ZH: "名学生"}) }
-func seatCount(n int) selection.Text    { return counted(n, selection.Text{EN: "seat", ZH: "个名额"}) }
+func studentCount(n int) selection.Text {
+	return counted(n, selection.Text{EN: "student", ZH: "名学生"})
+}
+func seatCount(n int) selection.Text { return counted(n, selection.Text{EN: "seat", ZH: "个名额"}) }

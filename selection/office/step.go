@@ -187,7 +187,9 @@ func (d *draft) foresee(people enrolled, commands []*selection.Command) {
 	}
 }
 
-func (d *draft) note(format string, args ...any) { d.command(selection.Note, fmt.Sprintf(format, args...)) }
+func (d *draft) note(format string, args ...any) {
+	d.command(selection.Note, fmt.Sprintf(format, args...))
+}
 
 func (d *draft) detail(en, zh string, args ...any) {
 	d.Details = append(d.Details, selection.Textf(en, zh, args...))

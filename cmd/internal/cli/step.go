@@ -1,0 +1,114 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/duoselect/duoselect/cmd/internal/render"
+	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/office"
+)
+
+// stepOptions say how one of the office's steps is taken and shown.
+type stepOptions struct {
+	// ofRound is a step on the round as a whole, which is shown with its times.
+	ofRound bool
+	// asks is a step that cannot be undone.
+	asks             bool
+	yes, dryRun, all bool
+}
+
+func (o *stepOptions) addAskingFlags(cmd *cobra.Command) {
+	o.ofRound, o.asks = true, true
+	flags := cmd.Flags()
+	flags.BoolVarP(&o.yes, "yes", "y", false, "go on without being asked")
+	flags.BoolVar(&o.dryRun, "dry-run", false, "show who is affected, and change nothing")
+	flags.BoolVar(&o.all, "all", false, "list everyone affected, not only the first few")
+}
+
+// take previews, confirms and does a step, as far as the options say.
+func (o stepOptions) take(ctx context.Context, a *app, step office.Step) error {
+	return a.withOffice(ctx, func(desk *office.Office) (err error) {
+		var plan office.Plan
+		asking := o.asks && !o.yes && !o.dryRun
+		if asking || o.dryRun {
+			plan, err = working(a, selection.Text{EN: "Previewing", ZH: "正在预览"}, func() (office.Plan, error) { return desk.Preview(ctx, step) })
+			if err != nil {
+				return a.refuseFiles(err)
+			}
+		}
+		if asking {
+			o.printPlan(a.notes(), plan)
+			if err := a.confirm(ctx, plan.Question); err != nil {
+				return err
+			}
+		}
+		if !o.dryRun {
+			plan, err = working(a, selection.Text{EN: "Applying", ZH: "正在执行"}, func() (office.Plan, error) { return desk.Do(ctx, step, plan.Stamp) })
+			if err != nil {
+				return a.refuseFiles(err)
+			}
+		}
+		return o.show(a, plan, asking)
+	})
+}
+
+func (o stepOptions) printPlan(out *render.Printer, plan office.Plan) {
+	if o.asks && len(plan.Moves) > 0 {
+		out.Moves(plan.Moves, o.all)
+		out.Blank()
+	}
+	out.Plan(plan, o.all)
+}
+
+func (o stepOptions) show(a *app, plan office.Plan, alreadySeen bool) error {
+	document := struct {
+		Applied  bool     `json:"applied"`
+		Warnings []string `json:"warnings"`
+		office.Plan
+	}{!o.dryRun, a.inLang(plan.Warnings), plan}
+	return show(a, document, func(out *render.Printer) {
+		if !o.dryRun {
+			out.Line(plan.Done)
+		} else if plan.Placement == nil {
+			out.Line(plan.Question)
+		}
+		if !o.dryRun && o.ofRound {
+			out.Round(plan.Round)
+		}
+		if !alreadySeen {
+			o.printPlan(out, plan)
+		}
+		switch {
+		case o.dryRun && plan.Placement != nil:
+			out.Linef("This was a preview: --apply makes the same placement, as long as the data stays the same.",
+				"以上仅为预览；加上 --apply 才会执行，数据不变则结果相同。")
+		case o.dryRun:
+			out.Line(dryRunNotice)
+		}
+	})
+}
+
+func (a *app) inLang(texts []selection.Text) []string {
+	worded := make([]string, len(texts))
+	for i, text := range texts {
+		worded[i] = text.In(a.lang)
+	}
+	return worded
+}
+
+func requireFlags(cmd *cobra.Command, names ...string) {
+	for _, name := range names {
+		_ = cmd.MarkFlagRequired(name) // it fails only for a flag that was not declared
+	}
+}
+
+func addReasonFlag(cmd *cobra.Command, reason *string) {
+	cmd.Flags().StringVar(reason, "reason", "", "why, in `TEXT` that the history keeps (required)")
+	requireFlags(cmd, "reason")
+}
+
+func addRoleFlag(cmd *cobra.Command, role *selection.Role) {
+	cmd.Flags().StringVar((*string)(role), "role", "", "`student|teacher`, for an ID that is both")
+}
