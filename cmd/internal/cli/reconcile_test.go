@@ -93,7 +93,25 @@ func TestReconcileFromFindingToClean(t *testing.T) {
 		admin.types("reconcile --repair --evict --json --junit "+junit, 0, `"verdict": "clean"`, `"takes_seat": true`)
 		wantInFile(t, junit, `tests="8" failures="0"`)
 		admin.types("reconcile --repair --json", 0, `"repairs": []`)
+		admin.types("history S000002", 0, "more students than seats")
 	})
+}
+
+func TestTheCommandsThatFindingsNameDoMendThem(t *testing.T) {
+	admin, db := seatedCohort(t, filepath.Join(t.TempDir(), "cohort.db"), 2)
+	storetest.Exec(t, db, "UPDATE teacher SET capacity = 2 WHERE id = 'T0000'")
+	storetest.Exec(t, db, "UPDATE choose_record SET status = 'CONFIRMED', teacher_id = 'T0001' WHERE student_id = 'S000003'")
+	storetest.Exec(t, db, "UPDATE choose_record SET status = 'SELECTED', teacher_id = 'T0001' WHERE student_id = 'S000004'")
+	var report struct{ Findings []struct{ Otherwise string } }
+	if err := json.Unmarshal([]byte(admin.types("reconcile --repair --json", 3)), &report); err != nil {
+		t.Fatal(err)
+	}
+	for _, finding := range report.Findings {
+		for command := range strings.SplitSeq(finding.Otherwise, " && ") {
+			admin.types(strings.TrimPrefix(command, "duoselect "), 0)
+		}
+	}
+	admin.types("reconcile", 0, "5 seats held")
 }
 
 func TestThousandsOfFindingsDoNotFlood(t *testing.T) {
@@ -193,4 +211,32 @@ func watchHealAndTell(t *testing.T, url, line string) {
 		t.Errorf("exit %d, alerts %q, log:\n%s", status, robot.Texts(), log)
 	}
 	admin.types("reconcile", 0)
+}
+
+func TestNoStepOfTheOfficeLeavesAFinding(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for name, content := range map[string]string{
+		"teachers.csv": "id,name,capacity\nT1,王伟,1\nT2,李静,1\nT3,陈明,2\nT4,刘洋,1\n",
+		"students.csv": "id,name\nS1,张三\nS2,李四\nS3,赵五\nS4,钱六\nS5,孙七\n",
+		"choices.csv":  "student_id,teacher_id,rank\nS1,T1,1\nS1,T4,2\nS2,T1,1\nS2,T2,2\nS3,T4,1\nS4,T4,1\nS4,T1,2\nS4,T3,3\n",
+	} {
+		if err := os.WriteFile(name, []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	const create = " --mode ranked --opens now --closes 2099-01-01T00:00:00Z"
+	admin := auditor{t: t}
+	for _, line := range []string{
+		"seed import --teachers teachers.csv --students students.csv",
+		"round create one" + create, "choices import --choices choices.csv", "round close",
+		"place --method stable --apply", "round cancel --reason x --yes",
+		"round create two" + create, "choices import --choices choices.csv", "assign S1 T1 --reason x",
+		"remove T4 --reason x", "round close", "unassign S1 --reason x", "round advance --yes", "remove S2 --reason x",
+		"capacity T3 3 --reason x", "place --method optimal --fill --apply", "round publish --yes",
+		"seed import --teachers teachers.csv --students students.csv", "round create three" + create,
+	} {
+		admin.types(line, 0)
+		t.Log("after", line)
+		admin.types("reconcile", 0)
+	}
 }
