@@ -8,6 +8,9 @@ func (j judge) assign(r Record) (Record, Code) {
 	if r.State == Confirmed && r.Teacher == j.cmd.Teacher {
 		return r, AlreadyConfirmed
 	}
+	if r.State.HoldsSeat() && r.Round != j.Round.ID {
+		r.Choices = nil // or an earlier round's list would pass for this one's
+	}
 	return j.move(r, j.cmd.Teacher, FromOffice, overrule, ask, seat, confirm)
 }
 
@@ -15,11 +18,15 @@ func (j judge) unassign(r Record) (Record, Code) {
 	if !r.State.HoldsSeat() {
 		return r, NotHeld
 	}
-	// A list filed in this round stays on file, for placement to use.
-	if j.Round.HidesResults() && r.Round == j.Round.ID && len(r.Choices) > 0 {
-		return j.move(r, "", "", overrule, ask)
+	if !j.Round.HidesResults() || r.Round != j.Round.ID || len(r.Choices) == 0 {
+		return j.clear(r)
 	}
-	return j.clear(r)
+	// A list filed in this round stays on file: as it was before the deadline,
+	// and after it for placement alone to use.
+	if j.Round.Phase(j.now) != PhaseClosed {
+		return j.move(r, r.Choices[0], "", overrule, ask)
+	}
+	return j.move(r, "", "", overrule, ask)
 }
 
 func (j judge) clear(r Record) (Record, Code) { return j.move(r, "", "", overrule) }
