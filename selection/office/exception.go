@@ -60,7 +60,7 @@ func (u Unassign) plan(d *draft) error {
 	}
 	move := d.Moves[0]
 	if move.State == selection.Selecting {
-		d.detail("The student's list stays on file, for placement to use.", "该生的志愿仍保留，可参加统一分配。")
+		d.detail("The student's list stays on file.", "该生的志愿仍然保留。")
 	}
 	d.Question = selection.Textf("Take back the seat of %s with %s?", "撤销 %s 在 %s 名下的名额？", student.Label(), move.From.Label())
 	d.Done = selection.Textf("Took back the seat of %s with %s.", "已撤销 %s 在 %s 名下的名额。", student.Label(), move.From.Label())

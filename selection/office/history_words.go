@@ -159,7 +159,7 @@ func (n *narrator) sequel(e selection.Entry) (sentences []selection.Text) {
 		say("No choice was left on the list.", "志愿已用完。")
 	case struck:
 		say("The next choice was %s.", "下一志愿为 %s。", n.teacher(e.After.Teacher))
-	case e.Action == selection.Assign && e.From != "":
+	case e.Action == selection.Assign && e.From != "" && !n.own: // that seat may never have been published
 		say("The seat with %s was given back.", "原在 %s 名下的名额退回。", n.teacher(e.From))
 	case e.Action == selection.Place:
 		say("%s", "%s", placedHow[selection.Source(e.Detail)])
