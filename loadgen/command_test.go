@@ -21,6 +21,7 @@ import (
 	"time"
 
 	"github.com/duoselect/duoselect/loadgen/check"
+	"github.com/duoselect/duoselect/loadgen/history"
 	"github.com/duoselect/duoselect/loadgen/plan"
 	"github.com/duoselect/duoselect/loadgen/report"
 	"github.com/duoselect/duoselect/selection/store/storetest"
@@ -158,10 +159,28 @@ func TestFifteenSeatsForTwoHundredAndFifty(t *testing.T) {
 	newDesk(t).expect(0, "loadgen rush --teachers 1 --students 250 --capacity 15 --servers 2", "235 full, 15 ok")
 }
 
-func TestRealPreferences(t *testing.T) {
-	r := newDesk(t).report(0, "loadgen rush --from "+filepath.Join(need.Data(t), "wpi", "2017"))
-	if storm := r.Storms[0]; r.Students != 928 || r.Teachers != 46 || storm.Seated < 800 || storm.Seated != storm.Outcomes["ok"] {
-		t.Errorf("%d students and %d teachers gave %+v", r.Students, r.Teachers, storm)
+func TestRealStudentsAreLeftOutOnlyWhenAllTheirTeachersAreFull(t *testing.T) {
+	d, from := newDesk(t), filepath.Join(need.Data(t), "wpi", "2017")
+	d.expect(0, "loadgen rush --out kept --from "+from, "928 students, 46 teachers")
+	run, err := history.Read(bytes.NewReader(d.read("kept/history.jsonl")))
+	if err != nil {
+		t.Fatal(err)
+	}
+	seated, free := map[string]bool{}, map[string]bool{}
+	for _, record := range run.Storms[0].After.Records {
+		seated[record.StudentID] = record.HoldsSeat()
+	}
+	for _, teacher := range run.Storms[0].After.Teachers {
+		free[teacher.ID] = teacher.Remain > 0
+	}
+	choices, err := os.ReadFile(filepath.Join(from, "choices.csv"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(string(choices)) {
+		if cells := strings.Split(line, ","); !seated[cells[0]] && free[cells[1]] {
+			t.Errorf("%s has no seat, though %s is on their list and has one", cells[0], cells[1])
+		}
 	}
 }
 
@@ -255,6 +274,9 @@ func TestBadInputIsNeverAPass(t *testing.T) {
 		"report codes.csv":                                          "not a storm history",
 	} {
 		d.expect(1, "loadgen "+line, cause)
+	}
+	if r := d.report(1, "loadgen --codes codes.csv --target "+dead.URL); r.Verdict != check.Undetermined || r.Requests != 1 {
+		t.Errorf("a dead target gave %+v", r)
 	}
 	for _, line := range []string{
 		"stampede", "--fault meteor", "--env cloud", "--strategy hope", "--threshold p99", "--rate fast", "--clients 0", target,

@@ -68,30 +68,36 @@ func Judge(run *history.Run, lang selection.Lang) Judged {
 	return judged
 }
 
-// Run carries out the job. It fails only if no storm could begin: later trouble,
-// and the end of ctx, stop the run and are part of its record.
+// Run carries out the job. Trouble, and the end of ctx, stop the run and are part
+// of its record; they are returned as well if no storm could begin.
 func Run(ctx context.Context, job Job) (Judged, error) {
-	r, err := job.connect(ctx)
-	if err != nil {
-		return Judged{}, err
-	}
-	judged := Judged{Run: &history.Run{Setting: job.Setting, Cohort: r.Cohort()}}
-	for _, order := range job.Orders {
-		if r, err = job.afresh(ctx, r, judged); err != nil {
-			break
-		}
-		if err = job.carryOut(ctx, r, order, &judged); err != nil {
-			break
-		}
-	}
-	if err != nil && len(judged.Storms) == 0 {
-		return Judged{}, err
-	}
+	judged := Judged{Run: &history.Run{Setting: job.Setting, Cohort: &plan.Cohort{}}}
+	err := job.carryOutAll(ctx, &judged)
+	judged.Ending.Requests = job.Target.Sent()
 	if err != nil {
 		judged.Ending.Unfinished = err.Error()
 	}
-	judged.Ending.Requests = job.Target.Sent()
-	return judged, nil
+	if len(judged.Storms) > 0 {
+		return judged, nil
+	}
+	return judged, err
+}
+
+func (job Job) carryOutAll(ctx context.Context, judged *Judged) error {
+	r, err := job.connect(ctx)
+	if err != nil {
+		return err
+	}
+	judged.Cohort = r.Cohort()
+	for _, order := range job.Orders {
+		if r, err = job.afresh(ctx, r, *judged); err != nil {
+			return err
+		}
+		if err := job.carryOut(ctx, r, order, judged); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (job Job) connect(ctx context.Context) (*runner.Runner, error) {
@@ -138,7 +144,7 @@ func (job Job) carryOut(ctx context.Context, r *runner.Runner, order Order, judg
 			continue
 		}
 		judged.Storms, judged.Results = append(judged.Storms, storm), append(judged.Results, result)
-		if storm.Unfinished != "" {
+		if goesOnAfresh := job.Renew != nil && result.Verdict == check.Violated && ctx.Err() == nil; storm.Unfinished != "" && !goesOnAfresh {
 			return fmt.Errorf("%s did not finish", storm.Name())
 		}
 		return nil

@@ -196,6 +196,26 @@ func TestATargetThatAnswersOnlyErrorsIsNoPass(t *testing.T) {
 	}
 }
 
+func TestAnOverloadedTargetIsWaitedFor(t *testing.T) {
+	var starved atomic.Pointer[string]
+	var refusals atomic.Int64
+	job := planted(t, plan.Mixed, func(w http.ResponseWriter, r *http.Request, honest http.Handler) {
+		// Nine refusals take from one and a half to three times the patience.
+		if token := r.Header.Get(api.HeaderToken); selects(r) {
+			if starved.CompareAndSwap(nil, &token); *starved.Load() == token && refusals.Add(1) <= 9 {
+				answer(w, http.StatusServiceUnavailable, api.Outcome{Code: selection.Busy})
+				return
+			}
+		}
+		honest.ServeHTTP(w, r)
+	})
+	job.Patience, job.Duration = time.Second, 3500*time.Millisecond
+	job.Orders[0].Shape.Pace = plan.Pace{From: 300, To: 300}
+	if _, r := run(t, job); r.Verdict != check.Clean || r.Storms[0].Outcomes["busy"] < 9 {
+		t.Errorf("%s, %q, %v", r.Verdict, r.Storms[0].Doubts, r.Storms[0].Outcomes)
+	}
+}
+
 func TestAStallAtAFixedRateShowsInP99(t *testing.T) {
 	var stall sync.Once
 	var selections atomic.Int64

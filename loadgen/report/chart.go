@@ -60,8 +60,8 @@ func newTimeline(storm *history.Storm) *timeline {
 	return t
 }
 
-// Charts are rate, latency and outcomes over time.
-func (r *Report) Charts(s Storm) []chart {
+// charts are rate, latency and outcomes over time.
+func charts(r *Report, s Storm) []chart {
 	t := newTimeline(s.recorded)
 	var outcomes []series
 	for _, code := range largestFirst(s.Outcomes) {

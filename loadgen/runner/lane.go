@@ -23,6 +23,10 @@ const (
 	maxBackoff      = time.Second
 )
 
+// overloadPatience is how many times longer a request is repeated while others
+// are being decided: an overloaded service is slow, not gone.
+const overloadPatience = 10
+
 // A lane is one connection of one client.
 type lane struct {
 	*storm
@@ -66,15 +70,10 @@ func (l *lane) pursue(ctx context.Context, e errand, due time.Duration) history.
 		return history.NoReply
 	}
 	r, err := l.send(&e, due)
-	giveUp := r.Sent + l.patience
+	began := r.Sent
 	for pause := firstBackoff; r.Code.Retryable(); pause = min(2*pause, maxBackoff) {
-		l.abortIfHopeless(&r, err, giveUp)
-		if r.Code == history.RateLimited {
-			pause = maxBackoff
-		} else if r.Code == history.InFlight {
-			pause = min(pause, inFlightBackoff)
-		}
-		if !sleep(ctx, pause/2+rand.N(pause/2)) {
+		l.abortIfHopeless(&r, err, began)
+		if !sleep(ctx, backoff(r.Code, pause)) {
 			l.leaveUnsettled(e)
 			return r.Code
 		}
@@ -86,17 +85,30 @@ func (l *lane) pursue(ctx context.Context, e errand, due time.Duration) history.
 	return r.Code
 }
 
-func (l *lane) abortIfHopeless(r *history.Request, err error, giveUp time.Duration) {
+// backoff suits the pause to the answer, and spreads the clients out.
+func backoff(code history.Code, pause time.Duration) time.Duration {
+	switch code {
+	case history.RateLimited:
+		pause = maxBackoff
+	case history.InFlight:
+		pause = min(pause, inFlightBackoff)
+	}
+	return pause/2 + rand.N(pause/2)
+}
+
+func (l *lane) abortIfHopeless(r *history.Request, err error, began time.Duration) {
+	waited, stalled := (r.Answered - began).Round(time.Millisecond), r.Answered-time.Duration(l.lastDecided.Load())
 	switch {
 	case errors.Is(err, syscall.EMFILE) || errors.Is(err, syscall.ENFILE):
 		l.abort(errors.New("too few file descriptors: raise `ulimit -n`, or lower --clients"))
 	case r.Op == plan.SignIn && r.Code == history.RateLimited:
 		l.abort(l.turnedAway(r)) // only failed sign-ins are limited
-	case r.Answered < giveUp:
+	case waited < l.patience:
+	case stalled < l.patience && waited < overloadPatience*l.patience:
 	case err != nil:
-		l.abort(fmt.Errorf("a %s request had no answer for %s: %w", r.Op, l.patience, err))
+		l.abort(fmt.Errorf("a %s request had no answer for %s: %w", r.Op, waited, err))
 	default:
-		l.abort(fmt.Errorf("a %s request still got %s (HTTP %d) after %s", r.Op, r.Code, r.Status, l.patience))
+		l.abort(fmt.Errorf("a %s request still got %s (HTTP %d) after %s", r.Op, r.Code, r.Status, waited))
 	}
 }
 
@@ -134,6 +146,9 @@ func (l *lane) send(e *errand, due time.Duration) (history.Request, error) {
 	} else {
 		r.Status, r.Replayed = uint16(reply.Status), reply.Replayed
 		r.Code = l.read(&r, reply)
+	}
+	if r.Op.Decides() && r.Code.Final() {
+		l.lastDecided.Store(int64(r.Answered))
 	}
 	l.log.add(&r)
 	return r, err

@@ -47,7 +47,7 @@ func Connect(ctx context.Context, target *client.Target, codes Codes, patience t
 	if !ok {
 		return nil, errors.New("the codes file has no office account, which empties and audits the rehearsal; give the whole file that `duoselect codes` wrote")
 	}
-	if err := r.office.signIn(ctx, selection.Office.ID, code); err != nil {
+	if err := r.signIn(ctx, selection.Office.ID, code); err != nil {
 		return nil, err
 	}
 	audit, err := r.audit(ctx)

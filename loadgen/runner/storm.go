@@ -23,10 +23,11 @@ type storm struct {
 	// auditing is not waited for before settling: a slow audit would count as storm time.
 	auditing sync.WaitGroup
 
-	log     requestLog
-	tokens  atomic.Uint32
-	visited atomic.Int64
-	beliefs []belief // by student
+	log         requestLog
+	tokens      atomic.Uint32
+	visited     atomic.Int64
+	lastDecided atomic.Int64 // when a decision last had a final answer
+	beliefs     []belief     // by student
 
 	mu        sync.Mutex // guards unsettled and record.Lists
 	unsettled []errand

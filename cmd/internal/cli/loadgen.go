@@ -121,8 +121,13 @@ func (o *stormOptions) stormAndShow(ctx context.Context, a *app, work stormWork)
 
 // finish writes the single files that were asked for, and prints the report.
 func (o *outputOptions) finish(a *app, r *report.Report, trouble error) error {
-	return a.conclude(r.Verdict, r.ThresholdsMissed, errors.Join(trouble,
-		writeReportFile(o.html, r.WriteHTML), writeReportFile(o.junit, junitOf(r)), show(a, r, func(out *render.Printer) { out.Storms(r) })))
+	shown := show(a, r, func(out *render.Printer) {
+		if len(r.Storms) > 0 || trouble == nil {
+			out.Storms(r)
+		}
+	})
+	return a.conclude(r.Verdict, r.ThresholdsMissed,
+		errors.Join(trouble, shown, writeReportFile(o.html, r.WriteHTML), writeReportFile(o.junit, junitOf(r))))
 }
 
 // conclude chooses how a run ends. A violation outranks trouble in keeping or cleaning up, which is still told.

@@ -77,7 +77,7 @@ func (o *siteOptions) validate() error {
 }
 
 // storm does the work and keeps its evidence in dir, if one is named or the run
-// did not pass. There may be both a report and an error in cleaning up.
+// did not pass. There may be both a report and an error, in starting or in cleaning up.
 func (o *stormOptions) storm(ctx context.Context, a *app, work stormWork, dir string) (r *report.Report, err error) {
 	if err := loadgen.CheckDescriptors(work.connections()); err != nil {
 		return nil, err
@@ -100,17 +100,17 @@ func (o *stormOptions) storm(ctx context.Context, a *app, work stormWork, dir st
 		return nil, err
 	}
 	judged, err := a.runWatched(ctx, job)
-	if err != nil {
-		return nil, err
-	}
 	var logs []string
 	if built != nil {
 		if crash := built.Crashed(ctx); crash != nil {
-			judged.Ending.Unfinished = crash.Error()
+			judged.Ending.Unfinished, err = crash.Error(), nil // the crash is the cause, and its log is wanted
 		}
 		logs = built.Logs()
 	}
 	r = report.New(judged.Run, judged.Results, o.output.thresholds, a.lang)
+	if err != nil {
+		return r, err
+	}
 	return r, a.keepEvidence(dir, r, judged.Run, logs)
 }
 
