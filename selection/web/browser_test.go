@@ -18,7 +18,7 @@ import (
 )
 
 // patience is for a machine that is busy with other tests. Nothing waits it out.
-const patience = time.Minute
+const patience = 40 * time.Second
 
 // chromium is one browser for all tests, since starting it takes longer than most do.
 var chromium struct {

@@ -1,9 +1,11 @@
 package web
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/valyala/fasthttp"
@@ -20,6 +22,15 @@ func (v *visit) field(name string) string {
 
 func (v *visit) ticked(name string) bool { return v.field(name) != "" }
 
+// number reads a whole number, which is zero if the field is empty.
+func number[N int | int64](v *visit, name string) (N, error) {
+	n, err := strconv.ParseInt(cmp.Or(v.field(name), "0"), 10, 64)
+	if err != nil {
+		return 0, selection.Refusef("%s is not a whole number.", "%s 不是整数。", tabular.Quote(v.field(name)))
+	}
+	return N(n), nil
+}
+
 // stamp is that of the preview which the office has agreed to, or empty if it asks for one.
 func (v *visit) stamp() office.Stamp { return office.Stamp(v.field("stamp")) }
 
@@ -29,9 +40,9 @@ type outline[Plan any] struct {
 	Done bool
 }
 
-// step shows a preview or, given that preview's stamp, applies it. No page
+// previewOrApply shows a preview or, given that preview's stamp, applies it. No page
 // applies without a stamp, so each step is asked about and happens once.
-func step[Plan any](v *visit, s screen, preview func() (Plan, error), apply func(office.Stamp) (Plan, error)) (err error) {
+func previewOrApply[Plan any](v *visit, s screen, preview func() (Plan, error), apply func(office.Stamp) (Plan, error)) (err error) {
 	o := outline[Plan]{Done: v.stamp() != ""}
 	if o.Done {
 		o.Plan, err = apply(v.stamp())

@@ -2,6 +2,7 @@ package web_test
 
 import (
 	"fmt"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -26,6 +27,7 @@ const markup = `<script>alert(1)</script><img src=x>"'&`
 type scene struct {
 	*site
 	name, roundName  string
+	mode             selection.Mode
 	teachers         []selection.Teacher
 	students         []selection.Student
 	student, teacher selection.Actor
@@ -54,6 +56,7 @@ func newScene(t *testing.T, name string) *scene {
 
 // start opens a round in which most students have chosen.
 func (s *scene) start(mode selection.Mode) {
+	s.mode = mode
 	opens := time.Now().Truncate(time.Hour)
 	s.update(func(tx *store.Tx) error {
 		if err := tx.SetZone("Asia/Shanghai"); err != nil {
@@ -113,7 +116,7 @@ func (s *scene) tour(lang selection.Lang) {
 	s.visit(b, "student", "/student")
 	s.visit(b, "student-history", "/student/history")
 	b.signIn(selection.Office)
-	if s.name != "empty" && lang == selection.Chinese {
+	if s.mode == selection.Ranked {
 		s.closeRound()
 	}
 	s.tourOffice(b)
@@ -150,7 +153,20 @@ func (s *scene) lookAtSheet(b *tab, name, form string) {
 }
 
 func (s *scene) tourOffice(b *tab) {
+	s.visit(b, "overview", "/office")
+	s.visit(b, "round", "/office/round")
+	switch {
+	case s.name == "empty":
+	case s.mode == selection.Ranked:
+		s.lookAtSheet(b, "placement-preview", "#place")
+	default:
+		b.fill("#cancel [name=reason]", s.roundName)
+		s.lookAtSheet(b, "cancel-preview", "#cancel")
+	}
 	s.visit(b, "people", "/office/people")
+	for _, who := range []selection.Actor{s.student, s.teacher} {
+		s.visit(b, "person-"+string(who.Role), "/office/person?"+url.Values{"role": {string(who.Role)}, "id": {who.ID}}.Encode())
+	}
 	s.visit(b, "codes", "/office/codes")
 	b.click("[name=who][value=all]")
 	s.lookAtSheet(b, "codes-preview", "#codes")
@@ -162,7 +178,7 @@ func (s *scene) tourOffice(b *tab) {
 		}
 		return strings.Join(cells, ",")
 	}
-	b.upload("#file-students", "学号,姓名,专业,备注", row(s.student.ID, s.students[0].Name, "软件工程", "转专业"), row("2023090001", s.teachers[0].Name, "软件工程", ""))
+	b.upload("#file-students", "学号,姓名,专业,备注", row(s.student.ID, s.students[0].Name, "软件工程", "转专业"), row("2024010001", s.teachers[0].Name, "软件工程", ""))
 	s.lookAtSheet(b, "import-preview", "#import")
 	b.upload("#file-teachers", "工号,姓名,名额", row("1", "张伟", s.teachers[0].Name), row("1", "李娜", ""))
 	s.lookAtSheet(b, "import-problems", "#import")

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/office"
 	"github.com/duoselect/duoselect/selection/store"
 )
 
@@ -35,4 +36,35 @@ func (v *visit) people() error {
 	f.Teachers = slices.DeleteFunc(f.Teachers, func(t selection.Teacher) bool { return misses(string(t.ID), t.Name, t.Department) })
 	f.Students = slices.DeleteFunc(f.Students, func(s selection.Student) bool { return misses(string(s.ID), s.Name, s.Major) })
 	return render(v, officeScreen("people", text("Students and teachers", "学生与导师")), f)
+}
+
+// dossier is one student or teacher, with what the forms of their exceptions need.
+type dossier struct {
+	office.History
+	HoldsSeat bool
+	Teachers  []selection.Teacher // whom a student can be assigned to
+}
+
+func (v *visit) person() (err error) {
+	var d dossier
+	if d.History, err = v.Office.History(v.ctx, selection.Role(v.query("role")), v.query("id")); err != nil {
+		return err
+	}
+	slices.Reverse(d.Events)
+	if d.Role == selection.RoleStudent {
+		if err := v.view(d.loadSeats); err != nil {
+			return err
+		}
+	}
+	return render(v, officeScreen("person", text(d.Name, d.Name)), d)
+}
+
+func (d *dossier) loadSeats(tx *store.Tx) error {
+	record, _, err := tx.Record(selection.StudentID(d.ID))
+	if err != nil {
+		return err
+	}
+	teachers, err := tx.Teachers()
+	d.HoldsSeat, d.Teachers = record.State.HoldsSeat(), slices.DeleteFunc(teachers, func(t selection.Teacher) bool { return t.Removed })
+	return err
 }

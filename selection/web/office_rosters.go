@@ -45,7 +45,7 @@ func (v *visit) importRoster() error {
 		return err
 	}
 	roster, override := v.Tables.ReadRoster(files[0], files[1]), v.ticked("override")
-	return step(v, officeScreen("import", text("Import rosters", "导入名单")),
+	return previewOrApply(v, officeScreen("import", text("Import rosters", "导入名单")),
 		func() (office.ImportPlan, error) { return v.Office.PreviewImport(v.ctx, roster, override) },
 		func(stamp office.Stamp) (office.ImportPlan, error) {
 			return v.Office.Import(v.ctx, roster, override, stamp)
@@ -58,21 +58,9 @@ func (v *visit) importLists() error {
 		return err
 	}
 	lists, replace := v.Tables.ReadLists(files[0], files[1]), v.ticked("replace")
-	return step(v, officeScreen("lists", text("Import lists", "导入志愿")),
+	return previewOrApply(v, officeScreen("lists", text("Import lists", "导入志愿")),
 		func() (office.ListsPlan, error) { return v.Office.PreviewLists(v.ctx, lists, replace) },
 		func(stamp office.Stamp) (office.ListsPlan, error) {
 			return v.Office.ImportLists(v.ctx, lists, replace, stamp)
 		})
-}
-
-func (v *visit) export() error {
-	name, export := "results-by-student", v.Office.ExportStudents
-	if v.query("by") == "teacher" {
-		name, export = "results-by-teacher", v.Office.ExportTeachers
-	}
-	table, err := export(v.ctx, v.lang)
-	if err != nil {
-		return err
-	}
-	return v.download(name, table)
 }

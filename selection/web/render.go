@@ -112,9 +112,9 @@ type page[Body any] struct {
 	Cohort selection.Cohort
 	Now    time.Time // in the cohort's zone
 	Reader selection.Actor
-	// Tab is the path of this page, and OtherLanguage its address in the other language.
-	Tab, OtherLanguage string
-	Body               Body
+	// Path is this page's, and OtherLanguage its address in the other language.
+	Path, OtherLanguage string
+	Body                Body
 }
 
 func (p page[Body]) Tabs() []tab { return tabsOf[p.Reader.Role] }
@@ -143,7 +143,7 @@ func render[Body any](v *visit, s screen, body Body) error {
 	}
 	data := page[Body]{
 		screen: s, Title: text("Thesis advisor selection", "毕业论文导师双选"), Cohort: v.cohort, Now: time.Now().In(zone), Reader: v.reader, Body: body,
-		Tab: strings.TrimSuffix(string(v.request.Path()), "/"), OtherLanguage: "?" + v.queryWith("lang", text("zh", "en").In(v.lang)),
+		Path: pathOf(v.request), OtherLanguage: "?" + v.queryWith("lang", text("zh", "en").In(v.lang)),
 	}
 	if v.Title != "" {
 		data.Title = text(v.Title, v.Title)

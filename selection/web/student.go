@@ -15,7 +15,7 @@ type standing struct {
 	Seat       selection.Teacher
 	Choices    []selection.Teacher
 	DeclinedBy []selection.Teacher
-	Asked      bool // they chose someone in the current round
+	Chose      bool // with or without luck; known only for a student who has nothing
 	ForScript  scriptStanding
 }
 
@@ -64,15 +64,18 @@ func (v *visit) loadStanding(tx *store.Tx) (s standing, err error) {
 		s.ForScript.Choices = shown.Choices
 	}
 	if shown.State == selection.Init && round.Phase(time.Now()) != selection.PhaseUpcoming {
-		entries, err := tx.StudentEntries(id)
-		s.Asked = slices.ContainsFunc(entries, func(e selection.Entry) bool { return e.Round == round.ID && asks(e) })
+		choosers, err := tx.Choosers(id)
+		s.Chose = choosers[id]
 		return s, err
 	}
 	return s, nil
 }
 
-// asks reports whether an entry is a choice made in time, with or without luck.
-func asks(e selection.Entry) bool {
-	return (e.Action == selection.Select || e.Action == selection.Choose) &&
-		(e.Code == selection.OK || e.Code == selection.Full || e.Code == selection.NotEligible)
+func (v *visit) studentHistory() error {
+	history, err := v.Office.OwnHistory(v.ctx, selection.StudentID(v.reader.ID))
+	if err != nil {
+		return err
+	}
+	slices.Reverse(history.Events)
+	return render(v, screen{"student history", text("My history", "我的记录"), "page.js"}, history)
 }

@@ -67,7 +67,7 @@ func (v *visit) switchLanguage() bool {
 	cookie.SetSameSite(fasthttp.CookieSameSiteLaxMode)
 	cookie.SetSecure(v.server.Secure(v.request))
 	v.request.Response.Header.SetCookie(&cookie)
-	here := url.URL{Path: string(v.request.Path()), RawQuery: v.queryWith("lang", "")}
+	here := url.URL{Path: pathOf(v.request), RawQuery: v.queryWith("lang", "")}
 	v.redirect(here.String())
 	return true
 }
@@ -90,7 +90,7 @@ func (v *visit) admit(role selection.Role) bool {
 	caller, code := v.server.Caller(v.request)
 	switch {
 	case code == selection.OK && caller.Role == role:
-		v.reader = caller
+		v.reader, v.cohort = caller, v.server.Cohort()
 		return true
 	case (code == selection.OK || code == selection.Unauthorized) && !v.wantsPart():
 		v.redirect("/")

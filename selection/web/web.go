@@ -88,14 +88,14 @@ func New(s *server.Server, config Config) fasthttp.RequestHandler {
 func (p *pages) serve(request *fasthttp.RequestCtx) {
 	request.Response.Header.Set(fasthttp.HeaderContentSecurityPolicy, contentPolicy)
 	request.Response.Header.Set(fasthttp.HeaderReferrerPolicy, "same-origin")
-	method, path := string(request.Method()), string(request.Path())
+	method, path := string(request.Method()), pathOf(request)
 	if request.IsHead() {
 		method = fasthttp.MethodGet
 	}
 	if method == fasthttp.MethodGet && p.assets.serve(request, path) {
 		return
 	}
-	route, known := p.routes[method+" /"+strings.Trim(path, "/")]
+	route, known := p.routes[method+" "+path]
 	patience := pagePatience
 	if route.role == selection.RoleOffice {
 		patience = officePatience
@@ -105,14 +105,19 @@ func (p *pages) serve(request *fasthttp.RequestCtx) {
 	defer cancel()
 	v := p.newVisit(ctx, request)
 	switch {
+	case v.switchLanguage():
 	case !known:
 		v.refuse(fasthttp.StatusNotFound, text("There is no page at this address.", "此地址没有对应的页面。"))
-	case v.switchLanguage(), !v.admit(route.role):
-	default:
+	case v.admit(route.role):
 		if err := route.serve(v); err != nil {
 			v.fail(err)
 		}
 	}
+}
+
+// pathOf has one slash in front, so that a redirect to it stays on this site, and none behind.
+func pathOf(request *fasthttp.RequestCtx) string {
+	return "/" + strings.Trim(string(request.Path()), "/")
 }
 
 func text(en, zh string) selection.Text { return selection.Text{EN: en, ZH: zh} }

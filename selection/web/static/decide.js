@@ -30,7 +30,8 @@ async function settle(decision) {
   const { code, message } = reply.json;
   if (code === "ok") notify("good", decision.done);
   else notify("bad", phrase(`refused-${code}`) ?? message ?? phrase("unreachable"));
-  await refresh();
+  // A full teacher changed nothing, and in a rush the next click must not wait.
+  if (code !== "full") await refresh();
   document.dispatchEvent(new Event("decided"));
   setDeciding(false);
 }

@@ -12,8 +12,8 @@ let changed = false;
 async function post(address, fields) {
   if (working) return;
   working = true;
-  const buttons = $$("[type=submit]:enabled, #sheet button");
-  for (const button of buttons) button.disabled = true;
+  const buttons = $$("[type=submit], #sheet button");
+  for (const button of buttons) button.setAttribute("aria-disabled", "true");
   notify("wait", phrase("working"));
   try {
     const response = await fetch(address, { method: "POST", body: fields });
@@ -25,7 +25,7 @@ async function post(address, fields) {
     sheet.close();
     notify("bad", phrase(fields.has("stamp") ? "unknown-outcome" : "unreachable"));
   } finally {
-    for (const button of buttons) button.disabled = false;
+    for (const button of buttons) button.removeAttribute("aria-disabled");
     working = false;
   }
 }
@@ -50,7 +50,8 @@ function show(content) {
 
 document.addEventListener("submit", (event) => {
   const form = event.target;
-  if (form.method !== "post") return;
+  // Attributes, since a field named "method" or "action" would hide the property.
+  if (form.getAttribute("method") !== "post") return;
   event.preventDefault();
   if (working) return;
   const fields = new FormData(form);

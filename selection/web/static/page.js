@@ -74,6 +74,18 @@ let skew = Number(document.body.dataset.now) - (Date.now() - performance.now() +
 
 export const serverNow = () => Date.now() + skew;
 
+const unanswered = new Set();
+
+// noteAnswer warns that the page may be out of date until each source has answered again.
+export function noteAnswer(source, answered) {
+  if (answered) unanswered.delete(source);
+  else unanswered.add(source);
+  $("#offline").hidden = unanswered.size === 0;
+}
+
+const firstPause = 2000;
+const longestPause = 30_000;
+let pause = firstPause;
 let latestRefresh = 0;
 let retryTimer;
 let lastHTML;
@@ -91,21 +103,28 @@ export async function refresh() {
     location.reload();
     return;
   }
-  $("#offline").hidden = fresh;
+  noteAnswer("live", fresh);
   if (!fresh) {
-    retryTimer = setTimeout(() => document.hidden || refresh(), jitter(3000));
+    retryTimer = setTimeout(() => document.hidden || refresh(), jitter(pause));
+    pause = Math.min(2 * pause, longestPause);
     return;
   }
+  pause = firstPause;
   // The server read its clock between the sending and now, so a slow reply costs no accuracy.
   const now = Number(reply.headers.get("X-Now"));
   skew = Math.min(Math.max(skew, now - Date.now()), now - sent);
   if (reply.text !== lastHTML) replaceLive(reply.text);
 }
 
+// replaceLive keeps what the reader has scrolled, ticked and focused.
 function replaceLive(html) {
   const live = $("#live");
   const focused = live.contains(document.activeElement) ? document.activeElement.id : null;
+  const scrolled = $$(".scroll[id]", live).map((box) => [box.id, box.scrollTop]);
+  const ticked = new Set($$(":checked", live).map((box) => box.id));
   live.innerHTML = lastHTML = html;
+  for (const box of $$("[type=checkbox]", live)) box.checked = ticked.has(box.id);
+  for (const [id, top] of scrolled) document.getElementById(id)?.scrollTo(0, top);
   tick();
   if (focused !== null) (document.getElementById(focused) ?? live).focus({ preventScroll: true });
   document.dispatchEvent(new Event("pagechange"));

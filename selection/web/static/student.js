@@ -1,22 +1,30 @@
 // The student's page. Where they stand is rendered by the server into #live. The
 // teacher list is the same for everyone, so it comes from the API's cache.
 
-import { $, $$, ask, every, jitter, phrase, refresh, request, sleep } from "./page.js";
+import { $, $$, ask, every, jitter, noteAnswer, phrase, refresh, request, sleep } from "./page.js";
 import { decide, deciding, enable, onAction, resume } from "./decide.js";
 
 const teachers = new Map(); // by ID, each with its card
-let roster;
+let seen; // the versions of the roster and the round that the page shows
 
 const standing = () => ({ choices: [], barred: [], ...JSON.parse($("#standing").dataset.standing) });
 const named = (id) => ({ name: teachers.get(id)?.name ?? id });
 const searchable = (text) => text.normalize("NFKC").toLowerCase();
 
+// read resolves to what a route of the API says, or to null if it did not answer.
+async function read(route) {
+  const reply = await request(`/api/v1/${route}`);
+  if (reply?.status === 401) location.reload();
+  noteAnswer(route, reply?.status === 200);
+  return reply?.status === 200 ? reply.json : null;
+}
+
 async function loadTeachers() {
-  const reply = await request("/api/v1/teachers");
-  if (reply?.status !== 200) return false;
+  const list = await read("teachers");
+  if (!list) return false;
   teachers.clear();
   const cards = document.createDocumentFragment();
-  for (const teacher of reply.json.teachers) {
+  for (const teacher of list.teachers) {
     teacher.words = searchable([teacher.name, teacher.id, teacher.department, teacher.areas].join(" "));
     teacher.card = cards.appendChild(newCard(teacher, teachers.size));
     teachers.set(teacher.id, teacher);
@@ -110,11 +118,13 @@ function filter() {
 }
 
 async function refreshSeats() {
-  const reply = await request("/api/v1/seats", { cache: "no-cache" });
-  if (reply?.status !== 200) return refresh(); // which says so, or leads to signing in
-  const rosterChanged = (roster ??= reply.json.roster) !== reply.json.roster;
-  if (rosterChanged && (await loadTeachers())) roster = reply.json.roster;
-  for (const teacher of teachers.values()) teacher.remain = reply.json.remain[teacher.id] ?? 0;
+  const seats = await read("seats");
+  if (!seats) return;
+  const { roster, round, remain } = seats;
+  seen ??= { roster, round };
+  if (roster !== seen.roster || round !== seen.round) refresh();
+  if (roster === seen.roster || (await loadTeachers())) seen = { roster, round };
+  for (const teacher of teachers.values()) teacher.remain = remain[teacher.id] ?? 0;
   paint();
 }
 
@@ -152,10 +162,7 @@ $("#filters").addEventListener("submit", (event) => event.preventDefault());
 async function start() {
   paint();
   resume();
-  while (!(await loadTeachers())) {
-    await refresh();
-    await sleep(jitter(2000));
-  }
+  while (!(await loadTeachers())) await sleep(jitter(3000));
   every(4000, refreshSeats);
   every(30_000, refresh);
 }
