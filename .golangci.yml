@@ -13,7 +13,6 @@ linters:
     - gocheckcompilerdirectives
     - gocognit
     - gocritic
-    - intrange
     - misspell
     - nilnesserr
     - nolintlint
