@@ -44,7 +44,7 @@ func argsIn(lang Lang, args []any) []any {
 
 // Refusal is an error that its reader can act on, and so exists in both
 // languages and is safe to show on a page.
-type Refusal struct{ Text Text }
+type Refusal struct{ Text Text } //nolint:errname // the users' word for it
 
 // Refusef makes a Refusal as Textf makes a Text.
 func Refusef(en, zh string, args ...any) error { return &Refusal{Textf(en, zh, args...)} }

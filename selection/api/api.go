@@ -75,7 +75,8 @@ type Teacher struct {
 
 // Seats is the part of the teacher list that changes, for pages that refresh it.
 type Seats struct {
-	// Roster changes when the rest of the teacher list may have.
+	// Roster changes when the rest of the teacher list may have, and Round when the round has.
+	Round  string                      `json:"round"`
 	Roster string                      `json:"roster"`
 	Remain map[selection.TeacherID]int `json:"remain"`
 }

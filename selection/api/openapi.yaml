@@ -106,8 +106,9 @@ paths:
               schema:
                 type: object
                 additionalProperties: false
-                required: [roster, remain]
+                required: [round, roster, remain]
                 properties:
+                  round: { type: string, description: Changes when the round or its times do. }
                   roster: { type: string, description: Changes when the rest of the teacher list may have. }
                   remain: { type: object, additionalProperties: { type: integer } }
         "304": { description: Unchanged. }

@@ -60,7 +60,7 @@ func NewSigner(key []byte) *Signer {
 	return &Signer{sync.Pool{New: func() any { return &scratch{mac: hmac.New(sha256.New, key)} }}}
 }
 
-func (s *Signer) borrow() *scratch { return s.scratch.Get().(*scratch) } //nolint:errcheck // the pool holds nothing else
+func (s *Signer) borrow() *scratch { return s.scratch.Get().(*scratch) }
 
 func (s *scratch) sign(purpose byte, body []byte, owner selection.Actor) []byte {
 	s.message = append(append(s.message[:0], purpose), body...)

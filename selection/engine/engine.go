@@ -100,7 +100,7 @@ func (e *Engine) SetStrategy(name selection.Strategy, cohort selection.Cohort) e
 
 // Submit answers cmd within Patience of its arrival. A full queue is Busy at once.
 func (e *Engine) Submit(cmd *selection.Command, roster Roster) Answer {
-	j := jobs.Get().(*job) //nolint:errcheck // the pool holds nothing else
+	j := jobs.Get().(*job)
 	j.Command, j.roster, j.deadline, j.answer = *cmd, roster, cmd.At.Add(Patience), busy
 	select {
 	case e.queue <- j:

@@ -35,7 +35,7 @@ func (e *Engine) awaitLock(j *job, teacher selection.TeacherID) bool {
 		if e.Redis.LockTeacher(j.roster.Cohort, teacher, j.RequestID) {
 			return true
 		}
-		time.Sleep(rand.N(pause)) //nolint:gosec // jitter
+		time.Sleep(rand.N(pause))
 	}
 	return false
 }

@@ -67,7 +67,7 @@ func (e *Engine) optimistic(j *job) error { return e.attempt(store.LockFree, j) 
 func (e *Engine) attempt(access store.Access, j *job) error {
 	for tries := 1; ; tries++ {
 		err := e.transact(access, []*job{j})
-		pause := retryPause + rand.N(retryJitter) //nolint:gosec // jitter
+		pause := retryPause + rand.N(retryJitter)
 		if !e.Store.Contended(err) || tries == maxAttempts || time.Until(j.deadline) < pause {
 			return err
 		}

@@ -48,7 +48,7 @@ func OpenRedis(rawURL string, log *slog.Logger) (*Redis, error) {
 	r := &Redis{client: redis.NewClient(options), log: log.With("redis", options.Addr), closed: make(chan struct{})}
 	r.try(func(ctx context.Context) error { err = r.probe(ctx); return err })
 	if redis.IsAuthError(err) || redis.IsPermissionError(err) {
-		return nil, errors.Join(fmt.Errorf("Redis at %s refused the user or password in --redis: %w", options.Addr, err), r.Close()) //nolint:staticcheck // a name
+		return nil, errors.Join(fmt.Errorf("Redis at %s refused the user or password in --redis: %w", options.Addr, err), r.Close())
 	}
 	return r, nil
 }

@@ -65,10 +65,15 @@ func (s *Server) loadTeachers(ctx context.Context, previous *teacherList) (*teac
 		return nil, err
 	}
 	whole := api.Teachers{Teachers: make([]api.Teacher, 0, len(teachers))}
-	seats := api.Seats{Roster: fmt.Sprintf("%.8s-%d", list.cohort.ID, list.cohort.RosterVersion), Remain: map[selection.TeacherID]int{}}
+	round := list.cohort.Round
+	seats := api.Seats{
+		Roster: fmt.Sprintf("%.8s-%d", list.cohort.ID, list.cohort.RosterVersion),
+		Round:  fmt.Sprintf("%d-%s-%d-%d-%d", round.ID, round.Status, round.Opens.UnixMilli(), round.Closes.UnixMilli(), round.MaxChoices),
+		Remain: make(map[selection.TeacherID]int, len(teachers)),
+	}
 	for _, t := range teachers {
 		if !t.Removed {
-			seats.Remain[t.ID] = list.cohort.Round.RemainShown(t)
+			seats.Remain[t.ID] = round.RemainShown(t)
 			whole.Teachers = append(whole.Teachers, api.Teacher{
 				ID: t.ID, Name: t.Name, Capacity: t.Capacity, Remain: seats.Remain[t.ID],
 				Department: t.Department, Areas: t.Areas, Majors: t.Majors,

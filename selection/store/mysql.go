@@ -157,7 +157,7 @@ func mysqlTLS(u *url.URL) (*tls.Config, error) {
 	}
 	switch mode, caFile := query.Get("tls"), query.Get("tls-ca"); {
 	case caFile == "" && (mode == "" || mode == "false"):
-		return nil, nil //nolint:nilnil // no TLS was asked for
+		return nil, nil // no TLS was asked for
 	case mode != "" && mode != "true":
 		return nil, errors.New("in --db, tls must be true; name a private authority with tls-ca=FILE")
 	default:
@@ -219,7 +219,7 @@ func (c sessionConnector) Connect(ctx context.Context) (driver.Conn, error) {
 		return nil, err
 	}
 	for _, statement := range c.statements {
-		if _, err := conn.(driver.ExecerContext).ExecContext(ctx, statement, nil); err != nil { //nolint:errcheck // the driver's connections are
+		if _, err := conn.(driver.ExecerContext).ExecContext(ctx, statement, nil); err != nil {
 			return nil, errors.Join(err, conn.Close())
 		}
 	}

@@ -73,10 +73,10 @@ func (tx *Tx) AddStudents(students []selection.Student) error {
 		s := &students[i]
 		return append(args, string(s.ID), s.Name, s.Major, gradeValue(s.Grade))
 	})
-	if err == nil {
-		err = tx.insertMany("choose_record (student_id)", len(students), func(args []any, i int) []any {
-			return append(args, string(students[i].ID))
-		})
+	if err == nil && len(students) > 0 {
+		// A student whose row was deleted by hand may still have a record.
+		_, err = tx.exec(`INSERT INTO choose_record (student_id) SELECT id FROM student s
+			WHERE NOT EXISTS (SELECT 1 FROM choose_record r WHERE r.student_id = s.id) ORDER BY id`)
 	}
 	return tx.afterRosterWrite(len(students), err)
 }

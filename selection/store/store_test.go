@@ -13,7 +13,7 @@ import (
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/auth"
 	"github.com/duoselect/duoselect/selection/store"
-	. "github.com/duoselect/duoselect/selection/store/storetest" //nolint:revive,staticcheck // reads as this package's own vocabulary
+	. "github.com/duoselect/duoselect/selection/store/storetest" //nolint:revive // reads as this package's own vocabulary
 	"github.com/duoselect/duoselect/testenv/need"
 )
 

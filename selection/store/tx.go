@@ -90,7 +90,7 @@ func (s *Store) transact(ctx context.Context, db *sql.DB, options *sql.TxOptions
 		return fmt.Errorf("begin a transaction in %s: %w", s.name, err)
 	}
 	// A lock wait undoes only its statement, so the rest is always rolled back.
-	defer sqlTx.Rollback() //nolint:errcheck // after a commit there is nothing to undo
+	defer sqlTx.Rollback()
 	if err := run(s.on(ctx, sqlTx)); err != nil {
 		return err
 	}

@@ -39,7 +39,7 @@ func listValue[T ~string](list []T) any {
 	if len(list) == 0 {
 		return nil
 	}
-	text, _ := json.Marshal(list) //nolint:errchkjson // strings always encode
+	text, _ := json.Marshal(list)
 	return string(text)
 }
 
