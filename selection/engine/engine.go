@@ -174,12 +174,14 @@ func (e *Engine) run(s *strategy, batch []*job) {
 			j.done <- struct{}{}
 		}
 	}
-	var err error
-	if len(batch) > 0 {
-		err = s.decide(batch)
+	makeRoom := sync.OnceFunc(func() { <-s.slots })
+	if len(batch) == 0 {
+		makeRoom()
+		return
 	}
-	<-s.slots
-	if len(batch) > 1 && (e.Store.Contended(err) || e.Store.BadData(err)) {
+	err := s.decide(batch, makeRoom)
+	makeRoom()
+	if s.batchSize > 1 && (e.Store.Contended(err) || e.Store.BadData(err)) {
 		// One locked or damaged row must not fail the others.
 		for _, j := range batch {
 			e.Metrics.Retries.Inc()
@@ -187,10 +189,8 @@ func (e *Engine) run(s *strategy, batch []*job) {
 		}
 		return
 	}
-	if len(batch) > 0 {
-		e.report(err, batch[0])
-		finish(batch...)
-	}
+	e.report(err, batch[0])
+	finish(batch...)
 }
 
 // admit answers the jobs that the guard refuses, and returns the rest.

@@ -51,26 +51,46 @@ func (s *Store) Decide(ctx context.Context, access Access, decide func(*Tx) erro
 // Receipts are read under the students' locks.
 func (tx *Tx) load(commands []*selection.Command) (*selection.Ledger, error) {
 	ledger := selection.NewLedger(tx.Cohort.Round, len(commands))
-	if err := tx.loadRecords(ledger, commands); err != nil {
+	ids := make([]selection.StudentID, 0, len(commands))
+	for _, cmd := range commands {
+		ids = append(ids, cmd.Students...)
+	}
+	students := keysOf(ids)
+	if err := tx.loadRecords(ledger, students); err != nil {
 		return nil, err
 	}
 	if err := tx.loadReceipts(ledger, commands); err != nil {
 		return nil, err
 	}
-	return ledger, tx.loadTeachers(ledger, commands)
+	if err := tx.loadTeachers(ledger, commands); err != nil {
+		return nil, err
+	}
+	return ledger, tx.loadMajors(ledger, students)
 }
 
-func (tx *Tx) loadRecords(ledger *selection.Ledger, commands []*selection.Command) error {
-	ids := make([]selection.StudentID, 0, len(commands))
-	for _, cmd := range commands {
-		ids = append(ids, cmd.Students...)
-	}
-	return tx.eachIn(selectRecords+"WHERE student_id IN", keysOf(ids), "ORDER BY student_id"+tx.rowLock, func(rows *sql.Rows) error {
+func (tx *Tx) loadRecords(ledger *selection.Ledger, students []any) error {
+	const query = "SELECT " + ownColumns + ", NULL FROM choose_record WHERE student_id IN"
+	return tx.eachIn(query, students, "ORDER BY student_id"+tx.rowLock, func(rows *sql.Rows) error {
 		record := new(selection.Record)
 		err := scanRecord(rows, record)
 		// Where damage left a student two rows, the one with a seat counts.
 		if other, ok := ledger.Records[record.Student]; !ok || !other.State.HoldsSeat() {
 			ledger.Records[record.Student] = record
+		}
+		return err
+	})
+}
+
+// loadMajors reads nothing where every teacher concerned takes every major.
+func (tx *Tx) loadMajors(ledger *selection.Ledger, students []any) error {
+	if !slices.ContainsFunc(slices.Collect(maps.Values(ledger.Teachers)), func(t *selection.Teacher) bool { return len(t.Majors) > 0 }) {
+		return nil
+	}
+	var id, major string
+	return tx.eachIn("SELECT id, major FROM student WHERE id IN", students, "", func(rows *sql.Rows) error {
+		err := rows.Scan(&id, &major)
+		if record, ok := ledger.Records[selection.StudentID(id)]; ok {
+			record.Major = major
 		}
 		return err
 	})
@@ -111,9 +131,9 @@ func (tx *Tx) loadTeachers(ledger *selection.Ledger, commands []*selection.Comma
 		}
 	}
 	keys := keysOf(slices.DeleteFunc(ids, func(id selection.TeacherID) bool { return id == "" }))
-	err := tx.eachIn("SELECT "+teacherColumns+" FROM teacher WHERE id IN", keys, "ORDER BY id"+tx.rowLock, func(rows *sql.Rows) error {
+	err := tx.eachIn("SELECT "+seatColumns+" FROM teacher WHERE id IN", keys, "ORDER BY id"+tx.rowLock, func(rows *sql.Rows) error {
 		teacher := new(selection.Teacher)
-		err := scanTeacher(rows, teacher)
+		err := scanSeats(rows, teacher)
 		ledger.Teachers[teacher.ID] = teacher
 		return err
 	})

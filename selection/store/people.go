@@ -8,14 +8,21 @@ import (
 )
 
 const (
-	teacherColumns = "id, name, department, areas, majors, capacity, remain, version, opening_held, capacity_set, removed"
+	// seatColumns are what a decision needs of a teacher.
+	seatColumns    = "id, majors, capacity, remain, version, capacity_set, removed"
+	teacherColumns = seatColumns + ", name, department, areas, opening_held"
 	studentColumns = "id, name, major, grade, removed"
 )
 
-func scanTeacher(rows *sql.Rows, t *selection.Teacher) (err error) {
+func scanTeacher(rows *sql.Rows, t *selection.Teacher) error {
+	return scanSeats(rows, t, &t.Name, &t.Department, &t.Areas, &t.OpeningHeld)
+}
+
+// scanSeats reads seatColumns, and then the columns that go into rest.
+func scanSeats(rows *sql.Rows, t *selection.Teacher, rest ...any) (err error) {
 	var majors []byte
-	if err := rows.Scan((*string)(&t.ID), &t.Name, &t.Department, &t.Areas, &majors,
-		&t.Capacity, &t.Remain, &t.Version, &t.OpeningHeld, &t.CapacitySet, &t.Removed); err != nil {
+	seats := []any{(*string)(&t.ID), &majors, &t.Capacity, &t.Remain, &t.Version, &t.CapacitySet, &t.Removed}
+	if err := rows.Scan(append(seats, rest...)...); err != nil {
 		return err
 	}
 	t.Majors, err = listOf[string](majors)

@@ -10,10 +10,9 @@ import (
 // heldStatuses is the SQL for State.HoldsSeat.
 const heldStatuses = "('" + string(selection.Selected) + "', '" + string(selection.Confirmed) + "')"
 
-// The major comes by subquery, since a join would lock the student's row too.
 const (
-	recordColumns = `student_id, teacher_id, status, version, source, round_id, since, choices, rejected_by,
-		(SELECT major FROM student s WHERE s.id = r.student_id)`
+	ownColumns    = "student_id, teacher_id, status, version, source, round_id, since, choices, rejected_by"
+	recordColumns = ownColumns + ", (SELECT major FROM student s WHERE s.id = r.student_id)"
 	selectRecords = "SELECT " + recordColumns + " FROM choose_record r "
 )
 
