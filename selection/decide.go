@@ -1,6 +1,9 @@
 package selection
 
-import "time"
+import (
+	"cmp"
+	"time"
+)
 
 // Facts are the rows that commands are decided on.
 type Facts struct {
@@ -19,7 +22,7 @@ type Decision struct {
 	// versions follow from them, and are the Ledger's to work out.
 	Records []Record
 	Teacher *Teacher  // a teacher changed directly
-	Student StudentID // whom a refusal concerns
+	Student StudentID // whom a refusal or a note concerns
 }
 
 // Decide judges one command. It does not change facts.
@@ -29,7 +32,7 @@ func Decide(facts *Facts, cmd *Command, now time.Time) Decision {
 		return j.changeTeacher(rule)
 	}
 	if cmd.Action == Note && cmd.Privileged() {
-		return Decision{Code: OK}
+		return Decision{Code: OK, Student: cmp.Or(cmd.Students...)}
 	}
 	rule, ok := recordRules[permission{cmd.Actor.Role, cmd.Action}]
 	if !ok || len(cmd.Students) == 0 {

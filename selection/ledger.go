@@ -73,6 +73,7 @@ func (l *Ledger) record(cmd *Command, decision Decision, fingerprint int64) Outc
 	case decision.Teacher != nil:
 		l.changeTeacher(entry, *decision.Teacher)
 	case len(decision.Records) == 0:
+		entry.Student = decision.Student
 		l.Entries = append(l.Entries, entry)
 	}
 	for _, after := range decision.Records {

@@ -131,6 +131,8 @@ func (o *Office) writeMerge(tx *store.Tx, merge rosterMerge) error {
 		note.Reason = fmt.Sprintf("an import brought back the %s %s", person.Role, person.ID)
 		if person.Role == selection.RoleTeacher {
 			note.Teacher = selection.TeacherID(person.ID)
+		} else {
+			note.Students = []selection.StudentID{selection.StudentID(person.ID)}
 		}
 		commands = append(commands, note)
 	}
