@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"io"
@@ -11,14 +12,13 @@ import (
 
 	"github.com/wlynxg/chardet"
 	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/simplifiedchinese"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"github.com/duoselect/duoselect/selection/tabular"
 )
 
-// sampleBytes is how much of a text file decides its encoding and separator.
+// sampleBytes is how much of a text file decides its separator.
 const sampleBytes = 128 << 10
 
 var (
@@ -28,7 +28,7 @@ var (
 )
 
 func readText(file tabular.File, headers matcher) ([]*grid, error) {
-	text, err := decode(file, headers)
+	text, err := decode(file)
 	if err != nil {
 		return nil, err
 	}
@@ -48,10 +48,10 @@ func readText(file tabular.File, headers matcher) ([]*grid, error) {
 	return []*grid{g}, err
 }
 
-func decode(file tabular.File, headers matcher) ([]byte, error) {
-	name := file.Encoding
-	if name == "" {
-		if name = guessEncoding(file.Data, headers); !trustedEncoding.MatchString(name) {
+func decode(file tabular.File) ([]byte, error) {
+	name := cmp.Or(file.Encoding, "utf-8")
+	if file.Encoding == "" && !utf8.Valid(file.Data) {
+		if name = chardet.Detect(file.Data).Encoding; !trustedEncoding.MatchString(name) {
 			return nil, refuse(file,
 				"this is not a workbook, and its text encoding is unclear (best guess %s); give --encoding, such as gb18030, or save it as .xlsx",
 				"该文件不是工作簿，文本编码也无法确定（最接近 %s）；请用 --encoding 指定（如 gb18030），或另存为 .xlsx", tabular.Quote(name))
@@ -65,22 +65,6 @@ func decode(file tabular.File, headers matcher) ([]byte, error) {
 	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(encoding.NewDecoder()), file.Data)
 	return text, err
-}
-
-// guessEncoding lets a Chinese header speak first: names are rare characters,
-// and the detector, which goes by frequency, takes a short roster for Russian.
-func guessEncoding(data []byte, headers matcher) string {
-	if utf8.Valid(data) && bytes.IndexByte(data, 0) < 0 {
-		return "utf-8"
-	}
-	sample := data[:min(len(data), sampleBytes)]
-	for header := range headers.known {
-		encoded, err := simplifiedchinese.GB18030.NewEncoder().Bytes([]byte(header))
-		if err == nil && string(encoded) != header && len(encoded) >= 4 && bytes.Contains(sample, encoded) {
-			return "gb18030"
-		}
-	}
-	return chardet.Detect(sample).Encoding
 }
 
 // separator picks the one under which the header is best recognised. Counting
