@@ -3,6 +3,7 @@ package office
 import (
 	"cmp"
 	"maps"
+	"slices"
 	"strconv"
 
 	"github.com/duoselect/duoselect/selection"
@@ -87,7 +88,7 @@ func (p PlaceStudents) plan(d *draft) error {
 	if err != nil {
 		return err
 	}
-	rankings, err := p.rankings(d)
+	rankings, err := p.rankings(d, people)
 	if err != nil {
 		return err
 	}
@@ -120,7 +121,7 @@ func (p PlaceStudents) plan(d *draft) error {
 }
 
 // rankings is those on file, overlaid with those given.
-func (p PlaceStudents) rankings(d *draft) (store.Rankings, error) {
+func (p PlaceStudents) rankings(d *draft, people enrolled) (store.Rankings, error) {
 	given := len(p.Rankings.Rankings) > 0 || len(p.Rankings.Problems) > 0
 	if p.Method != selection.FromStable {
 		if given {
@@ -133,13 +134,19 @@ func (p PlaceStudents) rankings(d *draft) (store.Rankings, error) {
 	if err != nil || !given {
 		return rankings, err
 	}
-	merge, err := planLists(d.tx, p.Rankings, true)
-	for _, note := range merge.Notes {
+	if d.round.Mode != selection.Ranked {
+		return nil, selection.Refusef("a rush round has no lists for teachers' rankings to decide: leave them out", "抢选轮次没有志愿，用不到导师排序：请去掉排序")
+	}
+	merge := listMerge{people: people, replace: true, problems: slices.Clone(p.Rankings.Problems), rankings: store.Rankings{}}
+	for _, list := range p.Rankings.Rankings {
+		merge.mergeRanking(list, rankings[selection.TeacherID(list.Owner.ID)])
+	}
+	for _, note := range slices.Concat(p.Rankings.Notes, merge.Notes) {
 		d.warn("%s", "%s", selection.Text{EN: note.In(selection.English), ZH: note.In(selection.Chinese)})
 	}
 	maps.Copy(rankings, merge.rankings)
 	d.writes = append(d.writes, func() error { return d.tx.SaveRankings(merge.rankings) })
-	return rankings, err
+	return rankings, merge.problems.Err()
 }
 
 // addLists gives each student their whole list, less the teachers whom the rules bar. A choice
