@@ -68,7 +68,7 @@ func (h *Health) probeDatabase(ctx context.Context) {
 	err := h.Store.CheckWritable(probe)
 	switch {
 	case ctx.Err() != nil: // this process is stopping, not the database
-	case err == nil || h.Store.Contended(err): // a long step of the office's is no outage
+	case err == nil:
 		h.failures = 0
 		h.Alerts.Resolve(topicDatabase, say(h.Lang, "The database works again", "数据库已恢复"))
 		if waits, err := h.Store.RowLockWaits(probe); err == nil {

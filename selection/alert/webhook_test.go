@@ -103,13 +103,13 @@ func TestOddAnswersAreFailures(t *testing.T) {
 
 func TestNewWebhook(t *testing.T) {
 	for url, want := range map[string]Service{
-		"https://OAPI.dingtalk.com/robot/send?access_token=x\r\n": DingTalk,
-		"https://qyapi.weixin.qq.com/cgi-bin/webhook/send?key=x":  WeCom,
-		"https://open.feishu.cn/open-apis/bot/v2/hook/x":          Feishu,
-		"https://hooks.slack.com/services/x":                      Slack,
-		"http://127.0.0.1/hook":                                   JSON,
+		"https://OAPI.dingtalk.com/robot/send?access_token=x":    DingTalk,
+		"https://qyapi.weixin.qq.com/cgi-bin/webhook/send?key=x": WeCom,
+		"https://open.feishu.cn/open-apis/bot/v2/hook/x":         Feishu,
+		"https://hooks.slack.com/services/x":                     Slack,
+		"http://127.0.0.1/hook":                                  JSON,
 	} {
-		if webhook, err := NewWebhook("", url, ""); err != nil || webhook.Service() != want {
+		if webhook, err := NewWebhook("", " "+url+"\r\n", ""); err != nil || webhook.Service() != want {
 			t.Errorf("%q: %v, want %s", url, err, want)
 		}
 	}

@@ -102,12 +102,17 @@ func TestTheCommandsThatFindingsNameDoMendThem(t *testing.T) {
 	storetest.Exec(t, db, "UPDATE teacher SET capacity = 2 WHERE id = 'T0000'")
 	storetest.Exec(t, db, "UPDATE choose_record SET status = 'CONFIRMED', teacher_id = 'T0001' WHERE student_id = 'S000003'")
 	storetest.Exec(t, db, "UPDATE choose_record SET status = 'SELECTED', teacher_id = 'T0001' WHERE student_id = 'S000004'")
+	storetest.Exec(t, db, "DELETE FROM student WHERE id = 'S000000'")
+	roster := filepath.Join(t.TempDir(), "students.csv")
+	if err := os.WriteFile(roster, []byte("id,name\nS000000,学生0\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
 	var report struct{ Findings []struct{ Otherwise string } }
 	if err := json.Unmarshal([]byte(admin.types("reconcile --repair --json", 3)), &report); err != nil {
 		t.Fatal(err)
 	}
 	for _, finding := range report.Findings {
-		for command := range strings.SplitSeq(finding.Otherwise, " && ") {
+		for command := range strings.SplitSeq(strings.Replace(finding.Otherwise, "FILE", roster, 1), " && ") {
 			admin.types(strings.TrimPrefix(command, "duoselect "), 0)
 		}
 	}
