@@ -123,3 +123,12 @@ func (r Round) Validate() error {
 	}
 	return nil
 }
+
+// dated is the time of a decision made at now. A clock behind the one that closed
+// the round must not date a result before the deadline, where students would see it.
+func (r Round) dated(now time.Time) time.Time {
+	if r.Status == Closed && now.Before(r.Closes) {
+		return r.Closes
+	}
+	return now
+}

@@ -27,7 +27,7 @@ type Decision struct {
 
 // Decide judges one command. It does not change facts.
 func Decide(facts *Facts, cmd *Command, now time.Time) Decision {
-	j := judge{facts, cmd, now}
+	j := judge{facts, cmd, facts.Round.dated(now)}
 	if rule, ok := teacherRowRules[cmd.Action]; ok && cmd.Privileged() {
 		return j.changeTeacher(rule)
 	}

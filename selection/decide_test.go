@@ -143,6 +143,14 @@ func TestAClosedRoundRefusesARequestThatArrivedInTime(t *testing.T) {
 	}
 }
 
+func TestASlowClockCannotUnsealAResult(t *testing.T) {
+	l, cmd := sample(Ranked), teacher("B", Confirm, "waits").at(closes.Add(-time.Second))
+	l.Round.Status = Closed
+	if code, shown := l.Apply(&cmd).Code, l.Records["waits"].ShownToStudent(l.Round, closes); code != OK || shown.State != Selecting {
+		t.Errorf("got %s, and the student sees %s", code, shown.State)
+	}
+}
+
 func TestAnExpiredTokenIsJournalledSoThatACopyCannotTakeEffect(t *testing.T) {
 	l, timely := sample(Rush), student("new", Select, "B")
 	timely.Token = Token{ID: TokenID{1}, Expires: during.Add(time.Second)}

@@ -62,7 +62,7 @@ func (l *Ledger) record(cmd *Command, decision Decision, fingerprint int64) Outc
 	}
 	first := len(l.Entries)
 	entry := Entry{
-		At: cmd.At, Round: l.Round.ID, RequestID: cmd.RequestID,
+		At: l.Round.dated(cmd.At), Round: l.Round.ID, RequestID: cmd.RequestID,
 		Actor: cmd.Actor.Role, Action: cmd.Action, Teacher: cmd.Teacher, From: cmd.From, Choices: cmd.Choices,
 		Detail: cmd.Reason, Code: decision.Code,
 	}

@@ -141,6 +141,14 @@ func (d *draft) removeTeacher(who Person, reason string) error {
 		return err
 	}
 	id := selection.TeacherID(who.ID)
+	// Past the deadline, editing only the lists of those still waiting would tell them so.
+	if d.round.Phase(d.clock.Now) == selection.PhaseClosed {
+		strikes := d.sweep(people, selection.Advance, "", func(r selection.Record) bool { return r.State == selection.Selecting && r.Teacher == id })
+		if d.foresee(people, strikes); len(strikes) > 0 {
+			d.warn("the current choice of %s is struck", "将划去 %s的当前志愿", studentCount(len(strikes)))
+		}
+		return nil
+	}
 	withdrawals := d.sweep(people, selection.Withdraw, "", func(r selection.Record) bool {
 		return r.State == selection.Selecting && r.Rank(id) > 0
 	})

@@ -152,13 +152,7 @@ func (d *draft) write() error {
 
 // command adds a command of the office to the draft.
 func (d *draft) command(action selection.Action, reason string, students ...selection.StudentID) *selection.Command {
-	at := d.clock.Now
-	// A clock behind the one that closed the round must not date a result before the deadline,
-	// where students would see it.
-	if d.round.Status == selection.Closed && at.Before(d.round.Closes) {
-		at = d.round.Closes
-	}
-	cmd := &selection.Command{Action: action, Actor: selection.Office, At: at, Students: students, Reason: reason}
+	cmd := &selection.Command{Action: action, Actor: selection.Office, At: d.clock.Now, Students: students, Reason: reason}
 	d.commands = append(d.commands, cmd)
 	return cmd
 }
