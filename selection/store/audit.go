@@ -117,8 +117,16 @@ func (tx *Tx) Recount(teachers []selection.TeacherID) (map[selection.TeacherID]R
 		return nil, err
 	}
 	counts := make(map[selection.TeacherID]Recounted, len(ledger.Teachers))
-	for id, teacher := range ledger.Teachers {
-		counts[id] = Recounted{*teacher, ledger.Held[id]}
-	}
-	return counts, nil
+	// A decision loads no names, and a repair reports them.
+	err := tx.eachIn("SELECT id, name FROM teacher WHERE id IN", keysOf(teachers), "", func(rows *sql.Rows) error {
+		var id selection.TeacherID
+		var name string
+		err := rows.Scan(&id, &name)
+		if teacher, ok := ledger.Teachers[id]; ok {
+			teacher.Name = name
+			counts[id] = Recounted{*teacher, ledger.Held[id]}
+		}
+		return err
+	})
+	return counts, err
 }

@@ -195,6 +195,7 @@ func TestDriftIsHealedAndToldByEveryKindOfWatcher(t *testing.T) {
 }
 
 func watchHealAndTell(t *testing.T, url, line string) {
+	const healed = "T0001 导师1: remain 0 → remain 3"
 	admin, db := seatedCohort(t, url, 2)
 	robot := &alerttest.Robot{Service: "dingtalk", Secret: "SEC5d1e8b7a"}
 	admin.env["DUOSELECT_ALERT_WEBHOOK"], admin.env["DUOSELECT_ALERT_SECRET"] = robot.Listen(t), robot.Secret
@@ -202,7 +203,7 @@ func watchHealAndTell(t *testing.T, url, line string) {
 	defer stop()
 	go func() {
 		defer stop()
-		for damaged := false; ctx.Err() == nil && !strings.Contains(strings.Join(robot.Texts(), ""), "T0001 导师1: remain 0 → remain 3"); {
+		for damaged := false; ctx.Err() == nil && !strings.Contains(strings.Join(robot.Texts(), ""), healed); {
 			time.Sleep(20 * time.Millisecond)
 			var unhandled int
 			if !damaged && db.QueryRowContext(ctx, "SELECT COUNT(*) FROM outbox").Scan(&unhandled) == nil && unhandled == 0 {
@@ -212,7 +213,7 @@ func watchHealAndTell(t *testing.T, url, line string) {
 		}
 	}()
 	status, _, log := admin.run(ctx, line+" --reconcile-every 200ms --alert-service dingtalk")
-	if status != 0 || len(robot.Texts()) == 0 || !strings.Contains(log, "remain 0 → remain 3") || strings.Contains(log, alerttest.Token) {
+	if status != 0 || !strings.Contains(strings.Join(robot.Texts(), ""), healed) || !strings.Contains(log, healed) || strings.Contains(log, alerttest.Token) {
 		t.Errorf("exit %d, alerts %q, log:\n%s", status, robot.Texts(), log)
 	}
 	admin.types("reconcile", 0)
