@@ -13,7 +13,7 @@ const (
 	// auditRest times an audit's own length pass before the next, so that an
 	// open overview takes little from a rush however large the cohort.
 	auditRest = 30
-	// auditWait is how long a page waits for a verdict before showing the last.
+	// auditWait is how long a page waits for the first verdict. After that it shows the last.
 	auditWait = 100 * time.Millisecond
 )
 
@@ -33,34 +33,33 @@ type auditCache struct {
 }
 
 func (p *pages) latestVerdict() verdict {
-	if p.audits.claim() {
-		done := make(chan struct{})
-		go func() {
-			defer close(done)
-			p.audit()
-		}()
+	latest, claimed := p.audits.claim()
+	if !claimed {
+		return latest
+	}
+	fresh := make(chan verdict, 1)
+	go func() { fresh <- p.audit() }()
+	if latest.At.IsZero() {
 		select {
-		case <-done:
+		case latest = <-fresh:
 		case <-time.After(auditWait):
 		}
 	}
-	p.audits.mu.Lock()
-	defer p.audits.mu.Unlock()
-	return p.audits.latest
+	return latest
 }
 
-// claim reports whether the caller is to run the next audit.
-func (c *auditCache) claim() bool {
+// claim returns the latest verdict, and whether the caller is to run the next audit.
+func (c *auditCache) claim() (verdict, bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.running || time.Now().Before(c.due) {
-		return false
+		return c.latest, false
 	}
 	c.running = true
-	return true
+	return c.latest, true
 }
 
-func (p *pages) audit() {
+func (p *pages) audit() verdict {
 	ctx, cancel := context.WithTimeout(context.Background(), officePatience)
 	defer cancel()
 	began := time.Now()
@@ -73,4 +72,5 @@ func (p *pages) audit() {
 	p.audits.mu.Lock()
 	defer p.audits.mu.Unlock()
 	p.audits.latest, p.audits.due, p.audits.running = verdict{began, err != nil, findings}, time.Now().Add(rest), false
+	return p.audits.latest
 }

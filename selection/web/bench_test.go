@@ -106,7 +106,7 @@ func (c *crowd) send(via *fasthttp.HostClient, path, body string, headers ...str
 		request.Header.Set(headers[i], headers[i+1])
 	}
 	if err := via.DoTimeout(request, response, patience); err != nil || response.StatusCode() >= http.StatusBadRequest {
-		c.t.Errorf("%s: %d %s %v", path, response.StatusCode(), response.Body(), err)
+		c.t.Errorf("%s: status %d, error %v", path, response.StatusCode(), err)
 	}
 	return append(reply, response.Body()...), string(response.Header.Peek("ETag"))
 }
@@ -115,7 +115,7 @@ func (c *crowd) send(via *fasthttp.HostClient, path, body string, headers ...str
 func (c *crowd) rush() time.Duration {
 	const atOnce = 500
 	now := time.Now()
-	check(c.t, office.New(c.store, time.Now).ResetRehearsal(c.t.Context(), selection.Rush, now, now.Add(time.Hour), 0))
+	check(c.t, office.New(c.store, time.Now).ResetRehearsal(c.t.Context(), selection.Rush, now, now.Add(time.Hour), office.DefaultMaxChoices))
 	var next atomic.Int64
 	var students sync.WaitGroup
 	began := time.Now()

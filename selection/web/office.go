@@ -51,10 +51,11 @@ type progress struct {
 }
 
 func (v *visit) overview() (err error) {
-	p := progress{Audit: v.latestVerdict()}
+	var p progress
 	if p.Status, err = v.Office.Status(v.ctx); err != nil {
 		return err
 	}
+	p.Audit = v.latestVerdict()
 	p.ByDemand = slices.SortedStableFunc(slices.Values(p.Teachers), func(a, b office.TeacherStatus) int { return cmp.Compare(b.Demand, a.Demand) })
 	for _, teacher := range p.Teachers {
 		if p.Scale = max(p.Scale, teacher.Capacity, teacher.Demand); teacher.Unanswered > 0 {

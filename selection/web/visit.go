@@ -147,6 +147,6 @@ func (v *visit) refuse(status int, why selection.Text) {
 
 func (v *visit) logFailure(err error) {
 	if err != nil {
-		v.Log.Error("a page failed", "path", string(v.request.Path()), "error", err)
+		v.complain.Do(func() { v.Log.Error("a page failed", "path", pathOf(v.request), "error", err) })
 	}
 }

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/valyala/fasthttp"
+	"golang.org/x/sync/semaphore"
+	"golang.org/x/time/rate"
 
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
@@ -52,6 +54,10 @@ const (
 	officePatience = 4 * time.Minute
 )
 
+// studentsAtOnce is how many students' pages are made at a time. The rest wait
+// here, and not for the connections that the office and the API also read through.
+const studentsAtOnce = 3
+
 type pages struct {
 	Config
 	server    *server.Server
@@ -60,6 +66,8 @@ type pages struct {
 	directory directoryCache
 	audits    auditCache
 	routes    map[string]route
+	turns     *semaphore.Weighted
+	complain  rate.Sometimes // a database that is down fails every open page
 }
 
 type route struct {
@@ -69,13 +77,13 @@ type route struct {
 
 // New returns the handler of every path that is not the API's.
 func New(s *server.Server, config Config) fasthttp.RequestHandler {
-	p := &pages{Config: config, server: s, assets: loadAssets()}
+	p := &pages{Config: config, server: s, assets: loadAssets(), turns: semaphore.NewWeighted(studentsAtOnce), complain: rate.Sometimes{Interval: time.Second}}
 	p.templates = parseTemplates(p.assets)
 	p.routes = map[string]route{
 		"GET /":                {"", (*visit).home},
 		"GET /sign-in":         {"", (*visit).signIn},
-		"GET /student":         {selection.RoleStudent, (*visit).student},
-		"GET /student/history": {selection.RoleStudent, (*visit).studentHistory},
+		"GET /student":         {selection.RoleStudent, inTurn((*visit).student)},
+		"GET /student/history": {selection.RoleStudent, inTurn((*visit).studentHistory)},
 		"GET /teacher":         {selection.RoleTeacher, (*visit).teacher},
 		"GET /teacher/list":    {selection.RoleTeacher, (*visit).teacherList},
 	}
@@ -112,6 +120,16 @@ func (p *pages) serve(request *fasthttp.RequestCtx) {
 		if err := route.serve(v); err != nil {
 			v.fail(err)
 		}
+	}
+}
+
+func inTurn(serve func(*visit) error) func(*visit) error {
+	return func(v *visit) error {
+		if err := v.turns.Acquire(v.ctx, 1); err != nil {
+			return err
+		}
+		defer v.turns.Release(1)
+		return serve(v)
 	}
 }
 

@@ -30,9 +30,9 @@ async function settle(decision) {
   const { code, message } = reply.json;
   if (code === "ok") notify("good", decision.done);
   else notify("bad", phrase(`refused-${code}`) ?? message ?? phrase("unreachable"));
-  // A full teacher changed nothing, and in a rush the next click must not wait.
-  if (code !== "full") await refresh();
-  document.dispatchEvent(new Event("decided"));
+  // A page that can show a fresh answer by itself cancels the event, and spares the server a rendering.
+  const detail = reply.headers.has("Idempotent-Replayed") ? {} : reply.json;
+  if (document.dispatchEvent(new CustomEvent("decided", { detail, cancelable: true }))) await refresh();
   setDeciding(false);
 }
 

@@ -116,6 +116,14 @@ export async function refresh() {
   if (reply.text !== lastHTML) replaceLive(reply.text);
 }
 
+// amendLive lets change bring #live up to date by itself. A rendering that is on its way is older.
+export function amendLive(change) {
+  latestRefresh++;
+  lastHTML = undefined;
+  change();
+  tick();
+}
+
 // replaceLive keeps what the reader has scrolled, ticked and focused.
 function replaceLive(html) {
   const live = $("#live");

@@ -1,7 +1,7 @@
 // The student's page. Where they stand is rendered by the server into #live. The
 // teacher list is the same for everyone, so it comes from the API's cache.
 
-import { $, $$, ask, every, jitter, noteAnswer, phrase, refresh, request, sleep } from "./page.js";
+import { $, $$, amendLive, ask, every, jitter, noteAnswer, phrase, refresh, request, sleep } from "./page.js";
 import { decide, deciding, enable, onAction, resume } from "./decide.js";
 
 const teachers = new Map(); // by ID, each with its card
@@ -36,16 +36,20 @@ async function loadTeachers() {
   return true;
 }
 
+function describe(teacher, card) {
+  $("h3", card).textContent = teacher.name;
+  $(".avatar", card).textContent = [...teacher.name][0] ?? "";
+  $(".meta", card).textContent = [teacher.department, teacher.id].filter(Boolean).join(" · ");
+  $("button", card).dataset.teacher = teacher.id;
+}
+
 function newCard(teacher, index) {
   const card = $("#teacher-card").content.firstElementChild.cloneNode(true);
   const [heading, button] = [$("h3", card), $("button", card)];
   heading.id = `teacher-${index}`;
-  heading.textContent = teacher.name;
-  $(".avatar", card).textContent = [...teacher.name][0] ?? "";
-  $(".meta", card).textContent = [teacher.department, teacher.id].filter(Boolean).join(" · ");
+  describe(teacher, card);
   $(".areas", card).textContent = teacher.areas ?? "";
   $(".majors", card).textContent = teacher.majors ? phrase("majors", { majors: teacher.majors.join(" / ") }) : "";
-  button.dataset.teacher = teacher.id;
   button.setAttribute("aria-describedby", heading.id);
   return card;
 }
@@ -128,6 +132,29 @@ async function refreshSeats() {
   paint();
 }
 
+// showAnswer shows a rush's two usual answers by itself: thousands of pages get
+// one in the same second, and a rendering costs the server more than a decision.
+function showAnswer(event) {
+  const { code, state, teacher_id: seat, version } = event.detail;
+  if (code === "ok" && state === "SELECTED" && teachers.has(seat)) {
+    event.preventDefault();
+    amendLive(() => showSeat(seat, version));
+    return;
+  }
+  if (code === "full") event.preventDefault();
+  refreshSeats();
+}
+
+function showSeat(seat, version) {
+  const [before, state, teacher] = [standing(), "SELECTED", teachers.get(seat)];
+  const panel = $("#seated").content.firstElementChild.cloneNode(true);
+  describe(teacher, panel);
+  Object.assign(panel.dataset, { state, standing: JSON.stringify({ ...before, state, seat, version }) });
+  $("#standing").replaceWith(panel);
+  // A guess, until the next count arrives.
+  teacher.remain = Math.min(teacher.remain, teacher.capacity - 1);
+}
+
 const send = (route, body, done) => decide(route, { ...body, version: standing().version }, done);
 
 onAction({
@@ -155,7 +182,7 @@ onAction({
 });
 
 document.addEventListener("pagechange", paint);
-document.addEventListener("decided", refreshSeats);
+document.addEventListener("decided", showAnswer);
 $("#filters").addEventListener("input", filter);
 $("#filters").addEventListener("submit", (event) => event.preventDefault());
 
