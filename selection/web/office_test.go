@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/store/storetest"
 )
 
 func TestOfficeImportsARosterAndIssuesCodes(t *testing.T) {
@@ -63,4 +64,14 @@ func TestDemoIsThrownAwayAndLeavesTheRealDatabaseAlone(t *testing.T) {
 	if _, err := os.Stat(database); err == nil {
 		t.Error("the demo created --db")
 	}
+}
+
+func TestOverviewShowsAViolatedAudit(t *testing.T) {
+	t.Parallel()
+	db := sqlitePath(t)
+	cohort := storetest.New(t, db, small)
+	storetest.Exec(t, storetest.SQL(t, db), "UPDATE teacher SET remain = 9 WHERE id = ?", teacher(1).ID)
+	b := serve(t, db, cohort, "--reconcile-every", "off").signIn(selection.Office)
+	b.see("#audit", "Violated")
+	b.see("#audit", teacher(1).ID)
 }

@@ -95,11 +95,11 @@ func (o *pagesOptions) printSignIns(out *render.Printer) {
 	if !o.demo {
 		return
 	}
-	out.Linef("\nThis rehearsal is thrown away at Ctrl-C. Sign in as:\n", "\n这是一次演练，按 Ctrl-C 后即丢弃。可用以下身份登录：\n")
+	out.Linef("This rehearsal is thrown away at Ctrl-C. Sign in with a role, its ID and its access code:", "这是一次演练，按 Ctrl-C 后即丢弃。可用以下身份、账号和访问码登录：")
 	for _, s := range o.signIns {
 		out.Linef("  %-8s %-11s %s  %s", "  %-8s %-11s %s  %s", s.Role, s.ID, s.Code, s.Name)
 	}
 	student, teacher := o.signIns[0], o.signIns[1]
-	out.Linef("\nTry it: as the student select %s, as the teacher accept %s, then as the office close and publish the round.",
-		"\n试一试：以学生身份选择 %s，以导师身份接收 %s，再以教务身份截止并公布本轮。", teacher.Name, student.Name)
+	out.Linef("Try it: as the student select %s, as the teacher accept %s, then as the office close and publish the round.",
+		"试一试：以学生身份选择 %s，以导师身份接收 %s，再以教务身份截止并公布本轮。", teacher.Name, student.Name)
 }
