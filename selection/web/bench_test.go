@@ -60,13 +60,16 @@ func BenchmarkRushBesideOpenPages(b *testing.B) {
 			c := newCrowd(b, database(b))
 			var alone, beside, slowestPage time.Duration
 			for b.Loop() {
+				c.emptySeats()
 				alone += c.rush()
+				c.emptySeats()
 				ctx, stop := context.WithCancel(b.Context())
 				var pages sync.WaitGroup
 				for _, cookie := range c.cookies {
 					pages.Go(func() { c.keepFresh(ctx, cookie) })
 				}
-				time.Sleep(seatsEvery) // until every page has asked once
+				c.client(selection.Office).get("/office") // the office, too, is there before the opening
+				time.Sleep(seatsEvery)                    // until every page has asked once
 				pages.Go(func() { slowestPage = max(slowestPage, c.readOfficePages(ctx)) })
 				beside += c.rush()
 				stop()
@@ -105,17 +108,25 @@ func (c *crowd) send(via *fasthttp.HostClient, path, body string, headers ...str
 	for i := 0; i < len(headers); i += 2 {
 		request.Header.Set(headers[i], headers[i+1])
 	}
-	if err := via.DoTimeout(request, response, patience); err != nil || response.StatusCode() >= http.StatusBadRequest {
+	err := via.DoTimeout(request, response, patience)
+	for retries := 5; retries > 0 && err == nil && response.StatusCode() == http.StatusServiceUnavailable; retries-- {
+		time.Sleep(time.Second) // as Retry-After asks; the wait counts against the rush
+		err = via.DoTimeout(request, response, patience)
+	}
+	if err != nil || response.StatusCode() >= http.StatusBadRequest {
 		c.t.Errorf("%s: status %d, error %v", path, response.StatusCode(), err)
 	}
 	return append(reply, response.Body()...), string(response.Header.Peek("ETag"))
 }
 
-// rush empties the seats, and times every student taking one: a token, then a selection.
-func (c *crowd) rush() time.Duration {
-	const atOnce = 500
+func (c *crowd) emptySeats() {
 	now := time.Now()
 	check(c.t, office.New(c.store, time.Now).ResetRehearsal(c.t.Context(), selection.Rush, now, now.Add(time.Hour), office.DefaultMaxChoices))
+}
+
+// rush times every student taking one: a token, then a selection.
+func (c *crowd) rush() time.Duration {
+	const atOnce = 500
 	var next atomic.Int64
 	var students sync.WaitGroup
 	began := time.Now()

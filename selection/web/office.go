@@ -52,7 +52,7 @@ type progress struct {
 
 func (v *visit) overview() (err error) {
 	var p progress
-	if p.Status, err = v.Office.Status(v.ctx); err != nil {
+	if p.Status, err = v.status(); err != nil {
 		return err
 	}
 	p.Audit = v.latestVerdict()

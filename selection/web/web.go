@@ -64,6 +64,7 @@ type pages struct {
 	assets    assets
 	templates templates
 	directory directoryCache
+	counts    countCache
 	audits    auditCache
 	routes    map[string]route
 	turns     *semaphore.Weighted
