@@ -81,9 +81,11 @@ func (tx *Tx) AddStudents(students []selection.Student) error {
 		return append(args, string(s.ID), s.Name, s.Major, gradeValue(s.Grade))
 	})
 	if err == nil && len(students) > 0 {
-		// A student whose row was deleted by hand may still have a record.
+		// A student whose row was deleted by hand may still have a record. Records
+		// go in out of order: in order they would pack their pages full, and each
+		// one that grew by a seat would have its page rebuilt in mid-rush.
 		_, err = tx.exec(`INSERT INTO choose_record (student_id) SELECT id FROM student s
-			WHERE NOT EXISTS (SELECT 1 FROM choose_record r WHERE r.student_id = s.id) ORDER BY id`)
+			WHERE NOT EXISTS (SELECT 1 FROM choose_record r WHERE r.student_id = s.id) ORDER BY SUBSTR(id, -1), id`)
 	}
 	return tx.afterRosterWrite(len(students), err)
 }
