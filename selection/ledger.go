@@ -1,6 +1,9 @@
 package selection
 
-import "fmt"
+import (
+	"fmt"
+	"maps"
+)
 
 // Ledger decides commands one after another on facts held in memory, and
 // gathers what must be written for them. Every change to a seat passes through
@@ -31,6 +34,34 @@ func NewLedger(round Round, size int) *Ledger {
 		RecordsBefore:  make(map[StudentID]Record, size),
 		TeachersBefore: map[TeacherID]Teacher{},
 	}
+}
+
+// Rewound is a new ledger with the students and receipts that l began with, and no teachers.
+func (l *Ledger) Rewound() *Ledger {
+	start := NewLedger(l.Round, len(l.Records))
+	records := make([]Record, 0, len(l.Records))
+	for id, record := range l.Records {
+		before, changed := l.RecordsBefore[id]
+		if !changed {
+			before = *record
+		}
+		records = append(records, before)
+		start.Records[id] = &records[len(records)-1]
+	}
+	maps.Copy(start.Receipts, l.Receipts)
+	for i := range l.Entries {
+		delete(start.Receipts, l.Entries[i].Token)
+	}
+	return start
+}
+
+// ApplyAll applies commands in order.
+func (l *Ledger) ApplyAll(commands []*Command) []Outcome {
+	outcomes := make([]Outcome, len(commands))
+	for i, cmd := range commands {
+		outcomes[i] = l.Apply(cmd)
+	}
+	return outcomes
 }
 
 // Apply decides cmd, or repeats the answer that its token already has.

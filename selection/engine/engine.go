@@ -5,6 +5,7 @@ package engine
 import (
 	"fmt"
 	"log/slog"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -39,6 +40,7 @@ type Engine struct {
 	queue      chan *job
 	strategies map[selection.Strategy]*strategy
 	current    atomic.Pointer[strategy]
+	aheadFrom  atomic.Int64 // when batches may work ahead again, in Unix nanoseconds
 	closing    chan struct{}
 	running    sync.WaitGroup
 	complain   rate.Sometimes // an outage fails every batch, and one line a second says so
@@ -130,6 +132,8 @@ func (e *Engine) Close() {
 // There is no timer: a lone request goes at once, and a crowd makes a batch
 // while the one before it commits.
 func (e *Engine) dispatch() {
+	last := newTurn(nil)
+	last.end()
 	for {
 		select {
 		case <-e.closing:
@@ -137,35 +141,49 @@ func (e *Engine) dispatch() {
 		case first := <-e.queue:
 			s := e.current.Load()
 			s.slots <- struct{}{}
-			if batch := e.take(first, s.batchSize); len(batch) > 0 {
-				e.running.Go(func() { e.run(s, batch) })
-			} else {
-				<-s.slots
+			batch, t := []*job{first}, newTurn(last)
+			if s.batchSize > 1 {
+				batch = e.gather(batch, last, s.batchSize)
+				last, t.size = t, len(batch)
 			}
+			e.running.Go(func() { e.run(s, batch, t) })
 		}
 	}
 }
 
-// take gathers up to size jobs from the queue, dropping those whose callers have given up.
-func (e *Engine) take(next *job, size int) []*job {
-	batch, now := make([]*job, 0, min(size, len(e.queue)+1)), time.Now()
-	for {
-		if now.Before(next.deadline) {
-			batch = append(batch, next)
+// gather adds to a batch from the queue until the last batch is about to commit,
+// or until this one is as large, and so worth starting beside it.
+func (e *Engine) gather(batch []*job, last *turn, limit int) []*job {
+	for waiting := true; waiting && len(batch) < max(last.size, minAhead); {
+		select {
+		case j := <-e.queue:
+			batch = append(batch, j)
+		case <-last.locked:
+			waiting = false
 		}
-		if len(batch) == size || len(e.queue) == 0 {
-			return batch
-		}
-		next = <-e.queue
 	}
+	<-last.decided
+	for len(batch) < limit && len(e.queue) > 0 {
+		batch = append(batch, <-e.queue)
+	}
+	return batch
 }
 
 // run takes a batch through the guard and the strategy, and answers it.
-func (e *Engine) run(s *strategy, batch []*job) {
+func (e *Engine) run(s *strategy, batch []*job, t *turn) {
+	now := time.Now()
+	batch = slices.DeleteFunc(batch, func(j *job) bool { return !now.Before(j.deadline) }) // their callers have given up
 	var admission guard.Admission
-	if !s.unguarded {
+	if len(batch) > 0 && !s.unguarded {
 		admission, batch = e.admit(batch)
 	}
+	var err error
+	if len(batch) > 0 {
+		err = s.decide(batch, t)
+	}
+	t.end()
+	<-s.slots
+
 	finish := func(done ...*job) {
 		if !s.unguarded {
 			admission.Release(claimsOf(done))
@@ -174,13 +192,6 @@ func (e *Engine) run(s *strategy, batch []*job) {
 			j.done <- struct{}{}
 		}
 	}
-	makeRoom := sync.OnceFunc(func() { <-s.slots })
-	if len(batch) == 0 {
-		makeRoom()
-		return
-	}
-	err := s.decide(batch, makeRoom)
-	makeRoom()
 	if s.batchSize > 1 && (e.Store.Contended(err) || e.Store.BadData(err)) {
 		// One locked or damaged row must not fail the others.
 		for _, j := range batch {
@@ -189,7 +200,9 @@ func (e *Engine) run(s *strategy, batch []*job) {
 		}
 		return
 	}
-	e.report(err, batch[0])
+	if err != nil {
+		e.report(err, batch[0])
+	}
 	finish(batch...)
 }
 

@@ -12,6 +12,8 @@ import (
 
 const (
 	maxBatch = 1000 // under guard.MaxClaims
+	// One batch writes its students while the other has the teachers and commits.
+	batchSlots = 2
 	// Strategies that decide one request at a time need many at once, as some sleep between attempts.
 	lockingSlots  = 8
 	retryingSlots = 64
@@ -29,32 +31,25 @@ type strategy struct {
 	name      selection.Strategy
 	batchSize int
 	slots     chan struct{} // one for each batch under way
-	// decide may call makeRoom to let the next batch begin before it returns.
-	decide    func(batch []*job, makeRoom func()) error
+	decide    func([]*job, *turn) error
 	unguarded bool
 }
 
 func (e *Engine) newStrategies() map[selection.Strategy]*strategy {
 	strategies := map[selection.Strategy]*strategy{}
-	add := func(name selection.Strategy, batchSize, slots int, decide func([]*job, func()) error) {
+	add := func(name selection.Strategy, batchSize, slots int, decide func([]*job, *turn) error) {
 		strategies[name] = &strategy{name, batchSize, make(chan struct{}, slots), decide, name == selection.Naive}
 	}
-	alone := func(decide func(*job) error) func([]*job, func()) error {
-		return func(batch []*job, _ func()) error { return decide(batch[0]) }
+	alone := func(decide func(*job) error) func([]*job, *turn) error {
+		return func(batch []*job, _ *turn) error { return decide(batch[0]) }
 	}
-	add(selection.Batch, maxBatch, 1, e.batch)
+	add(selection.Batch, maxBatch, batchSlots, e.batch)
 	add(selection.Optimistic, 1, retryingSlots, alone(e.optimistic))
 	add(selection.Pessimistic, 1, lockingSlots, alone(e.pessimistic))
 	add(selection.RedisLock, 1, retryingSlots, alone(e.redisLock))
 	add(selection.RedisStock, 1, retryingSlots, alone(e.redisStock))
 	add(selection.Naive, 1, retryingSlots, alone(e.naive))
 	return strategies
-}
-
-// batch lets the next batch begin as this one starts to commit. Any sooner, and
-// the next would be smaller only to wait for this one's teachers.
-func (e *Engine) batch(batch []*job, makeRoom func()) error {
-	return e.transact(store.Locking, batch, makeRoom)
 }
 
 func (e *Engine) pessimistic(j *job) error { return e.attempt(store.Locking, j) }
@@ -64,7 +59,7 @@ func (e *Engine) optimistic(j *job) error { return e.attempt(store.LockFree, j) 
 // attempt decides one job, trying again after a lost race while its caller still waits.
 func (e *Engine) attempt(access store.Access, j *job) error {
 	for tries := 1; ; tries++ {
-		err := e.transact(access, []*job{j}, func() {})
+		err := e.transact(access, []*job{j}, (*store.Tx).Apply)
 		pause := retryPause + rand.N(retryJitter)
 		if !e.Store.Contended(err) || tries == maxAttempts || time.Until(j.deadline) < pause {
 			return err
@@ -74,9 +69,11 @@ func (e *Engine) attempt(access store.Access, j *job) error {
 	}
 }
 
+type applyFunc func(*store.Tx, ...*selection.Command) ([]selection.Outcome, error)
+
 // transact decides jobs in one transaction, and gives them their answers only
 // once it has committed. After a failed commit they stay Busy: its outcome is unknown.
-func (e *Engine) transact(access store.Access, batch []*job, beforeCommit func()) error {
+func (e *Engine) transact(access store.Access, batch []*job, apply applyFunc) error {
 	ctx, cancel := context.WithTimeout(context.Background(), maxTransaction)
 	defer cancel()
 	var roster Roster
@@ -89,8 +86,7 @@ func (e *Engine) transact(access store.Access, batch []*job, beforeCommit func()
 				commands = append(commands, &j.Command)
 			}
 		}
-		outcomes, err = tx.Apply(commands...)
-		beforeCommit()
+		outcomes, err = apply(tx, commands...)
 		return err
 	})
 	if err != nil {

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"maps"
 	"slices"
 
@@ -13,15 +14,61 @@ import (
 // order, and writes records, seat counts, journal and outbox. A refusal is an
 // outcome, and is journalled; an error means that the transaction must be undone.
 func (tx *Tx) Apply(commands ...*selection.Command) ([]selection.Outcome, error) {
-	ledger, err := tx.load(commands)
+	ledger, err := tx.load(commands, tx.rowLock)
 	if err != nil {
 		return nil, err
 	}
-	outcomes := make([]selection.Outcome, len(commands))
-	for i, cmd := range commands {
-		outcomes[i] = ledger.Apply(cmd)
+	outcomes := ledger.ApplyAll(commands)
+	if err := tx.writeStudents(ledger); err != nil {
+		return nil, err
 	}
-	return outcomes, tx.write(ledger)
+	return outcomes, tx.writeSeats(ledger)
+}
+
+// Seats are teachers by ID.
+type Seats = map[selection.TeacherID]*selection.Teacher
+
+// Turn is a batch's place in the line for the teachers' locks.
+type Turn interface {
+	// Expected is the teachers of the batch before, as it means to leave them.
+	Expected() Seats
+	// Decided gives the same to the batch after.
+	Decided(Seats)
+	// Await returns once the batch before has its locks.
+	Await()
+}
+
+// ErrMisjudged undoes an ApplyAhead whose forecast was wrong.
+var ErrMisjudged = errors.New("seats were taken or freed while the batch was written")
+
+// ApplyAhead is Apply with the teachers locked last, so that most of its work
+// runs beside the batch before. It writes the students' side on a forecast of the
+// seats, and then decides again under the locks: only those decisions count.
+func (tx *Tx) ApplyAhead(turn Turn, commands ...*selection.Command) ([]selection.Outcome, error) {
+	forecast, err := tx.load(commands, "")
+	if err != nil {
+		return nil, err
+	}
+	for id, expected := range turn.Expected() {
+		if read, ok := forecast.Teachers[id]; ok && read.Version < expected.Version {
+			*read = *expected
+		}
+	}
+	written := forecast.ApplyAll(commands)
+	turn.Decided(forecast.Teachers)
+	if err := tx.writeStudents(forecast); err != nil {
+		return nil, err
+	}
+
+	ledger := forecast.Rewound()
+	turn.Await()
+	if err := tx.loadTeachers(ledger, commands, tx.rowLock); err != nil {
+		return nil, err
+	}
+	if !slices.Equal(ledger.ApplyAll(commands), written) {
+		return nil, ErrMisjudged
+	}
+	return written, tx.writeSeats(ledger)
 }
 
 // Access is how a decision keeps others off its rows.
@@ -49,7 +96,7 @@ func (s *Store) Decide(ctx context.Context, access Access, decide func(*Tx) erro
 
 // load takes rows in the order that everyone does: students, then teachers.
 // Receipts are read under the students' locks.
-func (tx *Tx) load(commands []*selection.Command) (*selection.Ledger, error) {
+func (tx *Tx) load(commands []*selection.Command, teacherLock string) (*selection.Ledger, error) {
 	ledger := selection.NewLedger(tx.Cohort.Round, len(commands))
 	ids := make([]selection.StudentID, 0, len(commands))
 	for _, cmd := range commands {
@@ -62,7 +109,7 @@ func (tx *Tx) load(commands []*selection.Command) (*selection.Ledger, error) {
 	if err := tx.loadReceipts(ledger, commands); err != nil {
 		return nil, err
 	}
-	if err := tx.loadTeachers(ledger, commands); err != nil {
+	if err := tx.loadTeachers(ledger, commands, teacherLock); err != nil {
 		return nil, err
 	}
 	return ledger, tx.loadMajors(ledger, students)
@@ -115,7 +162,7 @@ func (tx *Tx) loadReceipts(ledger *selection.Ledger, commands []*selection.Comma
 	})
 }
 
-func (tx *Tx) loadTeachers(ledger *selection.Ledger, commands []*selection.Command) error {
+func (tx *Tx) loadTeachers(ledger *selection.Ledger, commands []*selection.Command, lock string) error {
 	var ids []selection.TeacherID
 	privileged := false
 	for _, cmd := range commands {
@@ -131,7 +178,7 @@ func (tx *Tx) loadTeachers(ledger *selection.Ledger, commands []*selection.Comma
 		}
 	}
 	keys := keysOf(slices.DeleteFunc(ids, func(id selection.TeacherID) bool { return id == "" }))
-	err := tx.eachIn("SELECT "+seatColumns+" FROM teacher WHERE id IN", keys, "ORDER BY id"+tx.rowLock, func(rows *sql.Rows) error {
+	err := tx.eachIn("SELECT "+seatColumns+" FROM teacher WHERE id IN", keys, "ORDER BY id"+lock, func(rows *sql.Rows) error {
 		teacher := new(selection.Teacher)
 		err := scanSeats(rows, teacher)
 		ledger.Teachers[teacher.ID] = teacher
@@ -155,46 +202,5 @@ func (tx *Tx) countHeld(ledger *selection.Ledger, teachers []any) error {
 		err := rows.Scan(&id, &held)
 		ledger.Held[id] = held
 		return err
-	})
-}
-
-func (tx *Tx) write(ledger *selection.Ledger) error {
-	if err := tx.writeRecords(ledger); err != nil {
-		return err
-	}
-	teachers := slices.Sorted(maps.Keys(ledger.TeachersBefore))
-	if err := tx.writeTeachers(ledger, teachers); err != nil {
-		return err
-	}
-	if err := tx.addEntries(ledger.Entries); err != nil || len(teachers) == 0 {
-		return err
-	}
-	_, err := tx.exec("INSERT INTO outbox (at, teacher_ids) VALUES (?, ?)", micros(ledger.Entries[0].At), listValue(teachers))
-	return err
-}
-
-var recordUpdate = bulkUpdate{
-	table: "choose_record", key: "student_id", check: "version",
-	set: []string{"teacher_id", "status", "version", "source", "round_id", "since", "choices", "rejected_by"},
-}
-
-func (tx *Tx) writeRecords(ledger *selection.Ledger) error {
-	ids := slices.Sorted(maps.Keys(ledger.RecordsBefore))
-	return tx.updateMany(recordUpdate, len(ids), func(args []any, i int) []any {
-		r := ledger.Records[ids[i]]
-		return append(args, orNull(r.Teacher), string(r.State), r.Version, string(r.Source), r.Round, micros(r.Since),
-			listValue(r.Choices), listValue(r.RejectedBy), string(r.Student), ledger.RecordsBefore[r.Student].Version)
-	})
-}
-
-var teacherUpdate = bulkUpdate{
-	table: "teacher", key: "id", check: "version",
-	set: []string{"capacity", "remain", "version", "capacity_set", "removed"},
-}
-
-func (tx *Tx) writeTeachers(ledger *selection.Ledger, ids []selection.TeacherID) error {
-	return tx.updateMany(teacherUpdate, len(ids), func(args []any, i int) []any {
-		t := ledger.Teachers[ids[i]]
-		return append(args, t.Capacity, t.Remain, t.Version, t.CapacitySet, t.Removed, string(t.ID), ledger.TeachersBefore[t.ID].Version)
 	})
 }

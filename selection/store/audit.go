@@ -113,7 +113,7 @@ type Recounted struct {
 // them first, so the counts hold until the commit.
 func (tx *Tx) Recount(teachers []selection.TeacherID) (map[selection.TeacherID]Recounted, error) {
 	ledger := selection.NewLedger(tx.Cohort.Round, 0)
-	if err := tx.loadTeachers(ledger, []*selection.Command{{Actor: selection.Repair, Choices: teachers}}); err != nil {
+	if err := tx.loadTeachers(ledger, []*selection.Command{{Actor: selection.Repair, Choices: teachers}}, tx.rowLock); err != nil {
 		return nil, err
 	}
 	counts := make(map[selection.TeacherID]Recounted, len(ledger.Teachers))

@@ -8,20 +8,20 @@ import (
 )
 
 const (
-	// seatColumns are what a decision or a repair needs of a teacher.
-	seatColumns    = "id, name, majors, capacity, remain, version, capacity_set, removed"
-	teacherColumns = seatColumns + ", department, areas, opening_held"
+	// seatColumns are what a decision needs of a teacher.
+	seatColumns    = "id, majors, capacity, remain, version, capacity_set, removed"
+	teacherColumns = seatColumns + ", name, department, areas, opening_held"
 	studentColumns = "id, name, major, grade, removed"
 )
 
 func scanTeacher(rows *sql.Rows, t *selection.Teacher) error {
-	return scanSeats(rows, t, &t.Department, &t.Areas, &t.OpeningHeld)
+	return scanSeats(rows, t, &t.Name, &t.Department, &t.Areas, &t.OpeningHeld)
 }
 
 // scanSeats reads seatColumns, and then the columns that go into rest.
 func scanSeats(rows *sql.Rows, t *selection.Teacher, rest ...any) (err error) {
 	var majors []byte
-	seats := []any{(*string)(&t.ID), &t.Name, &majors, &t.Capacity, &t.Remain, &t.Version, &t.CapacitySet, &t.Removed}
+	seats := []any{(*string)(&t.ID), &majors, &t.Capacity, &t.Remain, &t.Version, &t.CapacitySet, &t.Removed}
 	if err := rows.Scan(append(seats, rest...)...); err != nil {
 		return err
 	}
