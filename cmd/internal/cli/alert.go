@@ -47,8 +47,6 @@ func alertSource(program string) string {
 	return fmt.Sprintf("%s · %s", host, program)
 }
 
-func init() { register(newAlertCommand) }
-
 func newAlertCommand(a *app) *cobra.Command {
 	var o alertOptions
 	test := &cobra.Command{

@@ -12,8 +12,6 @@ import (
 	"github.com/duoselect/duoselect/selection/office"
 )
 
-func init() { register(newChoicesCommand) }
-
 func newChoicesCommand(a *app) *cobra.Command {
 	return newGroupCommand("choices", "Load ranked lists that were collected elsewhere", groupOffice, newChoicesImportCommand(a))
 }

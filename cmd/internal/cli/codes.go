@@ -15,8 +15,6 @@ import (
 	"github.com/duoselect/duoselect/selection/office"
 )
 
-func init() { register(newCodesCommand) }
-
 type codesOptions struct {
 	out string
 	office.CodeRequest

@@ -9,8 +9,6 @@ import (
 	"github.com/duoselect/duoselect/selection/office"
 )
 
-func init() { register(newAssignCommand, newUnassignCommand, newRemoveCommand, newCapacityCommand) }
-
 // asException completes the command of one of the office's exceptions.
 func asException(a *app, cmd *cobra.Command, step func(args []string, reason string) (office.Step, error)) *cobra.Command {
 	var opts stepOptions

@@ -16,8 +16,6 @@ import (
 	"github.com/duoselect/duoselect/selection/tabular"
 )
 
-func init() { register(newExportCommand) }
-
 type resultsOptions struct{ by, out string }
 
 func newExportCommand(a *app) *cobra.Command {

@@ -8,8 +8,6 @@ import (
 	"github.com/duoselect/duoselect/selection/office"
 )
 
-func init() { register(newHistoryCommand) }
-
 func newHistoryCommand(a *app) *cobra.Command {
 	var role selection.Role
 	cmd := &cobra.Command{

@@ -18,8 +18,6 @@ import (
 	"github.com/duoselect/duoselect/selection"
 )
 
-func init() { register(newLoadgenCommand) }
-
 func newLoadgenCommand(a *app) *cobra.Command {
 	var opts loadgenOptions
 	cmd := &cobra.Command{

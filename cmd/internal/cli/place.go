@@ -8,8 +8,6 @@ import (
 	"github.com/duoselect/duoselect/selection/office"
 )
 
-func init() { register(newPlaceCommand) }
-
 type placeOptions struct {
 	step       office.PlaceStudents
 	rankings   string

@@ -26,8 +26,6 @@ type reconcileOptions struct {
 
 var auditing = selection.Text{EN: "auditing", ZH: "正在核对"}
 
-func init() { register(newReconcileCommand) }
-
 func newReconcileCommand(a *app) *cobra.Command {
 	var o reconcileOptions
 	cmd := &cobra.Command{

@@ -57,12 +57,6 @@ const (
 	groupTesting = "testing"
 )
 
-var registered []func(*app) *cobra.Command
-
-func register(constructors ...func(*app) *cobra.Command) {
-	registered = append(registered, constructors...)
-}
-
 func newRootCommand(a *app) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "duoselect",
@@ -84,9 +78,12 @@ func newRootCommand(a *app) *cobra.Command {
 		&cobra.Group{ID: groupService, Title: "Serving and auditing:"},
 		&cobra.Group{ID: groupTesting, Title: "Testing:"},
 	)
-	for _, constructor := range registered {
-		root.AddCommand(constructor(a))
-	}
+	root.AddCommand(
+		newSeedCommand(a), newCodesCommand(a), newRoundCommand(a), newChoicesCommand(a), newPlaceCommand(a),
+		newAssignCommand(a), newUnassignCommand(a), newRemoveCommand(a), newCapacityCommand(a), newHistoryCommand(a), newExportCommand(a),
+		newServeCommand(a), newStrategyCommand(a), newReconcileCommand(a), newAlertCommand(a),
+		newLoadgenCommand(a), newTestenvCommand(a),
+	)
 	return root
 }
 

@@ -8,8 +8,6 @@ import (
 	"github.com/duoselect/duoselect/selection/office"
 )
 
-func init() { register(newRoundCommand) }
-
 func newRoundCommand(a *app) *cobra.Command {
 	return newGroupCommand("round", "Create, follow, close and publish rounds", groupOffice,
 		newRoundCreateCommand(a), newRoundStatusCommand(a), newRoundEditCommand(a), newRoundCloseCommand(a),

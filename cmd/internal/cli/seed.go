@@ -15,8 +15,6 @@ import (
 	"github.com/duoselect/duoselect/selection/store"
 )
 
-func init() { register(newSeedCommand) }
-
 type seedOptions struct {
 	seeds.Spec
 	reset bool

@@ -37,8 +37,6 @@ type serveOptions struct {
 	logLevel slog.Level
 }
 
-func init() { register(newServeCommand, newStrategyCommand) }
-
 func newServeCommand(a *app) *cobra.Command {
 	o := &serveOptions{limit: guard.DefaultLimit}
 	cmd := &cobra.Command{

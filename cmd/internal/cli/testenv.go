@@ -11,8 +11,6 @@ import (
 	"github.com/duoselect/duoselect/testenv"
 )
 
-func init() { register(newTestenvCommand) }
-
 // testenvDocument is the output of testenv up --json.
 type testenvDocument struct {
 	Env   testenv.Kind `json:"env"`
