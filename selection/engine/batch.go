@@ -19,7 +19,7 @@ const (
 // turn is a batch's place in the line. The next batch is gathered once this one
 // is decided, and takes its teachers once this one has them.
 type turn struct {
-	before *turn // until Await; never nil before that
+	before *turn // nil once this turn has ended, so that the line does not grow
 	size   int
 	seats  store.Seats
 

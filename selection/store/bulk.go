@@ -29,7 +29,9 @@ func (tx *Tx) eachIn(before string, keys []any, after string, scan func(*sql.Row
 // keysOf sorts ids, drops repeats and makes query arguments of them. Every
 // transaction locks rows in this order, so none can deadlock another.
 func keysOf[ID ~string](ids []ID) []any {
-	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
+	ids = slices.Clone(ids)
+	slices.Sort(ids)
+	ids = slices.Compact(ids)
 	keys := make([]any, len(ids))
 	for i, id := range ids {
 		keys[i] = string(id)
@@ -60,7 +62,9 @@ func (tx *Tx) insertMany(into string, n int, row rowFunc) error {
 }
 
 func gather(args []any, first, count int, row rowFunc) []any {
-	for i := range count {
+	args = row(args, first)
+	args = slices.Grow(args, len(args)*(count-1))
+	for i := 1; i < count; i++ {
 		args = row(args, first+i)
 	}
 	return args
@@ -144,7 +148,7 @@ func (tx *Tx) updateByCase(u bulkUpdate, n int, row rowFunc) (matched int64, err
 
 // byCase words one UPDATE for all rows. A column in which they agree is a plain value.
 func (u bulkUpdate) byCase(rows [][]any) (string, []any) {
-	var args []any
+	args := make([]any, 0, 5*len(rows))
 	keyAt := len(u.set)
 	valueOf := func(at int) string {
 		if !slices.ContainsFunc(rows, func(row []any) bool { return row[at] != rows[0][at] }) {

@@ -27,6 +27,9 @@ func (s *Store) ApplyNaively(ctx context.Context, cmd *selection.Command) (selec
 	}
 	clear(ledger.Receipts)
 	outcome := ledger.Apply(cmd)
+	if outcome.Code != selection.OK {
+		return outcome, nil
+	}
 	time.Sleep(naiveThinkTime)
 	return outcome, tx.overwrite(ledger)
 }
