@@ -21,9 +21,6 @@ const (
 	maxAttempts = 3
 	retryPause  = 50 * time.Millisecond
 	retryJitter = 20 * time.Millisecond
-
-	// maxTransaction ends a transaction that outlives all its callers.
-	maxTransaction = 2 * Patience
 )
 
 // strategy is one way to get a batch decided. Jobs that it does not answer stay Busy.
@@ -74,7 +71,7 @@ type applyFunc func(*store.Tx, ...*selection.Command) ([]selection.Outcome, erro
 // transact decides jobs in one transaction, and gives them their answers only
 // once it has committed. After a failed commit they stay Busy: its outcome is unknown.
 func (e *Engine) transact(access store.Access, batch []*job, apply applyFunc) error {
-	ctx, cancel := context.WithTimeout(context.Background(), maxTransaction)
+	ctx, cancel := context.WithTimeout(context.Background(), Patience)
 	defer cancel()
 	var roster Roster
 	var outcomes []selection.Outcome
@@ -107,7 +104,7 @@ func (e *Engine) transact(access store.Access, batch []*job, apply applyFunc) er
 func isConflict(err error) bool { return errors.Is(err, store.ErrConflict) }
 
 func (e *Engine) naive(j *job) error {
-	ctx, cancel := context.WithTimeout(context.Background(), maxTransaction)
+	ctx, cancel := context.WithTimeout(context.Background(), Patience)
 	defer cancel()
 	outcome, err := e.Store.ApplyNaively(ctx, &j.Command)
 	if err == nil {

@@ -16,14 +16,16 @@ const (
 
 func placeholders(n int) string { return strings.Repeat(",?", n)[1:] }
 
-// eachIn runs `before (keys…) after` for the keys in order, some at a time.
-func (tx *Tx) eachIn(before string, keys []any, after string, scan func(*sql.Rows) error) error {
+// readsIn words `before (keys…) after` for the keys in order, some at a time.
+func readsIn(before string, keys []any, after string, scan func(*sql.Rows) error) (reads []read) {
 	for some := range slices.Chunk(keys, keysPerRead) {
-		if err := tx.each(before+" ("+placeholders(len(some))+") "+after, some, scan); err != nil {
-			return err
-		}
+		reads = append(reads, read{before + " (" + placeholders(len(some)) + ") " + after, some, scan})
 	}
-	return nil
+	return reads
+}
+
+func (tx *Tx) eachIn(before string, keys []any, after string, scan func(*sql.Rows) error) error {
+	return tx.readAll(readsIn(before, keys, after, scan))
 }
 
 // keysOf sorts ids, drops repeats and makes query arguments of them. Every
@@ -54,7 +56,7 @@ func (tx *Tx) insertMany(into string, n int, row rowFunc) error {
 	for first := 0; first < n; first += tx.rowsPerWrite {
 		count := min(n-first, tx.rowsPerWrite)
 		args = gather(args[:0], first, count, row)
-		if _, err := tx.exec(insert+strings.Repeat(","+values, count-1), args...); err != nil {
+		if err := tx.writeRows(count, insert+strings.Repeat(","+values, count-1), args...); err != nil {
 			return err
 		}
 	}
@@ -110,17 +112,20 @@ type bulkUpdate struct {
 // value to check, if any. The values must be comparable. It returns ErrConflict
 // unless every row matched.
 func (tx *Tx) updateMany(u bulkUpdate, n int, row rowFunc) error {
-	var matched int64
-	var err error
 	if tx.rowsPerWrite == 1 {
-		matched, err = tx.execEach(u.oneRow(), n, row)
-	} else {
-		matched, err = tx.updateByCase(u, n, row)
+		matched, err := tx.execEach(u.oneRow(), n, row)
+		return checkMatched(matched, n, err)
 	}
-	if err == nil && matched < int64(n) {
-		return ErrConflict
+	var values []any
+	for first := 0; first < n; first += rowsPerCase {
+		count := min(n-first, rowsPerCase)
+		values = gather(values[:0], first, count, row)
+		query, args := u.byCase(slices.Collect(slices.Chunk(values, len(values)/count)))
+		if err := tx.writeRows(count, query, args...); err != nil {
+			return err
+		}
 	}
-	return err
+	return nil
 }
 
 func (u bulkUpdate) oneRow() string {
@@ -129,21 +134,6 @@ func (u bulkUpdate) oneRow() string {
 		query += " AND " + u.check + " = ?"
 	}
 	return query
-}
-
-func (tx *Tx) updateByCase(u bulkUpdate, n int, row rowFunc) (matched int64, err error) {
-	var values []any
-	for first := 0; first < n; first += rowsPerCase {
-		count := min(n-first, rowsPerCase)
-		values = gather(values[:0], first, count, row)
-		query, args := u.byCase(slices.Collect(slices.Chunk(values, len(values)/count)))
-		rows, err := tx.exec(query, args...)
-		if err != nil {
-			return 0, err
-		}
-		matched += rows
-	}
-	return matched, nil
 }
 
 // byCase words one UPDATE for all rows. A column in which they agree is a plain value.

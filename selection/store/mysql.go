@@ -36,16 +36,17 @@ const (
 // A pool's settings. A server opens at most the sum of their sizes, so several
 // fit under MySQL's default of 151 connections.
 type mysqlPool struct {
-	size    int
-	timeout time.Duration // for one reply; COMMIT ignores its context, so only this bounds it
-	session string
+	size      int
+	timeout   time.Duration // for one reply; COMMIT ignores its context, so only this bounds it
+	session   string
+	pipelined bool
 }
 
 var (
 	// A server that freezes with locks held loses its connection after wait_timeout.
-	decisionPool = mysqlPool{12, 5 * time.Second, "innodb_lock_wait_timeout = 1, lock_wait_timeout = 1, wait_timeout = 5"}
-	updatePool   = mysqlPool{2, 5 * time.Minute, "innodb_lock_wait_timeout = 5, lock_wait_timeout = 60"}
-	readPool     = mysqlPool{8, 5 * time.Minute, "lock_wait_timeout = 5"}
+	decisionPool = mysqlPool{12, 5 * time.Second, "innodb_lock_wait_timeout = 1, lock_wait_timeout = 1, wait_timeout = 5", true}
+	updatePool   = mysqlPool{2, 5 * time.Minute, "innodb_lock_wait_timeout = 5, lock_wait_timeout = 60", false}
+	readPool     = mysqlPool{8, 5 * time.Minute, "lock_wait_timeout = 5", false}
 )
 
 const (
@@ -185,7 +186,7 @@ func VerifiedTLS(host, caFile string) (*tls.Config, error) {
 
 func (p mysqlPool) open(config *mysql.Config) *sql.DB {
 	config = config.Clone()
-	config.ReadTimeout, config.WriteTimeout = p.timeout, p.timeout
+	config.ReadTimeout, config.WriteTimeout, config.MultiStatements = p.timeout, p.timeout, p.pipelined
 	db := sql.OpenDB(sessionConnector{config, []string{
 		// Gap locks under REPEATABLE READ deadlock concurrent inserters.
 		"SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED",

@@ -33,8 +33,9 @@ type Tx struct {
 	Cohort selection.Cohort
 
 	*dialect
-	ctx context.Context
-	db  querier
+	ctx      context.Context
+	db       querier
+	pipeline *pipeline // nil but in a decision on MySQL
 	// Lock clauses for the cohort, and for the rows of a decision.
 	cohortLock, rowLock string
 }
@@ -84,7 +85,12 @@ func (s *Store) withCohort(tx *Tx, then func(*Tx) error) error {
 	return then(tx)
 }
 
-func (s *Store) transact(ctx context.Context, db *sql.DB, options *sql.TxOptions, run func(*Tx) error) error {
+// beginner is a pool or a connection.
+type beginner interface {
+	BeginTx(ctx context.Context, options *sql.TxOptions) (*sql.Tx, error)
+}
+
+func (s *Store) transact(ctx context.Context, db beginner, options *sql.TxOptions, run func(*Tx) error) error {
 	sqlTx, err := db.BeginTx(ctx, options)
 	if err != nil {
 		return fmt.Errorf("begin a transaction in %s: %w", s.name, err)
@@ -141,6 +147,10 @@ func (tx *Tx) each(query string, args []any, scan func(*sql.Rows) error) (err er
 		return err
 	}
 	defer func() { err = errors.Join(err, rows.Close()) }()
+	return scanAll(rows, scan)
+}
+
+func scanAll(rows *sql.Rows, scan func(*sql.Rows) error) error {
 	for rows.Next() {
 		if err := scan(rows); err != nil {
 			return err

@@ -32,15 +32,18 @@ var teacherUpdate = bulkUpdate{
 }
 
 // writeSeats writes the teachers that changed, and the outbox message that names them.
+// It ends every write, so it leaves nothing unsent.
 func (tx *Tx) writeSeats(ledger *selection.Ledger) error {
 	ids := slices.Sorted(maps.Keys(ledger.TeachersBefore))
 	err := tx.updateMany(teacherUpdate, len(ids), func(args []any, i int) []any {
 		t := ledger.Teachers[ids[i]]
 		return append(args, t.Capacity, t.Remain, t.Version, t.CapacitySet, t.Removed, string(t.ID), ledger.TeachersBefore[t.ID].Version)
 	})
-	if err != nil || len(ids) == 0 {
+	if err == nil && len(ids) > 0 {
+		err = tx.writeRows(1, "INSERT INTO outbox (at, teacher_ids) VALUES (?, ?)", micros(ledger.Entries[0].At), listValue(ids))
+	}
+	if err != nil {
 		return err
 	}
-	_, err = tx.exec("INSERT INTO outbox (at, teacher_ids) VALUES (?, ?)", micros(ledger.Entries[0].At), listValue(ids))
-	return err
+	return tx.flush()
 }

@@ -1,0 +1,112 @@
+package store
+
+import (
+	"database/sql"
+	"database/sql/driver"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/go-sql-driver/mysql"
+)
+
+// A decision on MySQL sends its reads in one round trip and its writes in
+// another. Everywhere else, the same calls run their statements one by one.
+
+// maxPipelinedValues keeps one round trip far under MySQL's packet limit.
+const maxPipelinedValues = 8000
+
+// pipeline is the writes of a transaction that have not been sent yet.
+type pipeline struct {
+	conn    *sql.Conn
+	queries []string
+	values  []driver.NamedValue
+	rows    []int // that each statement must match
+}
+
+// writeRows runs a statement that must match rows rows, or else ErrConflict. In
+// a pipeline it only queues the statement, and the error comes from flush.
+func (tx *Tx) writeRows(rows int, query string, args ...any) error {
+	p := tx.pipeline
+	if p == nil {
+		matched, err := tx.exec(query, args...)
+		return checkMatched(matched, rows, err)
+	}
+	p.queries, p.rows, p.values = append(p.queries, query), append(p.rows, rows), slices.Grow(p.values, len(args))
+	for _, arg := range args {
+		if n, ok := arg.(int); ok {
+			arg = int64(n)
+		}
+		p.values = append(p.values, driver.NamedValue{Ordinal: len(p.values) + 1, Value: arg})
+	}
+	if len(p.values) > maxPipelinedValues {
+		return tx.flush()
+	}
+	return nil
+}
+
+func checkMatched(matched int64, rows int, err error) error {
+	if err == nil && matched < int64(rows) {
+		return ErrConflict
+	}
+	return err
+}
+
+// flush sends the queued writes. It asks the driver directly, since database/sql
+// reports the rows of the last statement alone.
+func (tx *Tx) flush() error {
+	p := tx.pipeline
+	if p == nil || len(p.queries) == 0 {
+		return nil
+	}
+	defer func() { p.queries, p.values, p.rows = p.queries[:0], p.values[:0], p.rows[:0] }()
+	return p.conn.Raw(func(conn any) error {
+		result, err := conn.(driver.ExecerContext).ExecContext(tx.ctx, strings.Join(p.queries, ";"), p.values)
+		if err != nil {
+			return err
+		}
+		for i, matched := range result.(mysql.Result).AllRowsAffected() {
+			if err := checkMatched(matched, p.rows[i], nil); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// read is one query, and what to do with each of its rows.
+type read struct {
+	query string
+	args  []any
+	scan  func(*sql.Rows) error
+}
+
+// readAll runs reads in order.
+func (tx *Tx) readAll(reads []read) (err error) {
+	if tx.pipeline == nil || len(reads) < 2 {
+		for _, r := range reads {
+			if err := tx.each(r.query, r.args, r.scan); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	queries, args := make([]string, len(reads)), make([][]any, len(reads))
+	for i, r := range reads {
+		queries[i], args[i] = r.query, r.args
+	}
+	rows, err := tx.db.QueryContext(tx.ctx, strings.Join(queries, ";"), slices.Concat(args...)...)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, rows.Close()) }()
+	for i, r := range reads {
+		if i > 0 && !rows.NextResultSet() {
+			return errors.Join(errors.New("a query went unanswered"), rows.Err())
+		}
+		if err := scanAll(rows, r.scan); err != nil {
+			return err
+		}
+	}
+	return nil
+}
