@@ -1,0 +1,83 @@
+package server_test
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/json"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/api"
+	"github.com/duoselect/duoselect/selection/store/storetest"
+	"github.com/duoselect/duoselect/testenv/need"
+)
+
+// Each folder in testdata/released holds a cohort as one release wrote it: a
+// rush and a ranked round, with exceptions. They are never changed, and a
+// release with a new format adds its own.
+func TestReleasedDatabasesOpenWhole(t *testing.T) {
+	folders, err := filepath.Glob("testdata/released/*")
+	if err != nil || len(folders) == 0 {
+		t.Fatalf("no released databases: %v", err)
+	}
+	for _, folder := range folders {
+		t.Run(filepath.Base(folder), func(t *testing.T) {
+			db, data := filepath.Join(t.TempDir(), "cohort.db"), gunzip(t, filepath.Join(folder, "database.gz"))
+			if strings.HasSuffix(folder, "mysql") {
+				db = need.MySQL(t)
+				restore := storetest.SQL(t, db)
+				for statement := range strings.SplitSeq(strings.TrimSuffix(string(data), ";\n"), ";\n") {
+					storetest.Exec(t, restore, statement)
+				}
+			} else {
+				must(t, os.WriteFile(db, data, 0o600))
+			}
+			expectWhole(t, &site{t: t, db: db}, folder)
+		})
+	}
+}
+
+func gunzip(t *testing.T, path string) []byte {
+	packed, err := os.ReadFile(path)
+	must(t, err)
+	reader, err := gzip.NewReader(bytes.NewReader(packed))
+	must(t, err)
+	data, err := io.ReadAll(reader)
+	must(t, err)
+	return data
+}
+
+// expectWhole checks that the seats are as they were, and that an old code and an old token still work.
+func expectWhole(t *testing.T, s *site, folder string) {
+	var then struct {
+		Student, Code, Token string
+		Request              api.Decision
+		Answer               api.Outcome
+		Seats                []string // the start of each row of an export
+	}
+	text, err := os.ReadFile(filepath.Join(folder, "expected.json"))
+	must(t, err)
+	must(t, json.Unmarshal(text, &then))
+
+	s.run("reconcile")
+	out := filepath.Join(t.TempDir(), "students.csv")
+	s.run("export", "--by=student", "--out", out)
+	exported, err := os.ReadFile(out)
+	must(t, err)
+	for _, row := range then.Seats {
+		if !strings.Contains(string(exported), "\n"+row) {
+			t.Errorf("no row %q in\n%s", row, exported)
+		}
+	}
+
+	actor := selection.Actor{Role: selection.RoleStudent, ID: then.Student}
+	s.codes = map[selection.Actor]string{actor: then.Code}
+	r := intent{s.serve().signIn(actor), selection.Select, then.Request, then.Token}.settle()
+	if r.Message = then.Answer.Message; r.Outcome != then.Answer || !r.replayed() || len(then.Seats) == 0 {
+		t.Errorf("an old token got %s, want %+v replayed", r.body, then.Answer)
+	}
+}
