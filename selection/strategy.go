@@ -35,7 +35,7 @@ func (s Strategy) Check(cohort Cohort, hasRedis bool) error {
 	case s != Naive && !slices.Contains(Strategies, s):
 		return fmt.Errorf("choose one of %v", Strategies)
 	case s.NeedsRedis() && !hasRedis:
-		return errors.New("it needs --redis")
+		return errors.New("it needs --redis; without Redis, use the strategy batch")
 	}
 	return nil
 }

@@ -1,4 +1,5 @@
-// Package auth makes and checks access codes, sessions and idempotency tokens.
+// Package auth makes and checks access codes, sessions and idempotency tokens,
+// and says which certificates to trust.
 package auth
 
 import (

@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	// Lease is the longest that a dead server's request can block its person.
-	Lease = 5 * time.Second
+	// defaultLease is the longest that a dead server's request can block its person.
+	defaultLease = 5 * time.Second
 	// memory is how long an idle person is remembered, at least.
 	memory = 5 * time.Minute
 	// recentTokens is how many of a person's tokens are known as repeats.
@@ -57,7 +57,7 @@ type Guard struct {
 }
 
 // New returns a guard with limit on decisions. redis may be nil.
-func New(limit Limit, redis *Redis) *Guard { return newGuard(limit, Lease, redis) }
+func New(limit Limit, redis *Redis) *Guard { return newGuard(limit, defaultLease, redis) }
 
 func newGuard(limit Limit, lease time.Duration, redis *Redis) *Guard {
 	return &Guard{

@@ -15,7 +15,7 @@ import (
 	"github.com/redis/go-redis/v9/logging"
 	"github.com/redis/go-redis/v9/maintnotifications"
 
-	"github.com/duoselect/duoselect/selection/store"
+	"github.com/duoselect/duoselect/selection/auth"
 )
 
 const (
@@ -70,7 +70,7 @@ func redisOptions(rawURL string) (*redis.Options, error) {
 		return nil, malformed
 	}
 	if options.TLSConfig != nil {
-		if options.TLSConfig, err = store.VerifiedTLS(u.Hostname(), caFile); err != nil {
+		if options.TLSConfig, err = auth.ClientTLS(u.Hostname(), caFile); err != nil {
 			return nil, err
 		}
 	}

@@ -1,6 +1,7 @@
 package office
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -10,9 +11,9 @@ import (
 )
 
 // ResetRehearsal empties every seat and list, forgets rejections, and starts a
-// new round. People, codes and the journal stay.
+// new round. People, codes and the journal stay. A maxChoices of 0 is the default.
 func (o *Office) ResetRehearsal(ctx context.Context, mode selection.Mode, opens, closes time.Time, maxChoices int) error {
-	round := selection.Round{Mode: mode, Opens: opens, Closes: closes, MaxChoices: maxChoices}
+	round := selection.Round{Mode: mode, Opens: opens, Closes: closes, MaxChoices: cmp.Or(maxChoices, DefaultMaxChoices)}
 	if err := round.Validate(); err != nil {
 		return err
 	}

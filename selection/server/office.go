@@ -1,7 +1,6 @@
 package server
 
 import (
-	"cmp"
 	"context"
 	"time"
 
@@ -12,10 +11,7 @@ import (
 	"github.com/duoselect/duoselect/selection/office"
 )
 
-const (
-	officeTimeout     = 2 * time.Minute
-	defaultMaxChoices = 3
-)
+const officeTimeout = 2 * time.Minute
 
 func (s *Server) audit(ctx *fasthttp.RequestCtx) {
 	if _, ok := s.require(ctx, selection.RoleOffice, exact); !ok {
@@ -59,7 +55,7 @@ func (s *Server) emptyRehearsal(ctx *fasthttp.RequestCtx) error {
 	}
 	deadline, cancel := context.WithTimeout(context.Background(), officeTimeout)
 	defer cancel()
-	return office.New(s.Store, time.Now).ResetRehearsal(deadline, request.Mode, opens, closes, cmp.Or(request.MaxChoices, defaultMaxChoices))
+	return office.New(s.Store, time.Now).ResetRehearsal(deadline, request.Mode, opens, closes, request.MaxChoices)
 }
 
 func parseTime(text string, now time.Time) (time.Time, error) {

@@ -138,7 +138,7 @@ func (u bulkUpdate) oneRow() string {
 
 // byCase words one UPDATE for all rows. A column in which they agree is a plain value.
 func (u bulkUpdate) byCase(rows [][]any) (string, []any) {
-	args := make([]any, 0, 5*len(rows))
+	args := make([]any, 0, len(rows)*len(rows[0]))
 	keyAt := len(u.set)
 	valueOf := func(at int) string {
 		if !slices.ContainsFunc(rows, func(row []any) bool { return row[at] != rows[0][at] }) {

@@ -3,19 +3,19 @@ package store
 import (
 	"context"
 	"crypto/tls"
-	"crypto/x509"
 	"database/sql"
 	"database/sql/driver"
 	"errors"
 	"fmt"
 	"net"
 	"net/url"
-	"os"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/go-sql-driver/mysql"
+
+	"github.com/duoselect/duoselect/selection/auth"
 )
 
 // Error numbers, the same in MySQL and MariaDB.
@@ -162,26 +162,8 @@ func mysqlTLS(u *url.URL) (*tls.Config, error) {
 	case mode != "" && mode != "true":
 		return nil, errors.New("in --db, tls must be true; name a private authority with tls-ca=FILE")
 	default:
-		return VerifiedTLS(u.Hostname(), caFile)
+		return auth.ClientTLS(u.Hostname(), caFile)
 	}
-}
-
-// VerifiedTLS trusts host's certificate if the authority in caFile signed it,
-// or one of the system's where caFile is empty.
-func VerifiedTLS(host, caFile string) (*tls.Config, error) {
-	config := &tls.Config{ServerName: host, MinVersion: tls.VersionTLS12}
-	if caFile == "" {
-		return config, nil
-	}
-	pem, err := os.ReadFile(caFile)
-	if err != nil {
-		return nil, fmt.Errorf("tls-ca: %w", err)
-	}
-	config.RootCAs = x509.NewCertPool()
-	if !config.RootCAs.AppendCertsFromPEM(pem) {
-		return nil, fmt.Errorf("tls-ca: %s holds no PEM certificate", caFile)
-	}
-	return config, nil
 }
 
 func (p mysqlPool) open(config *mysql.Config) *sql.DB {

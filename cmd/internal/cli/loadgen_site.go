@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"crypto/x509"
 	"errors"
 	"fmt"
 	"maps"
@@ -21,6 +20,7 @@ import (
 	"github.com/duoselect/duoselect/loadgen/runner"
 	"github.com/duoselect/duoselect/seeds"
 	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/auth"
 	"github.com/duoselect/duoselect/testenv"
 )
 
@@ -160,7 +160,7 @@ func (o *siteOptions) aimAtRig(ctx context.Context, job *loadgen.Job, work storm
 }
 
 func (o *siteOptions) aimAtTarget(job *loadgen.Job) error {
-	roots, err := readRoots(o.caCert)
+	roots, err := auth.Authorities(o.caCert)
 	if err != nil {
 		return err
 	}
@@ -178,21 +178,6 @@ func (o *siteOptions) aimAtTarget(job *loadgen.Job) error {
 		job.Codes[code.Actor] = code.Code
 	}
 	return err
-}
-
-func readRoots(path string) (*x509.CertPool, error) {
-	if path == "" {
-		return nil, nil
-	}
-	pem, err := os.ReadFile(path)
-	if err != nil {
-		return nil, fmt.Errorf("--ca-cert: %w", err)
-	}
-	roots := x509.NewCertPool()
-	if !roots.AppendCertsFromPEM(pem) {
-		return nil, fmt.Errorf("--ca-cert: %s holds no PEM certificate", path)
-	}
-	return roots, nil
 }
 
 // runWatched runs the job, with a live line on a terminal.

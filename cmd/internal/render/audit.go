@@ -16,7 +16,7 @@ const (
 
 // Audit prints an audit's findings, what to type next, and its verdict.
 func (p *Printer) Audit(report reconcile.Report) {
-	p.Linef("Audited %d teachers, %d students and %d seats held.", "已核对 %d 位导师、%d 名学生、%d 个已占名额。",
+	p.Linef("Audited teachers: %d. Students: %d. Seats held: %d.", "已核对 %d 位导师、%d 名学生、%d 个已占名额。",
 		report.Teachers, report.Students, report.Seats)
 	p.checks(report)
 	p.findings(report)
