@@ -4,14 +4,12 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"crypto/rand"
 	"database/sql"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"slices"
-	"strings"
 
 	"github.com/go-sql-driver/mysql"
 )
@@ -54,17 +52,6 @@ func StartMySQL(ctx context.Context, opts Options) (*MySQL, error) {
 		return nil, errors.Join(err, m.Close())
 	}
 	return m, nil
-}
-
-// NewDatabase creates another empty database and returns its URL.
-func (m *MySQL) NewDatabase(ctx context.Context) (string, error) {
-	name := firstDatabase + "_" + strings.ToLower(rand.Text()[:12])
-	if err := m.execute(ctx, "CREATE DATABASE "+name); err != nil {
-		return "", fmt.Errorf("create a database: %w", err)
-	}
-	database := m.url
-	database.Path = "/" + name
-	return database.String(), nil
 }
 
 // Version returns the version that the server reports.

@@ -86,9 +86,7 @@ func testMySQLKeepsCommits(t *testing.T, server *testenv.MySQL) {
 	db, err := server.Open()
 	must(t, err)
 	defer db.Close()
-	databaseURL, err := server.NewDatabase(ctx)
-	must(t, err)
-	table := filepath.Base(databaseURL) + ".kept"
+	table := filepath.Base(server.URL()) + ".kept"
 	_, err = db.ExecContext(ctx, "CREATE TABLE "+table+" AS SELECT 42 AS answer")
 	must(t, err)
 

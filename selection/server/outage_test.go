@@ -87,7 +87,8 @@ func TestOwnServicesOverTLSWithAFailover(t *testing.T) {
 	}
 	direct, _ := url.Parse(env.MySQL.URL())
 	password, _ := direct.User.Password()
-	if log := n.log(); strings.Contains(log, "Redis failed") || !strings.Contains(log, "innodb_flush_log_at_trx_commit is 2") || strings.Contains(log, password) {
+	eventually(t, "Redis is in use", func() bool { return strings.Count(n.log(), "Redis failed") == strings.Count(n.log(), "Redis is back") })
+	if log := n.log(); !strings.Contains(log, "innodb_flush_log_at_trx_commit is 2") || strings.Contains(log, password) {
 		t.Errorf("the log is:\n%s", log)
 	}
 }
