@@ -71,7 +71,7 @@ func TestReconcileFromFindingToClean(t *testing.T) {
 	need.Databases(t, func(t *testing.T, url string) {
 		admin, db := seatedCohort(t, url, 2)
 		junit := filepath.Join(t.TempDir(), "audit.xml")
-		admin.types("reconcile", 0, "2 teachers, 5 students and 3 seats", "Warning: unhandled messages in the outbox: 3", "Verdict: clean")
+		admin.types("reconcile", 0, "teachers: 2. Students: 5. Seats held: 3.", "Warning: unhandled messages in the outbox: 3", "Verdict: clean")
 
 		storetest.Exec(t, db, "UPDATE teacher SET capacity = 2 WHERE id = 'T0000'")
 		admin.types("reconcile --junit "+junit, 3, "T0000 导师0 │ seats held │ at most 2 │ 3", "S000002 学生2",
@@ -116,7 +116,7 @@ func TestTheCommandsThatFindingsNameDoMendThem(t *testing.T) {
 			admin.types(strings.TrimPrefix(command, "duoselect "), 0)
 		}
 	}
-	admin.types("reconcile", 0, "5 seats held")
+	admin.types("reconcile", 0, "Seats held: 5.")
 }
 
 func TestThousandsOfFindingsDoNotFlood(t *testing.T) {
@@ -162,7 +162,7 @@ func TestOurOwnExportsAuditLikeAnotherSystems(t *testing.T) {
 			admin.types("export --by teacher --lang "+lang+" --out "+teachers, 0)
 			admin.types("export --by student --lang "+lang+" --out "+students, 0)
 			files := "reconcile --teachers " + teachers + " --selections " + students
-			auditor{t: t}.types(files, 3, "5 students and 3 seats", "drift: 1", "findings: 1", "not checked: needs a duoselect database")
+			auditor{t: t}.types(files, 3, "Students: 5. Seats held: 3.", "drift: 1", "findings: 1", "not checked: needs a duoselect database")
 			auditor{t: t}.types(files+" --repair", 2)
 		}
 	}
