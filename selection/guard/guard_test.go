@@ -191,7 +191,7 @@ func TestTheProcessTakesOverFromASilentRedisAndHandsBack(t *testing.T) {
 
 func TestOnlyItsOwnerUnlocksATeacher(t *testing.T) {
 	r, cohort := openRedis(t, need.Redis(t)), rand.Text()
-	key := redisKey(cohort, "lock:T")[0]
+	key := lockKey(cohort, "T")
 	if !r.LockTeacher(cohort, "T", "first") || r.client.Expire(t.Context(), key, time.Minute).Err() != nil {
 		t.Fatal("no lock")
 	}

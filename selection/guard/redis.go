@@ -147,4 +147,4 @@ func (r *Redis) awaitReturn() {
 }
 
 // redisKey keeps all of a cohort's keys in one cluster slot, whatever braces name holds.
-func redisKey(cohort, name string) []string { return []string{"duoselect:{" + cohort + "}:" + name} }
+func redisKey(cohort, name string) string { return "duoselect:{" + cohort + "}:" + name }

@@ -28,12 +28,16 @@ var (
 	giveScript = redis.NewScript(`if redis.call('EXISTS', KEYS[1]) == 1 then redis.call('INCRBY', KEYS[1], ARGV[1]) end return 0`)
 )
 
+func lockKey(cohort string, teacher selection.TeacherID) string {
+	return redisKey(cohort, "lock:"+string(teacher))
+}
+
 // LockTeacher tries once for a teacher's lock. It is false only where another
 // owner has it: without Redis there is no lock to wait for.
 func (r *Redis) LockTeacher(cohort string, teacher selection.TeacherID, owner string) bool {
 	var locked bool
 	answered := r.try(func(ctx context.Context) (err error) {
-		locked, err = r.client.SetNX(ctx, redisKey(cohort, "lock:"+string(teacher))[0], owner, teacherLockLifetime).Result()
+		locked, err = r.client.SetNX(ctx, lockKey(cohort, teacher), owner, teacherLockLifetime).Result()
 		return err
 	})
 	return locked || !answered
@@ -42,7 +46,7 @@ func (r *Redis) LockTeacher(cohort string, teacher selection.TeacherID, owner st
 // UnlockTeacher releases a teacher's lock, if owner still has it.
 func (r *Redis) UnlockTeacher(cohort string, teacher selection.TeacherID, owner string) {
 	r.try(func(ctx context.Context) error {
-		return unlockScript.Run(ctx, r.client, redisKey(cohort, "lock:"+string(teacher)), owner).Err()
+		return unlockScript.Run(ctx, r.client, []string{lockKey(cohort, teacher)}, owner).Err()
 	})
 }
 
@@ -57,7 +61,7 @@ const (
 	StockUnreachable
 )
 
-func stockKey(cohort string, teacher selection.TeacherID) []string {
+func stockKey(cohort string, teacher selection.TeacherID) string {
 	return redisKey(cohort, "stock:"+string(teacher))
 }
 
@@ -65,7 +69,7 @@ func stockKey(cohort string, teacher selection.TeacherID) []string {
 func (r *Redis) TakeStock(cohort string, teacher selection.TeacherID) Stock {
 	var stock int
 	if !r.try(func(ctx context.Context) (err error) {
-		stock, err = takeScript.Run(ctx, r.client, stockKey(cohort, teacher)).Int()
+		stock, err = takeScript.Run(ctx, r.client, []string{stockKey(cohort, teacher)}).Int()
 		return err
 	}) {
 		return StockUnreachable
@@ -76,13 +80,13 @@ func (r *Redis) TakeStock(cohort string, teacher selection.TeacherID) Stock {
 // GiveStock puts seats back into a teacher's counter, if there is one.
 func (r *Redis) GiveStock(cohort string, teacher selection.TeacherID, seats int) {
 	r.try(func(ctx context.Context) error {
-		return giveScript.Run(ctx, r.client, stockKey(cohort, teacher), seats).Err()
+		return giveScript.Run(ctx, r.client, []string{stockKey(cohort, teacher)}, seats).Err()
 	})
 }
 
 // SeedStock starts a short-lived counter for a teacher who has none.
 func (r *Redis) SeedStock(cohort string, teacher selection.TeacherID, remain int) {
 	r.try(func(ctx context.Context) error {
-		return r.client.SetNX(ctx, stockKey(cohort, teacher)[0], remain, stockLifetime).Err()
+		return r.client.SetNX(ctx, stockKey(cohort, teacher), remain, stockLifetime).Err()
 	})
 }

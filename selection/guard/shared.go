@@ -3,6 +3,7 @@ package guard
 import (
 	"context"
 	_ "embed"
+	"slices"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -16,12 +17,9 @@ const MaxClaims = 2000
 var (
 	//go:embed admit.lua
 	admitSource string
-	//go:embed release.lua
-	releaseSource string
 
-	admitScript   = redis.NewScript(admitSource)
-	releaseScript = redis.NewScript(releaseSource)
-	failScript    = redis.NewScript(`
+	admitScript = redis.NewScript(admitSource)
+	failScript  = redis.NewScript(`
 		local count = redis.call('INCR', KEYS[1])
 		if count == 1 then redis.call('PEXPIRE', KEYS[1], ARGV[2]) end
 		if count > tonumber(ARGV[1]) then return math.max(1, redis.call('PTTL', KEYS[1])) end
@@ -35,7 +33,7 @@ const (
 )
 
 // shared keeps the guard's state on Redis. All people are fields of one hash,
-// so that a whole batch costs two commands rather than several for each claim.
+// so that a whole batch costs a few commands rather than several for each claim.
 type shared struct {
 	redis *Redis
 	limit Limit
@@ -43,8 +41,16 @@ type shared struct {
 }
 
 func (s shared) admit(ctx context.Context, cohort string, claims []Claim) ([]Verdict, error) {
-	args := withClaims(claims, s.limit.Count, s.limit.Window.Milliseconds(), s.lease.Milliseconds(), memory.Milliseconds(), recentTokens)
-	answers, err := admitScript.Run(ctx, s.redis.client, redisKey(cohort, "people"), args...).Int64Slice()
+	tokens := make([]byte, 0, len(claims)*len(selection.TokenID{}))
+	for i := range claims {
+		tokens = append(tokens, claims[i].Token[:]...)
+	}
+	args := []any{s.limit.Count, s.limit.Window.Milliseconds(), s.lease.Milliseconds(), memory.Milliseconds(), recentTokens, tokens}
+	args = slices.Grow(args, len(claims))
+	for i := range claims {
+		args = append(args, personKey(claims[i].Person))
+	}
+	answers, err := admitScript.Run(ctx, s.redis.client, []string{redisKey(cohort, "people"), redisKey(cohort, "leases")}, args...).Int64Slice()
 	if err != nil {
 		return nil, err
 	}
@@ -63,23 +69,14 @@ func (s shared) admit(ctx context.Context, cohort string, claims []Claim) ([]Ver
 }
 
 func (s shared) release(ctx context.Context, cohort string, claims []Claim) error {
-	return releaseScript.Run(ctx, s.redis.client, redisKey(cohort, "people"), withClaims(claims)...).Err()
-}
-
-// withClaims follows settings with all the tokens as one argument, then each person.
-func withClaims(claims []Claim, settings ...any) []any {
-	tokens := make([]byte, 0, len(claims)*len(selection.TokenID{}))
+	tokens := make([]any, len(claims))
 	for i := range claims {
-		tokens = append(tokens, claims[i].Token[:]...)
+		tokens[i] = claims[i].Token[:]
 	}
-	args := append(append(make([]any, 0, len(settings)+1+len(claims)), settings...), tokens)
-	for i := range claims {
-		args = append(args, personKey(claims[i].Person))
-	}
-	return args
+	return s.redis.client.SRem(ctx, redisKey(cohort, "leases"), tokens...).Err()
 }
 
 func (s shared) fail(ctx context.Context, cohort, key string, limit Limit) (time.Duration, error) {
-	wait, err := failScript.Run(ctx, s.redis.client, redisKey(cohort, "failures:"+key), limit.Count, limit.Window.Milliseconds()).Int64()
+	wait, err := failScript.Run(ctx, s.redis.client, []string{redisKey(cohort, "failures:"+key)}, limit.Count, limit.Window.Milliseconds()).Int64()
 	return time.Duration(wait) * time.Millisecond, err
 }
