@@ -67,6 +67,8 @@ func mysqlDialect(version string) *dialect {
 	return &dialect{
 		mysql: true,
 		ddl: strings.NewReplacer(
+			// This row format takes more space, and less processor time for each write.
+			"{busy table}", table+" ROW_FORMAT=REDUNDANT",
 			"{table}", table, "{keyed table}", table, "{bytes}", "VARBINARY(32)", "{long text}", "LONGTEXT",
 			"{serial}", "BIGINT NOT NULL AUTO_INCREMENT PRIMARY KEY", "{if new}", "", "{record key}", ", PRIMARY KEY (student_id)"),
 		shareLock:    " LOCK IN SHARE MODE",

@@ -20,7 +20,7 @@ const sqliteReaders = 4
 
 var sqliteDialect = &dialect{
 	ddl: strings.NewReplacer(
-		"{table}", "", "{keyed table}", "WITHOUT ROWID", "{bytes}", "BLOB", "{long text}", "TEXT",
+		"{table}", "", "{busy table}", "", "{keyed table}", "WITHOUT ROWID", "{bytes}", "BLOB", "{long text}", "TEXT",
 		"{serial}", "INTEGER PRIMARY KEY", "{if new}", "IF NOT EXISTS", "{record key}", ""),
 	rowsPerWrite: 1,
 	listTables:   "SELECT name FROM sqlite_schema WHERE type = 'table'",

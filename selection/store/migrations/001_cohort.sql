@@ -74,7 +74,7 @@ CREATE TABLE IF NOT EXISTS choose_record (
   choices     TEXT,
   rejected_by TEXT
   {record key}
-) {table};
+) {busy table};
 
 CREATE INDEX {if new} choose_record_teacher ON choose_record (teacher_id, status, student_id);
 
@@ -97,7 +97,7 @@ CREATE TABLE IF NOT EXISTS journal (
   after_version   BIGINT NOT NULL DEFAULT 0,
   choices         TEXT,
   detail          TEXT
-) {table};
+) {busy table};
 
 CREATE INDEX {if new} journal_student ON journal (student_id);
 
