@@ -36,9 +36,10 @@ func NewLedger(round Round, size int) *Ledger {
 	}
 }
 
-// Rewound is a new ledger with the students and receipts that l began with, and no teachers.
-func (l *Ledger) Rewound() *Ledger {
+// Rewound is a new ledger with the students and receipts that l began with, and other teachers.
+func (l *Ledger) Rewound(teachers map[TeacherID]*Teacher) *Ledger {
 	start := NewLedger(l.Round, len(l.Records))
+	start.Teachers = teachers
 	records := make([]Record, 0, len(l.Records))
 	for id, record := range l.Records {
 		before, changed := l.RecordsBefore[id]

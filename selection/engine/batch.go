@@ -2,6 +2,7 @@ package engine
 
 import (
 	"errors"
+	"maps"
 	"sync"
 	"time"
 
@@ -21,29 +22,36 @@ const (
 type turn struct {
 	before *turn // nil once this turn has ended, so that the line does not grow
 	size   int
-	seats  store.Seats
+	seats  store.Seats // nil unless it worked ahead, so that no forecast outlives a pause
 
 	decided, locked chan struct{}
-	decideOnce      sync.Once
-	lockOnce        sync.Once
+	decide, lock    func() // close them, once
 }
 
 func newTurn(before *turn) *turn {
-	return &turn{before: before, decided: make(chan struct{}), locked: make(chan struct{})}
+	t := &turn{before: before, decided: make(chan struct{}), locked: make(chan struct{})}
+	t.decide, t.lock = sync.OnceFunc(func() { close(t.decided) }), sync.OnceFunc(func() { close(t.locked) })
+	return t
 }
 
 func (t *turn) Expected() store.Seats { return t.before.seats }
 
+// Decided takes over the forecast of the batch before, which is done with it.
 func (t *turn) Decided(seats store.Seats) {
-	t.decideOnce.Do(func() { t.seats = seats; close(t.decided) })
+	if t.seats = t.before.seats; t.seats == nil {
+		t.seats = store.Seats{}
+	}
+	maps.Copy(t.seats, seats)
+	t.decide()
 }
 
 func (t *turn) Await() { <-t.before.locked }
 
 // end lets the next batch go on, whatever became of this one.
 func (t *turn) end() {
-	t.Decided(nil)
-	t.lockOnce.Do(func() { t.before = nil; close(t.locked) })
+	t.before = nil
+	t.decide()
+	t.lock()
 }
 
 // batch decides many jobs in one transaction. On MySQL a large one works ahead,

@@ -22,6 +22,7 @@ func (r rival) Await()                { r.commit() }
 
 func TestWorkingAheadCountsOnlyWhatHoldsUnderTheLocks(t *testing.T) {
 	filled := store.Seats{Teacher(0): {ID: Teacher(0), Capacity: 1, Version: 2}}
+	roomy := store.Seats{Teacher(0): {ID: Teacher(0), Capacity: 9, Remain: 7, Version: 1}}
 	for name, c := range map[string]struct {
 		capacity   int
 		expected   store.Seats
@@ -33,6 +34,9 @@ func TestWorkingAheadCountsOnlyWhatHoldsUnderTheLocks(t *testing.T) {
 		"a rival takes the last":        {1, nil, true, "", 1},
 		"as the batch before meant to":  {1, filled, true, selection.Full, 1},
 		"the batch before came to none": {1, filled, false, "", 0},
+		"nobody else came":              {1, nil, false, selection.OK, 1},
+		"an old forecast decides alike": {2, roomy, false, selection.OK, 1},
+		"an old forecast has seats":     {1, roomy, true, "", 1},
 	} {
 		t.Run(name, func(t *testing.T) {
 			url := need.MySQL(t)
@@ -60,5 +64,19 @@ func TestWorkingAheadCountsOnlyWhatHoldsUnderTheLocks(t *testing.T) {
 				t.Errorf("%d are held and %d counted, want %d", held, counted, c.held)
 			}
 		})
+	}
+}
+
+func TestAForecastFromBeforeATeacherChoseMajorsSeatsNobody(t *testing.T) {
+	url := need.MySQL(t)
+	s, db := New(t, url, Cohort{Teachers: 1, Students: 1, Capacity: 1}), SQL(t, url)
+	Exec(t, db, `UPDATE teacher SET majors = '["another major"]'`)
+	turn := rival{store.Seats{Teacher(0): {ID: Teacher(0), Capacity: 1, Remain: 1, Version: 1}}, func() {}}
+	err := s.Decide(t.Context(), store.Locking, func(tx *store.Tx) error {
+		_, err := tx.ApplyAhead(turn, withToken(ByStudent(selection.Select, Student(0), Teacher(0))))
+		return err
+	})
+	if !errors.Is(err, store.ErrMisjudged) {
+		t.Errorf("got %v, want it undone", err)
 	}
 }

@@ -38,6 +38,7 @@ func (tx *Tx) Applicants(teacher selection.TeacherID, state selection.State, aft
 		return nil, err
 	}
 	var page []Applicant
+	scanRecord := recordScanner()
 	err = tx.eachIn(selectRecords+"WHERE student_id IN", keys, "ORDER BY student_id", func(rows *sql.Rows) error {
 		var record selection.Record
 		err := scanRecord(rows, &record)

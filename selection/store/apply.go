@@ -2,9 +2,7 @@ package store
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/duoselect/duoselect/selection"
 )
@@ -13,7 +11,7 @@ import (
 // order, and writes records, seat counts, journal and outbox. A refusal is an
 // outcome, and is journalled; an error means that the transaction must be undone.
 func (tx *Tx) Apply(commands ...*selection.Command) ([]selection.Outcome, error) {
-	ledger, err := tx.load(commands, tx.rowLock)
+	ledger, err := tx.load(commands)
 	if err != nil {
 		return nil, err
 	}
@@ -22,55 +20,6 @@ func (tx *Tx) Apply(commands ...*selection.Command) ([]selection.Outcome, error)
 		return nil, err
 	}
 	return outcomes, tx.writeSeats(ledger)
-}
-
-// Seats are teachers by ID.
-type Seats = map[selection.TeacherID]*selection.Teacher
-
-// Turn is a batch's place in the line for the teachers' locks.
-type Turn interface {
-	// Expected is the teachers of the batch before, as it means to leave them.
-	Expected() Seats
-	// Decided gives the same to the batch after.
-	Decided(Seats)
-	// Await returns once the batch before has its locks.
-	Await()
-}
-
-// ErrMisjudged undoes an ApplyAhead whose forecast was wrong.
-var ErrMisjudged = errors.New("seats were taken or freed while the batch was written")
-
-// ApplyAhead is Apply with the teachers locked last, so that most of its work
-// runs beside the batch before. It writes the students' side on a forecast of the
-// seats, and then decides again under the locks: only those decisions count.
-func (tx *Tx) ApplyAhead(turn Turn, commands ...*selection.Command) ([]selection.Outcome, error) {
-	forecast, err := tx.load(commands, "")
-	if err != nil {
-		return nil, err
-	}
-	for id, expected := range turn.Expected() {
-		if read, ok := forecast.Teachers[id]; ok && read.Version < expected.Version {
-			*read = *expected
-		}
-	}
-	written := forecast.ApplyAll(commands)
-	turn.Decided(forecast.Teachers)
-	if err := tx.writeStudents(forecast); err != nil {
-		return nil, err
-	}
-	if err := tx.flush(); err != nil {
-		return nil, err
-	}
-
-	ledger := forecast.Rewound()
-	turn.Await()
-	if err := tx.loadTeachers(ledger, commands, tx.rowLock); err != nil {
-		return nil, err
-	}
-	if !slices.Equal(ledger.ApplyAll(commands), written) {
-		return nil, ErrMisjudged
-	}
-	return written, tx.writeSeats(ledger)
 }
 
 // Access is how a decision keeps others off its rows.
@@ -97,7 +46,8 @@ func (s *Store) Decide(ctx context.Context, access Access, decide func(*Tx) erro
 			tx.rowLock = s.updateLock
 		}
 		if s.mysql {
-			tx.pipeline = &pipeline{conn: conn}
+			tx.pipeline = newPipeline(conn)
+			defer tx.pipeline.release()
 		}
 		return s.withCohort(tx, decide)
 	})

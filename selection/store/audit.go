@@ -27,6 +27,7 @@ func (s *Store) Inspect(ctx context.Context, read func(*Tx) error) error {
 // however damaged. garbled has the students with a list that cannot be read.
 func (tx *Tx) RecordRows(students ...selection.StudentID) (records []selection.Record, garbled map[selection.StudentID]bool, err error) {
 	garbled = map[selection.StudentID]bool{}
+	scanRecord := recordScanner()
 	scan := func(rows *sql.Rows) error {
 		var r selection.Record
 		err := scanRecord(rows, &r)
@@ -113,7 +114,7 @@ type Recounted struct {
 // them first, so the counts hold until the commit.
 func (tx *Tx) Recount(teachers []selection.TeacherID) (map[selection.TeacherID]Recounted, error) {
 	ledger := selection.NewLedger(tx.Cohort.Round, 0)
-	if err := tx.loadTeachers(ledger, []*selection.Command{{Actor: selection.Repair, Choices: teachers}}, tx.rowLock); err != nil {
+	if err := tx.loadCounted(ledger, teachers); err != nil {
 		return nil, err
 	}
 	counts := make(map[selection.TeacherID]Recounted, len(ledger.Teachers))

@@ -11,7 +11,7 @@ import (
 const (
 	keysPerRead = 1000
 	// A CASE is searched from its start for every row, so a long one costs more than a round trip.
-	rowsPerCase = 64
+	rowsPerCase = 128
 )
 
 func placeholders(n int) string { return strings.Repeat(",?", n)[1:] }

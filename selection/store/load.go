@@ -9,36 +9,59 @@ import (
 )
 
 // load takes rows in the order that everyone does: students, then teachers.
-// Receipts are read under the students' locks.
-func (tx *Tx) load(commands []*selection.Command, teacherLock string) (*selection.Ledger, error) {
-	ledger := selection.NewLedger(tx.Cohort.Round, len(commands))
-	ids := make([]selection.StudentID, 0, len(commands))
-	for _, cmd := range commands {
-		ids = append(ids, cmd.Students...)
-	}
-	students := keysOf(ids)
-	reads := append(tx.readRecords(ledger, students), readReceipts(ledger, commands)...)
-	if anyPrivileged(commands) { // whose teachers depend on the records
-		if err := tx.readAll(reads); err != nil {
+func (tx *Tx) load(commands []*selection.Command) (*selection.Ledger, error) {
+	ledger, students := selection.NewLedger(tx.Cohort.Round, len(commands)), studentsNamed(commands)
+	reads, teachers := tx.readStudents(ledger, students, commands), teachersNamed(commands)
+	if !slices.ContainsFunc(commands, (*selection.Command).Privileged) {
+		if err := tx.readAll(append(reads, readTeachers(ledger, teachers, tx.rowLock)...)); err != nil {
 			return nil, err
 		}
-		reads = nil
+		return ledger, tx.loadMajors(ledger, students)
 	}
-	if err := tx.loadTeachers(ledger, commands, teacherLock, reads...); err != nil {
+	if err := tx.readAll(reads); err != nil {
+		return nil, err
+	}
+	// Others name every teacher whom they can affect; the office need not.
+	for _, record := range ledger.Records {
+		teachers = append(teachers, record.Teacher)
+	}
+	if err := tx.loadCounted(ledger, teachers); err != nil {
 		return nil, err
 	}
 	return ledger, tx.loadMajors(ledger, students)
 }
 
-func anyPrivileged(commands []*selection.Command) bool {
-	return slices.ContainsFunc(commands, (*selection.Command).Privileged)
+func studentsNamed(commands []*selection.Command) []any {
+	ids := make([]selection.StudentID, 0, len(commands))
+	for _, cmd := range commands {
+		ids = append(ids, cmd.Students...)
+	}
+	return keysOf(ids)
+}
+
+func teachersNamed(commands []*selection.Command) []selection.TeacherID {
+	named := map[selection.TeacherID]bool{}
+	for _, cmd := range commands {
+		named[cmd.Teacher], named[cmd.From] = true, true
+		for _, id := range cmd.Choices {
+			named[id] = true
+		}
+	}
+	delete(named, "")
+	return slices.Collect(maps.Keys(named))
+}
+
+// readStudents reads the records and then, under their locks, the receipts.
+func (tx *Tx) readStudents(ledger *selection.Ledger, students []any, commands []*selection.Command) []read {
+	return append(tx.readRecords(ledger, students), readReceipts(ledger, commands)...)
 }
 
 func (tx *Tx) readRecords(ledger *selection.Ledger, students []any) []read {
 	const query = "SELECT " + ownColumns + ", NULL FROM choose_record WHERE student_id IN"
+	scan := recordScanner()
 	return readsIn(query, students, "ORDER BY student_id"+tx.rowLock, func(rows *sql.Rows) error {
 		record := new(selection.Record)
-		err := scanRecord(rows, record)
+		err := scan(rows, record)
 		// Where damage left a student two rows, the one with a seat counts.
 		if other, ok := ledger.Records[record.Student]; !ok || !other.State.HoldsSeat() {
 			ledger.Records[record.Student] = record
@@ -81,40 +104,26 @@ func readReceipts(ledger *selection.Ledger, commands []*selection.Command) []rea
 	})
 }
 
-// loadTeachers reads the teachers whom commands concern, after running first.
-func (tx *Tx) loadTeachers(ledger *selection.Ledger, commands []*selection.Command, lock string, first ...read) error {
-	var ids []selection.TeacherID
-	for _, cmd := range commands {
-		ids = append(append(ids, cmd.Teacher, cmd.From), cmd.Choices...)
-		if cmd.Privileged() {
-			// Others name every teacher whom they can affect; the office need not.
-			for _, student := range cmd.Students {
-				if record, ok := ledger.Records[student]; ok {
-					ids = append(ids, record.Teacher)
-				}
-			}
-		}
-	}
-	keys := keysOf(slices.DeleteFunc(ids, func(id selection.TeacherID) bool { return id == "" }))
-	teachers := readsIn("SELECT "+seatColumns+" FROM teacher WHERE id IN", keys, "ORDER BY id"+lock, func(rows *sql.Rows) error {
+func readTeachers(ledger *selection.Ledger, ids []selection.TeacherID, lock string) []read {
+	return readsIn("SELECT "+seatColumns+" FROM teacher WHERE id IN", keysOf(ids), "ORDER BY id"+lock, func(rows *sql.Rows) error {
 		teacher := new(selection.Teacher)
 		err := scanSeats(rows, teacher)
 		ledger.Teachers[teacher.ID] = teacher
 		return err
 	})
-	if err := tx.readAll(append(first, teachers...)); err != nil || !anyPrivileged(commands) {
-		return err
-	}
-	return tx.countHeld(ledger, keys)
 }
 
-// countHeld is exact under the teachers' locks, since whoever moves a seat must take them.
-func (tx *Tx) countHeld(ledger *selection.Ledger, teachers []any) error {
+// loadCounted reads teachers, and counts their seats from the records. The count
+// is exact under the teachers' locks, since whoever moves a seat must take them.
+func (tx *Tx) loadCounted(ledger *selection.Ledger, ids []selection.TeacherID) error {
+	if err := tx.readAll(readTeachers(ledger, ids, tx.rowLock)); err != nil {
+		return err
+	}
 	for id := range ledger.Teachers {
 		ledger.Held[id] = 0
 	}
 	const query = "SELECT teacher_id, COUNT(*) FROM choose_record WHERE status IN " + heldStatuses + " AND teacher_id IN"
-	return tx.eachIn(query, teachers, "GROUP BY teacher_id", func(rows *sql.Rows) error {
+	return tx.eachIn(query, keysOf(slices.Collect(maps.Keys(ledger.Held))), "GROUP BY teacher_id", func(rows *sql.Rows) error {
 		var id selection.TeacherID
 		var held int
 		err := rows.Scan(&id, &held)

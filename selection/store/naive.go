@@ -21,7 +21,7 @@ func (s *Store) ApplyNaively(ctx context.Context, cmd *selection.Command) (selec
 	if tx.Cohort.Kind != selection.Control {
 		return selection.Outcome{}, errors.New("the naive strategy serves only a control cohort")
 	}
-	ledger, err := tx.load([]*selection.Command{cmd}, "")
+	ledger, err := tx.load([]*selection.Command{cmd})
 	if err != nil {
 		return selection.Outcome{}, err
 	}

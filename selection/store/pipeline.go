@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/go-sql-driver/mysql"
 )
@@ -20,8 +21,24 @@ const maxPipelinedValues = 8000
 type pipeline struct {
 	conn    *sql.Conn
 	queries []string
-	values  []driver.NamedValue
+	values  []driver.Value
 	rows    []int // that each statement must match
+}
+
+// A batch has thousands of values, so their memory is kept for the next.
+var pipelines = sync.Pool{New: func() any { return new(pipeline) }}
+
+func newPipeline(conn *sql.Conn) *pipeline {
+	p := pipelines.Get().(*pipeline)
+	p.conn = conn
+	return p
+}
+
+func (p *pipeline) empty() { p.queries, p.values, p.rows = p.queries[:0], p.values[:0], p.rows[:0] }
+
+func (p *pipeline) release() {
+	p.empty()
+	pipelines.Put(p)
 }
 
 // writeRows runs a statement that must match rows rows, or else ErrConflict. In
@@ -32,12 +49,12 @@ func (tx *Tx) writeRows(rows int, query string, args ...any) error {
 		matched, err := tx.exec(query, args...)
 		return checkMatched(matched, rows, err)
 	}
-	p.queries, p.rows, p.values = append(p.queries, query), append(p.rows, rows), slices.Grow(p.values, len(args))
+	p.queries, p.rows = append(p.queries, query), append(p.rows, rows)
 	for _, arg := range args {
 		if n, ok := arg.(int); ok {
 			arg = int64(n)
 		}
-		p.values = append(p.values, driver.NamedValue{Ordinal: len(p.values) + 1, Value: arg})
+		p.values = append(p.values, arg)
 	}
 	if len(p.values) > maxPipelinedValues {
 		return tx.flush()
@@ -52,6 +69,11 @@ func checkMatched(matched int64, rows int, err error) error {
 	return err
 }
 
+// execer is the driver's call without a context, which copies no values.
+type execer interface {
+	Exec(query string, args []driver.Value) (driver.Result, error)
+}
+
 // flush sends the queued writes. It asks the driver directly, since database/sql
 // reports the rows of the last statement alone.
 func (tx *Tx) flush() error {
@@ -59,9 +81,9 @@ func (tx *Tx) flush() error {
 	if p == nil || len(p.queries) == 0 {
 		return nil
 	}
-	defer func() { p.queries, p.values, p.rows = p.queries[:0], p.values[:0], p.rows[:0] }()
+	defer p.empty()
 	return p.conn.Raw(func(conn any) error {
-		result, err := conn.(driver.ExecerContext).ExecContext(tx.ctx, strings.Join(p.queries, ";"), p.values)
+		result, err := conn.(execer).Exec(strings.Join(p.queries, ";"), p.values)
 		if err != nil {
 			return err
 		}

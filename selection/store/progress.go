@@ -8,7 +8,7 @@ import (
 
 // Try decides a command as Apply would, and writes nothing.
 func (tx *Tx) Try(cmd *selection.Command) (selection.Decision, selection.Facts, error) {
-	ledger, err := tx.load([]*selection.Command{cmd}, tx.rowLock)
+	ledger, err := tx.load([]*selection.Command{cmd})
 	if err != nil {
 		return selection.Decision{}, selection.Facts{}, err
 	}

@@ -16,41 +16,48 @@ const (
 	selectRecords = "SELECT " + recordColumns + " FROM choose_record r "
 )
 
-func scanRecord(rows *sql.Rows, r *selection.Record) error { return scanRecordAnd(rows, r) }
-
-// scanRecordAnd reads recordColumns, and then the columns that go into rest.
-func scanRecordAnd(rows scanner, r *selection.Record, rest ...any) (err error) {
+// recordScanner reads recordColumns, and then the columns that go into rest. It
+// serves all the rows of a query, so that none pays for a list of its own.
+func recordScanner(rest ...any) func(*sql.Rows, *selection.Record) error {
 	var row struct {
+		selection.Record
 		teacher, major      sql.NullString
 		since               int64
-		choices, rejectedBy []byte
+		choices, rejectedBy sql.RawBytes
 	}
-	if err := rows.Scan(append([]any{(*string)(&r.Student), &row.teacher, (*string)(&r.State), &r.Version, (*string)(&r.Source),
-		&r.Round, &row.since, &row.choices, &row.rejectedBy, &row.major}, rest...)...); err != nil {
+	columns := append([]any{(*string)(&row.Student), &row.teacher, (*string)(&row.State), &row.Version, (*string)(&row.Source),
+		&row.Round, &row.since, &row.choices, &row.rejectedBy, &row.major}, rest...)
+	return func(rows *sql.Rows, r *selection.Record) (err error) {
+		if err := rows.Scan(columns...); err != nil {
+			return err
+		}
+		*r = row.Record
+		r.Teacher, r.Major, r.Since = selection.TeacherID(row.teacher.String), row.major.String, timeOf(row.since)
+		if r.Choices, err = listOf[selection.TeacherID](row.choices); err != nil {
+			return err
+		}
+		r.RejectedBy, err = listOf[selection.TeacherID](row.rejectedBy)
 		return err
 	}
-	r.Teacher, r.Major, r.Since = selection.TeacherID(row.teacher.String), row.major.String, timeOf(row.since)
-	if r.Choices, err = listOf[selection.TeacherID](row.choices); err != nil {
-		return err
-	}
-	r.RejectedBy, err = listOf[selection.TeacherID](row.rejectedBy)
-	return err
 }
 
 // Records lists every record, by student.
 func (tx *Tx) Records() ([]selection.Record, error) {
-	return collect(tx, scanRecord, selectRecords+"ORDER BY student_id")
+	return collect(tx, recordScanner(), selectRecords+"ORDER BY student_id")
 }
 
 // Record finds one student's record.
 func (tx *Tx) Record(id selection.StudentID) (selection.Record, bool, error) {
-	return first(collect(tx, scanRecord, selectRecords+"WHERE student_id = ?", string(id)))
+	return first(collect(tx, recordScanner(), selectRecords+"WHERE student_id = ?", string(id)))
 }
 
 // NamedRecord finds one student's record and name, in one statement.
 func (s *Store) NamedRecord(ctx context.Context, id selection.StudentID) (record selection.Record, name string, err error) {
 	const query = "SELECT " + recordColumns + ", COALESCE((SELECT name FROM student s WHERE s.id = r.student_id), '') " +
 		"FROM choose_record r WHERE student_id = ?"
-	err = scanRecordAnd(s.reads.QueryRowContext(ctx, query, string(id)), &record, &name)
+	record, found, err := first(collect(s.on(ctx, s.reads), recordScanner(&name), query, string(id)))
+	if err == nil && !found {
+		err = sql.ErrNoRows
+	}
 	return record, name, err
 }
