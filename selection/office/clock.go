@@ -139,11 +139,3 @@ func span(d time.Duration) selection.Text {
 	}
 	return text
 }
-
-// counted words a number of things whose English plural ends in s.
-func counted(n int, noun selection.Text) selection.Text {
-	if n != 1 {
-		noun.EN += "s"
-	}
-	return selection.Textf("%d %s", "%d %s", n, noun)
-}

@@ -28,13 +28,6 @@ type RosterTally struct {
 	Absent int `json:"absent"`
 }
 
-// Person names a student or a teacher.
-type Person struct {
-	Role selection.Role `json:"role"`
-	ID   string         `json:"id"`
-	Name string         `json:"name"`
-}
-
 // Change is one field of one person, before and after.
 type Change struct {
 	Person
@@ -160,40 +153,4 @@ func applyImported(tx *store.Tx, commands []*selection.Command) error {
 		}
 	}
 	return nil
-}
-
-// enrolled is everyone in a cohort, the removed too, by ID.
-type enrolled struct {
-	teachers map[selection.TeacherID]selection.Teacher
-	students map[selection.StudentID]selection.Student
-	records  map[selection.StudentID]selection.Record
-	held     map[selection.TeacherID]int
-}
-
-func loadEnrolled(tx *store.Tx) (e enrolled, err error) {
-	teachers, err := tx.Teachers()
-	if err != nil {
-		return e, err
-	}
-	students, err := tx.Students()
-	if err != nil {
-		return e, err
-	}
-	records, err := tx.Records()
-	e.teachers = keyed(teachers, func(t selection.Teacher) selection.TeacherID { return t.ID })
-	e.students = keyed(students, func(s selection.Student) selection.StudentID { return s.ID })
-	e.records = keyed(records, func(r selection.Record) selection.StudentID { return r.Student })
-	e.held = make(map[selection.TeacherID]int, len(teachers))
-	for _, record := range records {
-		e.held[record.Seat()]++
-	}
-	return e, err
-}
-
-func keyed[Key comparable, Row any](rows []Row, key func(Row) Key) map[Key]Row {
-	byKey := make(map[Key]Row, len(rows))
-	for _, row := range rows {
-		byKey[key(row)] = row
-	}
-	return byKey
 }

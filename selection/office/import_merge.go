@@ -61,14 +61,6 @@ func (e enrolled) present() (teachers, students unseen) {
 	return teachers, students
 }
 
-func teacherPerson(t selection.Teacher) Person {
-	return Person{selection.RoleTeacher, string(t.ID), t.Name}
-}
-
-func studentPerson(s selection.Student) Person {
-	return Person{selection.RoleStudent, string(s.ID), s.Name}
-}
-
 func (m *rosterMerge) mergeTeacher(row TeacherRow, left unseen) {
 	who := teacherPerson(row.Teacher)
 	old, known := m.before.teachers[row.ID]

@@ -52,3 +52,12 @@ func (s *Store) Decide(ctx context.Context, access Access, decide func(*Tx) erro
 		return s.withCohort(tx, decide)
 	})
 }
+
+// Try decides a command as Apply would, and writes nothing.
+func (tx *Tx) Try(cmd *selection.Command) (selection.Decision, selection.Facts, error) {
+	ledger, err := tx.load([]*selection.Command{cmd})
+	if err != nil {
+		return selection.Decision{}, selection.Facts{}, err
+	}
+	return selection.Decide(&ledger.Facts, cmd, cmd.At), ledger.Facts, nil
+}

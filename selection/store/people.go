@@ -124,3 +124,20 @@ func (tx *Tx) afterRosterWrite(rows int, err error) error {
 	}
 	return tx.rosterChanged()
 }
+
+// Names finds the names of some students and teachers, the removed too.
+func (tx *Tx) Names(students []selection.StudentID, teachers []selection.TeacherID) (map[selection.Actor]string, error) {
+	names := map[selection.Actor]string{}
+	read := func(role selection.Role, table string, keys []any) error {
+		return tx.eachIn("SELECT id, name FROM "+table+" WHERE id IN", keys, "", func(rows *sql.Rows) error {
+			var id, name string
+			err := rows.Scan(&id, &name)
+			names[selection.Actor{Role: role, ID: id}] = name
+			return err
+		})
+	}
+	if err := read(selection.RoleStudent, "student", keysOf(students)); err != nil {
+		return nil, err
+	}
+	return names, read(selection.RoleTeacher, "teacher", keysOf(teachers))
+}

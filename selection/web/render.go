@@ -2,13 +2,9 @@ package web
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
-	"html/template"
 	"net/url"
-	"slices"
 	"strconv"
-	"strings"
 	"sync"
 	"time"
 
@@ -16,69 +12,6 @@ import (
 
 	"github.com/duoselect/duoselect/selection"
 )
-
-// templates has the whole set once for each language.
-type templates map[selection.Lang]*template.Template
-
-func parseTemplates(a assets) templates {
-	set := templates{}
-	for _, lang := range []selection.Lang{selection.English, selection.Chinese} {
-		set[lang] = must(template.New("").Funcs(templateFuncs(a, lang)).ParseFS(files, "templates/*.html"))
-	}
-	return set
-}
-
-func templateFuncs(a assets, lang selection.Lang) template.FuncMap {
-	return template.FuncMap{
-		"t":   func(en, zh string, args ...any) string { return fmt.Sprintf(text(en, zh).In(lang), args...) },
-		"say": func(phrase interface{ In(selection.Lang) string }) string { return phrase.In(lang) },
-		"names": func(teachers []selection.Teacher) string {
-			names := make([]string, len(teachers))
-			for i, teacher := range teachers {
-				names[i] = teacher.Name
-			}
-			return strings.Join(names, text(", ", "、").In(lang))
-		},
-		"json": func(value scriptStanding) (string, error) {
-			data, err := json.Marshal(value)
-			return string(data), err
-		},
-		"static":  func(name string) string { return a.folder + name },
-		"add":     func(a, b int) int { return a + b },
-		"initial": func(name string) string { return fmt.Sprintf("%.1s", name) },
-		"tone":    func(state selection.State) string { return stateTones[state] },
-		"percent": func(part, whole int) string {
-			return fmt.Sprintf("%.2f%%", 100*float64(max(part, 0))/float64(max(whole, 1)))
-		},
-		"during": during,
-		"grade":  grade,
-		"shown":  func(i int) bool { return i < mostRows },
-		"beyond": func(all int) int { return max(all-mostRows, 0) },
-	}
-}
-
-// mostRows is how much of a long list a page shows. It says how many more there are.
-const mostRows = 200
-
-func grade(average *float64) string {
-	if average == nil {
-		return "–"
-	}
-	return strconv.FormatFloat(*average, 'f', 2, 64)
-}
-
-var stateTones = map[selection.State]string{
-	selection.Init: "plain", selection.Selecting: "info", selection.Selected: "info", selection.Confirmed: "good",
-}
-
-// during marks an element as belonging to some phases, which a template names.
-func during(now selection.Phase, phases string) template.HTMLAttr {
-	attributes := `data-during="` + template.HTMLEscapeString(phases) + `"`
-	if !slices.Contains(strings.Fields(phases), string(now)) {
-		attributes += " hidden"
-	}
-	return template.HTMLAttr(attributes)
-}
 
 // screen is one kind of page. Its template has that name, and the part that a
 // script asks for has the name with " live" after it.

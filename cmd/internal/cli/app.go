@@ -1,17 +1,9 @@
 package cli
 
 import (
-	"bufio"
 	"context"
 	"errors"
-	"fmt"
-	"os"
-	"strings"
 	"time"
-
-	"github.com/schollz/progressbar/v3"
-	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/duoselect/duoselect/cmd/internal/render"
 	"github.com/duoselect/duoselect/selection"
@@ -60,61 +52,19 @@ func show[Document any](a *app, document Document, text func(*render.Printer)) e
 // notes prints on stderr, for warnings, questions and progress.
 func (a *app) notes() *render.Printer { return render.NewPrinter(a.Stderr, a.lang) }
 
-var errDeclined = selection.Refusef(
-	"nothing was changed: answer y, or add --yes to go on without being asked",
-	"未做任何更改：请回答 y，或加上 --yes 以跳过确认")
-
-// confirm asks before a step that cannot be undone. Anything but yes is an error.
-func (a *app) confirm(ctx context.Context, question selection.Text) error {
-	_, _ = fmt.Fprintf(a.Stderr, "%s [y/N] ", render.Plain(question.In(a.lang)))
-	answers := make(chan string, 1)
-	go func() {
-		line, _ := bufio.NewReader(a.Stdin).ReadString('\n') // the end of input is a no
-		answers <- strings.ToLower(strings.TrimSpace(line))
-	}()
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case answer := <-answers:
-		if answer == "y" || answer == "yes" || answer == "是" {
-			return nil
-		}
-		return errDeclined
+// withNewOffice is withOffice for the commands that may create the database.
+func (a *app) withNewOffice(ctx context.Context, use func(*office.Office) error) error {
+	s, err := store.Create(ctx, a.db)
+	if err != nil {
+		return err
 	}
+	return errors.Join(use(office.New(s, time.Now)), s.Close())
 }
 
-// onTerminal reports whether a person is watching stderr.
-func (a *app) onTerminal() bool {
-	file, ok := a.Stderr.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd()))
-}
-
-// working runs work, with a spinner on a terminal once it has taken a second.
-func working[Result any](a *app, doing selection.Text, work func() (Result, error)) (Result, error) {
-	if !a.onTerminal() {
-		return work()
+func (a *app) inLang(texts []selection.Text) []string {
+	worded := make([]string, len(texts))
+	for i, text := range texts {
+		worded[i] = text.In(a.lang)
 	}
-	shown := make(chan *progressbar.ProgressBar, 1)
-	timer := time.AfterFunc(time.Second, func() {
-		shown <- progressbar.NewOptions(-1, progressbar.OptionSetWriter(a.Stderr), progressbar.OptionClearOnFinish(),
-			progressbar.OptionSetDescription(doing.In(a.lang)), progressbar.OptionSetRenderBlankState(true))
-	})
-	defer func() {
-		if !timer.Stop() {
-			_ = (<-shown).Finish() // only the spinner is lost
-		}
-	}()
-	return work()
-}
-
-// newGroupCommand returns a command that only holds others.
-func newGroupCommand(use, short, group string, commands ...*cobra.Command) *cobra.Command {
-	cmd := &cobra.Command{
-		Use: use, Short: short, GroupID: group, Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			return errors.Join(cmd.Help(), usageErrorf("%s needs one of its commands", cmd.Name()))
-		},
-	}
-	cmd.AddCommand(commands...)
-	return cmd
+	return worded
 }

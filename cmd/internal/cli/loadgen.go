@@ -2,18 +2,14 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"math/rand/v2"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/duoselect/duoselect/cmd/internal/render"
 	"github.com/duoselect/duoselect/loadgen"
-	"github.com/duoselect/duoselect/loadgen/check"
 	"github.com/duoselect/duoselect/loadgen/plan"
-	"github.com/duoselect/duoselect/loadgen/report"
 	"github.com/duoselect/duoselect/loadgen/rig"
 	"github.com/duoselect/duoselect/selection"
 )
@@ -115,59 +111,6 @@ func (o *stormOptions) stormAndShow(ctx context.Context, a *app, work stormWork)
 		return err
 	}
 	return o.output.finish(a, r, err)
-}
-
-// finish writes the single files that were asked for, and prints the report.
-func (o *outputOptions) finish(a *app, r *report.Report, trouble error) error {
-	shown := show(a, r, func(out *render.Printer) {
-		if len(r.Storms) > 0 || trouble == nil {
-			out.Storms(r)
-		}
-	})
-	return a.conclude(r.Verdict, r.ThresholdsMissed,
-		errors.Join(trouble, shown, writeReportFile(o.html, r.WriteHTML), writeReportFile(o.junit, junitOf(r))))
-}
-
-// conclude chooses how a run ends. A violation outranks trouble in keeping or cleaning up, which is still told.
-func (a *app) conclude(verdict check.Verdict, thresholdsMissed int, trouble error) error {
-	switch {
-	case verdict == check.Violated:
-		if trouble != nil {
-			a.complain(selection.Explain(trouble, a.lang))
-		}
-		return errViolated
-	case trouble != nil:
-		return trouble
-	case verdict != check.Clean:
-		return errUndetermined
-	case thresholdsMissed > 0:
-		return errThreshold
-	}
-	return nil
-}
-
-// pickNamed returns the known things that were named, each once; "all" names them all.
-func pickNamed[Name ~string](what string, names []string, known []Name) ([]Name, error) {
-	var picked []Name
-	for _, name := range names {
-		switch name := Name(strings.TrimSpace(name)); {
-		case name == "all":
-			picked = slices.Clone(known)
-		case !slices.Contains(known, name):
-			return nil, usageErrorf("there is no %s %q: choose from %s", what, name, strings.Join(namesOf(known), ", "))
-		case !slices.Contains(picked, name):
-			picked = append(picked, name)
-		}
-	}
-	return picked, nil
-}
-
-func namesOf[Name ~string](all []Name) []string {
-	names := make([]string, len(all))
-	for i, name := range all {
-		names[i] = string(name)
-	}
-	return names
 }
 
 // stormStrategies are the real strategies and the control.

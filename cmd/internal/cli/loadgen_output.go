@@ -6,26 +6,13 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"strconv"
 
 	"github.com/spf13/cobra"
 
 	"github.com/duoselect/duoselect/cmd/internal/render"
-	"github.com/duoselect/duoselect/loadgen/history"
+	"github.com/duoselect/duoselect/loadgen/check"
 	"github.com/duoselect/duoselect/loadgen/report"
-	"github.com/duoselect/duoselect/seeds/sheet"
 	"github.com/duoselect/duoselect/selection"
-	"github.com/duoselect/duoselect/selection/tabular"
-)
-
-// The files of an evidence directory, beside the servers' logs.
-const (
-	evidenceHistory = "history.jsonl"
-	evidenceJSON    = "report.json"
-	evidenceHTML    = "report.html"
-	evidenceJUnit   = "junit.xml"
-	evidenceTables  = "tables"
-	evidenceLogs    = "logs"
 )
 
 // outputOptions say how a run is judged and where its results go.
@@ -78,60 +65,6 @@ func (o *outputOptions) reserve(dir string) error {
 	return nil
 }
 
-// keepEvidence writes all that is known of a run to dir. A run that did not pass is kept even without one.
-func (a *app) keepEvidence(dir string, r *report.Report, run *history.Run, logs []string) (err error) {
-	if dir == "" && r.Passed() {
-		return nil
-	}
-	if dir == "" {
-		if dir, err = os.MkdirTemp("", "duoselect-storm-"); err != nil {
-			return fmt.Errorf("keep the evidence: %w", err)
-		}
-	}
-	r.Evidence = dir
-	files := tablesOf(run)
-	files[evidenceHistory] = func(w io.Writer) error { return history.Write(w, run) }
-	files[evidenceJSON] = func(w io.Writer) error { return render.JSON(w, r) }
-	files[evidenceHTML], files[evidenceJUnit] = r.WriteHTML, junitOf(r)
-	for _, log := range logs {
-		files[filepath.Join(evidenceLogs, filepath.Base(log))] = copyOf(log)
-	}
-	_, err = working(a, selection.Text{EN: "Writing the evidence", ZH: "正在保存证据"}, func() (_ struct{}, err error) {
-		for name, write := range files {
-			path := filepath.Join(dir, name)
-			err = errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o755), writeReportFile(path, write))
-		}
-		return struct{}{}, err
-	})
-	return err
-}
-
-// tablesOf gives each storm's final tables, in the form that reconcile reads.
-func tablesOf(run *history.Run) map[string]func(io.Writer) error {
-	files := map[string]func(io.Writer) error{}
-	for i, storm := range run.Storms {
-		if storm.After == nil {
-			continue
-		}
-		prefix := filepath.Join(evidenceTables, fmt.Sprintf("%d-%s-", i+1, storm.Plan.Scenario))
-		files[prefix+"teachers.csv"] = func(w io.Writer) error {
-			table := tabular.Output{Columns: []tabular.Column{{Header: "id"}, {Header: "capacity", Number: true}, {Header: "remain", Number: true}}}
-			for _, t := range storm.After.Teachers {
-				table.Rows = append(table.Rows, []string{t.ID, strconv.Itoa(t.Capacity), strconv.Itoa(t.Remain)})
-			}
-			return sheet.WriteCSV(w, table)
-		}
-		files[prefix+"selections.csv"] = func(w io.Writer) error {
-			table := tabular.Output{Columns: []tabular.Column{{Header: "student_id"}, {Header: "teacher_id"}, {Header: "status"}}}
-			for _, record := range storm.After.Records {
-				table.Rows = append(table.Rows, []string{record.StudentID, record.TeacherID, record.State})
-			}
-			return sheet.WriteCSV(w, table)
-		}
-	}
-	return files
-}
-
 func junitOf(reports ...*report.Report) func(io.Writer) error {
 	return func(w io.Writer) error {
 		var suites []render.JUnitSuite
@@ -142,26 +75,31 @@ func junitOf(reports ...*report.Report) func(io.Writer) error {
 	}
 }
 
-func copyOf(path string) func(io.Writer) error {
-	return func(w io.Writer) error {
-		file, err := os.Open(path)
-		if err != nil {
-			return err
+// finish writes the single files that were asked for, and prints the report.
+func (o *outputOptions) finish(a *app, r *report.Report, trouble error) error {
+	shown := show(a, r, func(out *render.Printer) {
+		if len(r.Storms) > 0 || trouble == nil {
+			out.Storms(r)
 		}
-		defer file.Close()
-		_, err = io.Copy(w, file)
-		return err
-	}
+	})
+	return a.conclude(r.Verdict, r.ThresholdsMissed,
+		errors.Join(trouble, shown, writeReportFile(o.html, r.WriteHTML), writeReportFile(o.junit, junitOf(r))))
 }
 
-// writeReportFile writes a file, unless no path was given for it.
-func writeReportFile(path string, write func(io.Writer) error) error {
-	if path == "" {
-		return nil
+// conclude chooses how a run ends. A violation outranks trouble in keeping or cleaning up, which is still told.
+func (a *app) conclude(verdict check.Verdict, thresholdsMissed int, trouble error) error {
+	switch {
+	case verdict == check.Violated:
+		if trouble != nil {
+			a.complain(selection.Explain(trouble, a.lang))
+		}
+		return errViolated
+	case trouble != nil:
+		return trouble
+	case verdict != check.Clean:
+		return errUndetermined
+	case thresholdsMissed > 0:
+		return errThreshold
 	}
-	file, err := os.Create(path)
-	if err != nil {
-		return err
-	}
-	return errors.Join(write(file), file.Close())
+	return nil
 }

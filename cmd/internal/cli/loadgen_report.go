@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -52,13 +51,6 @@ func runLoadgenReport(a *app, opts *outputOptions, path string) error {
 		err = a.keepEvidence(opts.dir, r, judged.Run, nil)
 	}
 	return opts.finish(a, r, err)
-}
-
-// collectEagerly keeps the heap near its live size until restored. A history is
-// most of that heap and holds no pointers, so collecting more often costs little.
-func collectEagerly() (restore func()) {
-	before := debug.SetGCPercent(40)
-	return func() { debug.SetGCPercent(before) }
 }
 
 func readHistory(path string) (*history.Run, error) {

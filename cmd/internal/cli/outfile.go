@@ -39,3 +39,15 @@ func saveTable(file *os.File, write sheet.Writer, table tabular.Output) error {
 	}
 	return nil
 }
+
+// writeReportFile writes a file, unless no path was given for it.
+func writeReportFile(path string, write func(io.Writer) error) error {
+	if path == "" {
+		return nil
+	}
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(write(file), file.Close())
+}

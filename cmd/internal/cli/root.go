@@ -4,6 +4,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -136,4 +137,16 @@ func programVersion() string {
 		return info.Main.Version
 	}
 	return version
+}
+
+// newGroupCommand returns a command that only holds others.
+func newGroupCommand(use, short, group string, commands ...*cobra.Command) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: use, Short: short, GroupID: group, Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return errors.Join(cmd.Help(), usageErrorf("%s needs one of its commands", cmd.Name()))
+		},
+	}
+	cmd.AddCommand(commands...)
+	return cmd
 }

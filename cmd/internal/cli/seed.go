@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -12,7 +11,6 @@ import (
 	"github.com/duoselect/duoselect/seeds/sheet"
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
-	"github.com/duoselect/duoselect/selection/store"
 )
 
 type seedOptions struct {
@@ -76,13 +74,4 @@ func runSeed(ctx context.Context, a *app, opts seedOptions) error {
 		out.Linef("The rush round %q is open until %s.", "抢选轮次 %q 已开放，截止于 %s。", document.Round, office.Clock{Now: time.Now()}.Describe(document.Closes))
 		out.Linef("Next: duoselect codes --out codes.csv", "下一步：duoselect codes --out codes.csv")
 	})
-}
-
-// withNewOffice is withOffice for the commands that may create the database.
-func (a *app) withNewOffice(ctx context.Context, use func(*office.Office) error) error {
-	s, err := store.Create(ctx, a.db)
-	if err != nil {
-		return err
-	}
-	return errors.Join(use(office.New(s, time.Now)), s.Close())
 }

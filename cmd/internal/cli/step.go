@@ -89,26 +89,3 @@ func (o stepOptions) show(a *app, plan office.Plan, alreadySeen bool) error {
 		}
 	})
 }
-
-func (a *app) inLang(texts []selection.Text) []string {
-	worded := make([]string, len(texts))
-	for i, text := range texts {
-		worded[i] = text.In(a.lang)
-	}
-	return worded
-}
-
-func requireFlags(cmd *cobra.Command, names ...string) {
-	for _, name := range names {
-		_ = cmd.MarkFlagRequired(name) // it fails only for a flag that was not declared
-	}
-}
-
-func addReasonFlag(cmd *cobra.Command, reason *string) {
-	cmd.Flags().StringVar(reason, "reason", "", "why, in `TEXT` that the history keeps (required)")
-	requireFlags(cmd, "reason")
-}
-
-func addRoleFlag(cmd *cobra.Command, role *selection.Role) {
-	cmd.Flags().StringVar((*string)(role), "role", "", "`student|teacher`, for an ID that is both")
-}

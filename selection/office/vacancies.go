@@ -9,30 +9,6 @@ import (
 	"github.com/duoselect/duoselect/selection/place"
 )
 
-// studentIDs lists everyone with a record, in order.
-func (e enrolled) studentIDs() []selection.StudentID { return slices.Sorted(maps.Keys(e.records)) }
-
-func (e enrolled) student(id selection.StudentID) Person {
-	return Person{Role: selection.RoleStudent, ID: string(id), Name: e.students[id].Name}
-}
-
-func (e enrolled) teacher(id selection.TeacherID) Person {
-	if id == "" {
-		return Person{}
-	}
-	return Person{Role: selection.RoleTeacher, ID: string(id), Name: e.teachers[id].Name}
-}
-
-func (e enrolled) move(before, after selection.Record) Move {
-	return Move{e.student(before.Student), e.teacher(before.Teacher), e.teacher(after.Teacher), after.State, after.Rank(after.Teacher)}
-}
-
-// free is the seats that a teacher can give. Like the rules, it trusts the lower of the counter
-// and a recount.
-func (e enrolled) free(t selection.Teacher) int {
-	return max(min(t.Remain, t.Capacity-e.held[t.ID]), 0)
-}
-
 // vacancies is the students without a seat and the teachers, as a problem without lists.
 type vacancies struct {
 	place.Problem
@@ -112,8 +88,3 @@ func (v vacancies) nameMajors(keys []string) selection.Text {
 	}
 	return names
 }
-
-func studentCount(n int) selection.Text {
-	return counted(n, selection.Text{EN: "student", ZH: "名学生"})
-}
-func seatCount(n int) selection.Text { return counted(n, selection.Text{EN: "seat", ZH: "个名额"}) }

@@ -6,15 +6,6 @@ import (
 	"github.com/duoselect/duoselect/selection"
 )
 
-// Try decides a command as Apply would, and writes nothing.
-func (tx *Tx) Try(cmd *selection.Command) (selection.Decision, selection.Facts, error) {
-	ledger, err := tx.load([]*selection.Command{cmd})
-	if err != nil {
-		return selection.Decision{}, selection.Facts{}, err
-	}
-	return selection.Decide(&ledger.Facts, cmd, cmd.At), ledger.Facts, nil
-}
-
 // Choosers is the students who have asked for a teacher, with or without luck, in a round that
 // was not cancelled: a record back in Init no longer shows it. Given IDs, it looks at those alone.
 func (tx *Tx) Choosers(only ...selection.StudentID) (map[selection.StudentID]bool, error) {
@@ -60,21 +51,4 @@ func (tx *Tx) Demand() (map[selection.TeacherID]int, error) {
 		return err
 	})
 	return demand, err
-}
-
-// Names finds the names of some students and teachers, the removed too.
-func (tx *Tx) Names(students []selection.StudentID, teachers []selection.TeacherID) (map[selection.Actor]string, error) {
-	names := map[selection.Actor]string{}
-	read := func(role selection.Role, table string, keys []any) error {
-		return tx.eachIn("SELECT id, name FROM "+table+" WHERE id IN", keys, "", func(rows *sql.Rows) error {
-			var id, name string
-			err := rows.Scan(&id, &name)
-			names[selection.Actor{Role: role, ID: id}] = name
-			return err
-		})
-	}
-	if err := read(selection.RoleStudent, "student", keysOf(students)); err != nil {
-		return nil, err
-	}
-	return names, read(selection.RoleTeacher, "teacher", keysOf(teachers))
 }

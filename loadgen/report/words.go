@@ -1,0 +1,139 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/duoselect/duoselect/loadgen/check"
+	"github.com/duoselect/duoselect/selection"
+)
+
+// Say words a phrase in the report's language.
+func (r *Report) Say(en, zh string, args ...any) string {
+	return selection.Textf(en, zh, args...).In(r.Lang)
+}
+
+// Word names a verdict.
+func (r *Report) Word(v check.Verdict) string {
+	return r.Say(string(v), map[check.Verdict]string{check.Clean: "通过", check.Undetermined: "无法判定", check.Violated: "违反不变量"}[v])
+}
+
+// Subject says what was stormed.
+func (r *Report) Subject() string {
+	s := r.Setting
+	where := strings.TrimSuffix(s.Env+", "+s.Strategy, ", ")
+	return r.Say("%d students, %d teachers; %s, %d server(s); seed %d", "%d 名学生，%d 位教师；%s，%d 台服务器；随机种子 %d",
+		r.Students, r.Teachers, where, s.Servers, s.Seed)
+}
+
+// Headings are those of Row.
+func (r *Report) Headings() []selection.Text {
+	return []selection.Text{
+		{EN: "Storm", ZH: "场景"}, {EN: "Verdict", ZH: "结论"}, {EN: "Races", ZH: "竞争次数"}, {EN: "Requests", ZH: "请求数"},
+		{EN: "All final", ZH: "全部答复"}, {EN: "Req/s", ZH: "请求/秒"}, {EN: "Seats/s", ZH: "名额/秒"},
+		{EN: "p50 ms", ZH: "p50 毫秒"}, {EN: "p99 ms", ZH: "p99 毫秒"}, {EN: "Max ms", ZH: "最大毫秒"},
+	}
+}
+
+// Row is a storm's line in a table.
+func (r *Report) Row(s Storm) []string {
+	return []string{
+		s.Name, r.Word(s.Verdict), strconv.Itoa(s.Races), strconv.Itoa(s.Requests), fmt.Sprintf("%.2fs", s.Seconds),
+		fmt.Sprintf("%.0f", s.Rate), fmt.Sprintf("%.0f", s.SeatsPerSecond),
+		fmt.Sprintf("%.1f", s.Latency.P50), fmt.Sprintf("%.1f", s.Latency.P99), fmt.Sprintf("%.1f", s.Latency.Max),
+	}
+}
+
+// Tally lists the storm's outcomes, the most frequent first.
+func (s Storm) Tally() string { return tally(s.Outcomes) }
+
+// Remarks are what a reader must know about a storm besides its figures and findings.
+func (r *Report) Remarks(s Storm) []string {
+	remarks := slices.Concat(s.Doubts, s.Missed)
+	if s.Behind != "" {
+		remarks = append(remarks, s.Behind)
+	}
+	if len(s.Counts) > 0 {
+		remarks = append(remarks, r.Say("found %s", "发现 %s", tally(s.Counts)))
+	}
+	if before := s.recorded.Before; before != nil && len(before.Findings) > 0 {
+		remarks = append(remarks, r.Say("the data was already damaged when this storm began, so some findings may be inherited",
+			"本场压测开始时数据已有损坏，部分问题可能是此前遗留的"))
+	}
+	return remarks
+}
+
+// Omissions say what the run did not do.
+func (r *Report) Omissions() []string {
+	var omissions []string
+	for _, out := range r.LeftOut {
+		omissions = append(omissions, r.Say("%s was left out: %s", "已略过 %s：%s", out.Scenario, out.Reason))
+	}
+	if r.Unfinished != "" {
+		omissions = append(omissions, r.Say("The run stopped early: %s", "运行提前结束：%s", r.Unfinished))
+	}
+	return omissions
+}
+
+// Examples are one finding of each kind, the first that has requests to prove it if any has.
+func (r *Report) Examples() []check.Finding {
+	var examples []check.Finding
+	for _, f := range r.Findings {
+		i := slices.IndexFunc(examples, func(example check.Finding) bool { return example.Kind == f.Kind })
+		if i < 0 {
+			examples = append(examples, f)
+		} else if len(examples[i].Proof) == 0 && len(f.Proof) > 0 {
+			examples[i] = f
+		}
+	}
+	return examples
+}
+
+// Headline says what a finding is and whom it concerns.
+func (r *Report) Headline(f check.Finding) string {
+	who := ""
+	for _, id := range f.Teachers {
+		who += r.Say(", teacher %s", "，教师 %s", id)
+	}
+	for _, id := range f.Students {
+		who += r.Say(", student %s", "，学生 %s", id)
+	}
+	return r.Say("%s in %s%s: %s", "%s（%s）%s：%s", f.Kind, f.Storm, who, f.Message)
+}
+
+// Proof spells out the requests that prove a finding, one to a line.
+func Proof(f check.Finding) []string {
+	var lines []string
+	for _, l := range f.Proof {
+		asked := strings.Join(strings.Fields(fmt.Sprint(l.Student, " ", l.Op, " ", l.From, " ", l.Teacher)), " ")
+		answer := l.Code
+		if l.State != "" {
+			answer += fmt.Sprintf(" (%s v%d)", strings.TrimSpace(l.State+" "+l.Held), l.Version)
+		}
+		if l.Replayed {
+			answer += " replayed"
+		}
+		lines = append(lines, fmt.Sprintf("%s–%s ms  server %d  token %d  %s → %s", moment(l.Sent), moment(l.Answered), l.Server+1, l.Token, asked, answer))
+	}
+	return lines
+}
+
+func moment(d time.Duration) string { return fmt.Sprintf("%.2f", milliseconds(d)) }
+
+// tally lists counts by name, the largest first.
+func tally[Name ~string](counts map[Name]int) string {
+	var parts []string
+	for _, name := range largestFirst(counts) {
+		parts = append(parts, fmt.Sprintf("%d %s", counts[name], name))
+	}
+	return strings.Join(parts, ", ")
+}
+
+func largestFirst[Name ~string](counts map[Name]int) []Name {
+	return slices.SortedFunc(maps.Keys(counts), func(a, b Name) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
+}

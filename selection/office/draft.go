@@ -1,0 +1,118 @@
+package office
+
+import (
+	"fmt"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/store"
+)
+
+// draft is a step being planned.
+type draft struct {
+	Plan
+	tx    *store.Tx
+	clock Clock
+	round selection.Round // as the step leaves it
+
+	commands []*selection.Command
+	// writes are the step's changes to anything but seats and the current round. They run first.
+	writes []func() error
+}
+
+func (o *Office) draft(tx *store.Tx, step Step) (d *draft, err error) {
+	d = &draft{tx: tx, round: tx.Cohort.Round, Plan: Plan{Moves: []Move{}}}
+	// Stored times are whole microseconds, and must compare the same before and after storing.
+	if d.clock, err = NewClock(o.now().Truncate(time.Microsecond), tx.Cohort.Zone); err != nil {
+		return d, err
+	}
+	if err := step.plan(d); err != nil {
+		return d, err
+	}
+	d.Round = viewRound(d.round, d.clock)
+	d.Stamp, err = stampOf(tx.Cohort, struct {
+		Step     Step
+		Question selection.Text
+		Moves    []Move
+	}{step, d.Question, d.Moves})
+	return d, err
+}
+
+func (d *draft) write() error {
+	for _, write := range d.writes {
+		if err := write(); err != nil {
+			return err
+		}
+	}
+	if d.round != d.tx.Cohort.Round {
+		if err := d.tx.SaveRound(d.round); err != nil {
+			return err
+		}
+	}
+	outcomes, err := d.tx.Apply(d.commands...)
+	if err != nil {
+		return err
+	}
+	for i, outcome := range outcomes {
+		if cmd := d.commands[i]; outcome.Code != selection.OK {
+			return selection.Refusef("nothing was done, because %s of %q was refused: %s Run `duoselect reconcile` to check the data",
+				"未执行任何操作：对 %[2]q 的 %[1]s 被拒绝。%[3]s请运行 `duoselect reconcile` 核对数据", cmd.Action, cmd.Students, outcome.Code.Message())
+		}
+	}
+	return nil
+}
+
+// command adds a command of the office to the draft.
+func (d *draft) command(action selection.Action, reason string, students ...selection.StudentID) *selection.Command {
+	cmd := &selection.Command{Action: action, Actor: selection.Office, At: d.clock.Now, Students: students, Reason: reason}
+	d.commands = append(d.commands, cmd)
+	return cmd
+}
+
+// sweep gives one command to each student whom affects picks, and lists what it does to them.
+func (d *draft) sweep(people enrolled, action selection.Action, reason string, affects func(selection.Record) bool) []*selection.Command {
+	first := len(d.commands)
+	for _, id := range people.studentIDs() {
+		if affects(people.records[id]) {
+			d.command(action, reason, id)
+		}
+	}
+	return d.commands[first:]
+}
+
+// foresee lists as moves what the rules will make of commands that are each about one student.
+func (d *draft) foresee(people enrolled, commands []*selection.Command) {
+	facts := selection.Facts{Round: d.round, Records: map[selection.StudentID]*selection.Record{}}
+	for _, cmd := range commands {
+		before := people.records[cmd.Students[0]]
+		clear(facts.Records)
+		facts.Records[before.Student] = &before
+		for _, after := range selection.Decide(&facts, cmd, cmd.At).Records {
+			d.Moves = append(d.Moves, people.move(before, after))
+		}
+	}
+}
+
+func (d *draft) note(format string, args ...any) {
+	d.command(selection.Note, fmt.Sprintf(format, args...))
+}
+
+func (d *draft) detail(en, zh string, args ...any) {
+	d.Details = append(d.Details, selection.Textf(en, zh, args...))
+}
+
+func (d *draft) warn(en, zh string, args ...any) {
+	d.Warnings = append(d.Warnings, selection.Textf(en, zh, args...))
+}
+
+// checkReason returns the reason as it goes into the journal.
+func checkReason(reason string) (string, error) {
+	reason = strings.TrimSpace(reason)
+	if reason == "" || !utf8.ValidString(reason) || utf8.RuneCountInString(reason) > selection.MaxReasonLength {
+		return "", selection.Refusef("give a reason of 1 to %d characters of text; it is kept in the history",
+			"请填写原因（1 至 %d 个字符），它会记入历史", selection.MaxReasonLength)
+	}
+	return reason, nil
+}
