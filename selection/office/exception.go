@@ -179,10 +179,12 @@ func (d *draft) except(action selection.Action, reason string, student, teacher 
 		return facts, &ruledOutError{explainRuling(decision.Code, student, teacher, facts.Held[cmd.Teacher]), cmd}
 	}
 	for _, after := range decision.Records {
-		before := facts.Records[after.Student]
 		move := Move{Student: student, To: teacher, State: after.State, Rank: after.Rank(after.Teacher)}
-		if from, ok := facts.Teachers[before.Teacher]; ok {
-			move.From = teacherPerson(*from)
+		from, known, err := d.tx.Teacher(facts.Records[after.Student].Teacher) // the facts have no names
+		if err != nil {
+			return facts, err
+		} else if known {
+			move.From = teacherPerson(from)
 		}
 		d.Moves = append(d.Moves, move)
 	}

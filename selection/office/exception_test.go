@@ -42,9 +42,9 @@ func TestExceptionsNeverOversubscribeOrEvict(t *testing.T) {
 		f.refused(office.Unassign{Student: "Una", Reason: "typo"}, "no student with the ID")
 		f.refused(office.Unassign{Student: "1", Reason: strings.Repeat("长", 501)}, "give a reason")
 		f.do(office.SetCapacity{Teacher: "A", Capacity: 2, Reason: "dean"})
-		f.do(office.Assign{Student: "2", Teacher: "A", Reason: "wish"})
+		f.says(f.do(office.Assign{Student: "2", Teacher: "A", Reason: "wish"}).Details[0].EN, "The seat with Bo (B) is given back")
 		f.refused(office.Assign{Student: "2", Teacher: "A", Reason: "wish"}, "already")
-		f.do(office.Unassign{Student: "1", Reason: "topic"})
+		f.says(f.do(office.Unassign{Student: "1", Reason: "topic"}).Done.EN, "Una (1) with Ada (A)")
 		f.wantSeats("2=A")
 		f.says(f.historyOf("A"), "capacity 2, 1 free", "tried to assign", "tried to lower", "tried to remove", "1 → 2: dean",
 			"assigned Duo (2) to Ada (A). The seat with Bo (B) was given back. (wish)", "took back the seat of Una (1)")
