@@ -13,6 +13,7 @@ import (
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/store"
 	"github.com/duoselect/duoselect/selection/store/storetest"
+	"github.com/duoselect/duoselect/testenv/must"
 	"github.com/duoselect/duoselect/testenv/need"
 	"github.com/duoselect/duoselect/testenv/proxy"
 )
@@ -53,7 +54,7 @@ func TestAuditsDuringAStormFindNothing(t *testing.T) {
 		c := newCohort(t, url, storetest.Cohort{Teachers: 2, Students: 200, Capacity: 2})
 		moves, _ := c.storm(url)
 		raced := 0
-		eventually(t, "audits that overlap commits", func() bool {
+		must.Eventually(t, "audits that overlap commits", func() bool {
 			for range 5 {
 				before := moves.Load()
 				c.wantFindings("in a storm", "")
@@ -72,7 +73,7 @@ func TestTwoRepairsDuringAStormMendDriftOnce(t *testing.T) {
 		c.sql("UPDATE teacher SET remain = remain + 5", "DELETE FROM choose_record WHERE student_id = 'S000009'")
 		plan := reconcile.Plan(c.snapshot(), false)
 		moves, stop := c.storm(url)
-		eventually(t, "the storm", func() bool { return moves.Load() > 5 })
+		must.Eventually(t, "the storm", func() bool { return moves.Load() > 5 })
 		var repairs sync.WaitGroup
 		for range 2 {
 			repairs.Go(func() {

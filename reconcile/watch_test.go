@@ -16,6 +16,7 @@ import (
 	"github.com/duoselect/duoselect/selection/alert/alerttest"
 	"github.com/duoselect/duoselect/selection/store"
 	"github.com/duoselect/duoselect/selection/store/storetest"
+	"github.com/duoselect/duoselect/testenv/must"
 	"github.com/duoselect/duoselect/testenv/need"
 )
 
@@ -52,7 +53,7 @@ func newChat(t testing.TB) chat {
 func (c chat) hears(texts ...string) {
 	c.t.Helper()
 	for _, text := range texts {
-		eventually(c.t, text, func() bool { return strings.Contains(strings.Join(c.robot.Texts(), "\n"), text) })
+		must.Eventually(c.t, text, func() bool { return strings.Contains(strings.Join(c.robot.Texts(), "\n"), text) })
 	}
 }
 
@@ -64,7 +65,7 @@ func (c cohort) watch(db *store.Store, every time.Duration) (_ chat, stop func()
 
 func (c cohort) waitFor(n int, rows string) {
 	c.t.Helper()
-	eventually(c.t, rows, func() bool { return c.count("SELECT COUNT(*) FROM "+rows) == n })
+	must.Eventually(c.t, rows, func() bool { return c.count("SELECT COUNT(*) FROM "+rows) == n })
 }
 
 func TestTheWatcherHealsDriftAndLeavesTheRestToAPerson(t *testing.T) {

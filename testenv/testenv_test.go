@@ -14,6 +14,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/duoselect/duoselect/testenv"
+	"github.com/duoselect/duoselect/testenv/must"
 	"github.com/duoselect/duoselect/testenv/need"
 )
 
@@ -44,15 +45,8 @@ func eachKind(t *testing.T, test func(t *testing.T, opts testenv.Options)) {
 func containers(t *testing.T) string {
 	t.Helper()
 	out, err := exec.CommandContext(t.Context(), "docker", "ps", "--all", "--no-trunc", "--format", "{{.Command}} {{.Ports}}").Output()
-	must(t, err)
+	must.Succeed(t, err)
 	return string(out)
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
 
 func wantClosed(t *testing.T, addr string) {
@@ -67,7 +61,7 @@ func wantClosed(t *testing.T, addr string) {
 func TestServersSurviveFaults(t *testing.T) {
 	eachKind(t, func(t *testing.T, opts testenv.Options) {
 		env, err := testenv.Start(t.Context(), opts)
-		must(t, err)
+		must.Succeed(t, err)
 		t.Run("only on 127.0.0.1", func(t *testing.T) {
 			// A server on every interface would answer on all of 127/8.
 			wantClosed(t, strings.Replace(env.MySQL.Addr(), "127.0.0.1", "127.0.0.2", 1))
@@ -75,7 +69,7 @@ func TestServersSurviveFaults(t *testing.T) {
 		})
 		t.Run("MySQL keeps commits", func(t *testing.T) { testMySQLKeepsCommits(t, env.MySQL) })
 		t.Run("Redis forgets", func(t *testing.T) { testRedisForgets(t, env.Redis) })
-		must(t, env.Close())
+		must.Succeed(t, env.Close())
 		wantClosed(t, env.MySQL.Addr())
 		wantClosed(t, env.Redis.Addr())
 	})
@@ -84,18 +78,18 @@ func TestServersSurviveFaults(t *testing.T) {
 func testMySQLKeepsCommits(t *testing.T, server *testenv.MySQL) {
 	ctx := t.Context()
 	db, err := server.Open()
-	must(t, err)
+	must.Succeed(t, err)
 	defer db.Close()
 	table := filepath.Base(server.URL()) + ".kept"
 	_, err = db.ExecContext(ctx, "CREATE TABLE "+table+" AS SELECT 42 AS answer")
-	must(t, err)
+	must.Succeed(t, err)
 
-	must(t, server.Kill(ctx))
+	must.Succeed(t, server.Kill(ctx))
 	wantClosed(t, server.Addr())
-	must(t, server.Restart(ctx))
+	must.Succeed(t, server.Restart(ctx))
 
 	var answer, flush, sync int
-	must(t, db.QueryRowContext(ctx, "SELECT answer, @@innodb_flush_log_at_trx_commit, @@sync_binlog FROM "+table).Scan(&answer, &flush, &sync))
+	must.Succeed(t, db.QueryRowContext(ctx, "SELECT answer, @@innodb_flush_log_at_trx_commit, @@sync_binlog FROM "+table).Scan(&answer, &flush, &sync))
 	if answer != 42 || flush != 1 || sync != 1 {
 		t.Errorf("answer, flush and sync are %d, %d and %d, want 42, 1 and 1", answer, flush, sync)
 	}
@@ -110,12 +104,12 @@ func testMySQLKeepsCommits(t *testing.T, server *testenv.MySQL) {
 func testRedisForgets(t *testing.T, server *testenv.Redis) {
 	ctx := t.Context()
 	config, err := redis.ParseURL(server.URL())
-	must(t, err)
+	must.Succeed(t, err)
 	client := redis.NewClient(config)
 	defer client.Close()
 	for name, fault := range map[string]func(context.Context) error{"Flush": server.Flush, "Restart": server.Restart} {
-		must(t, client.Set(ctx, "key", "value", 0).Err())
-		must(t, fault(ctx))
+		must.Succeed(t, client.Set(ctx, "key", "value", 0).Err())
+		must.Succeed(t, fault(ctx))
 		if err := client.Get(ctx, "key").Err(); !errors.Is(err, redis.Nil) {
 			t.Errorf("GET after %s: %v, want no such key", name, err)
 		}
@@ -153,10 +147,10 @@ func TestInterruptedStartLeavesNothing(t *testing.T) {
 func TestMariaDBServesAsLocalMySQL(t *testing.T) {
 	need.Program(t, "mariadb-install-db")
 	dir := t.TempDir()
-	must(t, os.Symlink(need.Program(t, "mariadbd"), filepath.Join(dir, "mysqld")))
+	must.Succeed(t, os.Symlink(need.Program(t, "mariadbd"), filepath.Join(dir, "mysqld")))
 	t.Setenv("PATH", dir+string(os.PathListSeparator)+os.Getenv("PATH"))
 	server, err := testenv.StartMySQL(t.Context(), testenv.Options{})
-	must(t, err)
+	must.Succeed(t, err)
 	defer server.Close()
 	if version, err := server.Version(t.Context()); err != nil || !strings.Contains(version, "MariaDB") {
 		t.Errorf("version %q (%v), want MariaDB", version, err)

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/duoselect/duoselect/testenv/must"
 	"github.com/duoselect/duoselect/testenv/need"
 )
 
@@ -78,9 +79,9 @@ func matches(pattern, text string) (found []string) {
 func scrape(t *testing.T, addr string) string {
 	t.Helper()
 	response, err := http.Get("http://" + addr + "/metrics")
-	must(t, err)
+	must.Succeed(t, err)
 	defer response.Body.Close()
 	body, err := io.ReadAll(response.Body)
-	must(t, err)
+	must.Succeed(t, err)
 	return string(body)
 }

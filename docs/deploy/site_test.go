@@ -18,6 +18,7 @@ import (
 
 	"github.com/duoselect/duoselect/testenv"
 	"github.com/duoselect/duoselect/testenv/child"
+	"github.com/duoselect/duoselect/testenv/must"
 	"github.com/duoselect/duoselect/testenv/need"
 )
 
@@ -31,13 +32,6 @@ type site struct {
 type server struct {
 	process            *child.Process
 	addr, metrics, log string
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
 
 func newSite(t *testing.T) *site {
@@ -57,8 +51,8 @@ func newSite(t *testing.T) *site {
 		RedisArgs: append([]string{"--tls-port", tlsPort, "--tls-cert-file", cert, "--tls-key-file", key, "--tls-auth-clients", "no", "--user"},
 			strings.Fields(strings.Replace(redisUser, "PASSWORD", s.password, 1))...),
 	})
-	must(t, err)
-	t.Cleanup(func() { must(t, env.Close()) })
+	must.Succeed(t, err)
+	t.Cleanup(func() { must.Succeed(t, env.Close()) })
 	s.mysql = env.MySQL.Addr()
 	s.grant(env.MySQL)
 	return s
@@ -66,7 +60,7 @@ func newSite(t *testing.T) *site {
 
 func (s *site) grant(server *testenv.MySQL) {
 	db, err := server.Open()
-	must(s.t, err)
+	must.Succeed(s.t, err)
 	defer db.Close()
 	grants := s.read("grants.sql")
 	statements := strings.Split(strings.TrimSuffix(grants, ";\n"), ";\n")
@@ -75,7 +69,7 @@ func (s *site) grant(server *testenv.MySQL) {
 	}
 	for _, statement := range statements {
 		_, err := db.ExecContext(s.t.Context(), statement)
-		must(s.t, err)
+		must.Succeed(s.t, err)
 	}
 }
 
@@ -116,11 +110,11 @@ func (s *site) startServer() server {
 func (s *site) startNginx(first, second string) string {
 	addr := s.freeAddr()
 	me, err := user.Current()
-	must(s.t, err)
+	must.Succeed(s.t, err)
 	group, err := user.LookupGroupId(me.Gid)
-	must(s.t, err)
+	must.Succeed(s.t, err)
 	var limit syscall.Rlimit
-	must(s.t, syscall.Getrlimit(syscall.RLIMIT_NOFILE, &limit))
+	must.Succeed(s.t, syscall.Getrlimit(syscall.RLIMIT_NOFILE, &limit))
 	scratch := ""
 	for _, kind := range []string{"client_body", "proxy", "fastcgi", "uwsgi", "scgi"} {
 		scratch += fmt.Sprintf("%s_temp_path %s;", kind, s.path(kind))
@@ -131,7 +125,7 @@ func (s *site) startNginx(first, second string) string {
 		"/var/log/nginx/error.log", "stderr", "/var/log/nginx", s.dir, "/run", s.dir, "/etc/duoselect", s.dir,
 		"http {", "http {"+scratch,
 	).Replace(s.read("nginx.conf"))
-	must(s.t, os.WriteFile(s.path("nginx.conf"), []byte(config), 0o600))
+	must.Succeed(s.t, os.WriteFile(s.path("nginx.conf"), []byte(config), 0o600))
 	s.start(exec.CommandContext(s.t.Context(), "nginx", "-c", s.path("nginx.conf"), "-g", "daemon off;"), addr)
 	return "https://" + addr
 }
@@ -139,11 +133,11 @@ func (s *site) startNginx(first, second string) string {
 // start returns once cmd listens on addr.
 func (s *site) start(cmd *exec.Cmd, addr string) (_ *child.Process, logPath string) {
 	log, err := os.CreateTemp(s.dir, "log")
-	must(s.t, err)
+	must.Succeed(s.t, err)
 	defer log.Close()
 	cmd.Stdout, cmd.Stderr = log, log
 	process, err := child.Start(cmd)
-	must(s.t, err)
+	must.Succeed(s.t, err)
 	s.t.Cleanup(func() {
 		process.Kill()
 		if s.t.Failed() {
@@ -152,7 +146,7 @@ func (s *site) start(cmd *exec.Cmd, addr string) (_ *child.Process, logPath stri
 	})
 	ctx, cancel := context.WithTimeout(s.t.Context(), time.Minute)
 	defer cancel()
-	must(s.t, process.WaitReady(ctx, func(ctx context.Context) error {
+	must.Succeed(s.t, process.WaitReady(ctx, func(ctx context.Context) error {
 		conn, err := new(net.Dialer).DialContext(ctx, "tcp", addr)
 		if err != nil {
 			return err
@@ -164,7 +158,7 @@ func (s *site) start(cmd *exec.Cmd, addr string) (_ *child.Process, logPath stri
 
 func (s *site) freeAddr() string {
 	addr, err := child.FreeAddr()
-	must(s.t, err)
+	must.Succeed(s.t, err)
 	return addr
 }
 
@@ -172,7 +166,7 @@ func (s *site) path(name string) string { return filepath.Join(s.dir, name) }
 
 func (s *site) read(path string) string {
 	text, err := os.ReadFile(path)
-	must(s.t, err)
+	must.Succeed(s.t, err)
 	return string(text)
 }
 

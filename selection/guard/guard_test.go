@@ -11,6 +11,7 @@ import (
 
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/testenv"
+	"github.com/duoselect/duoselect/testenv/must"
 	"github.com/duoselect/duoselect/testenv/need"
 	"github.com/duoselect/duoselect/testenv/proxy"
 )
@@ -72,15 +73,6 @@ func expect(t *testing.T, admission Admission, want ...string) Admission {
 	return admission
 }
 
-func eventually(t *testing.T, what string, condition func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(20 * time.Second); !condition(); time.Sleep(10 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("never: %s", what)
-		}
-	}
-}
-
 func TestOneRequestInFlightAndCopiesPass(t *testing.T) {
 	onBoth(t, Limit{}, time.Minute, func(t *testing.T, p pair) {
 		teacher := claim("a", 4)
@@ -101,7 +93,7 @@ func TestOneRequestInFlightAndCopiesPass(t *testing.T) {
 func TestALeaseRunsOut(t *testing.T) {
 	onBoth(t, Limit{}, 50*time.Millisecond, func(t *testing.T, p pair) {
 		expect(t, p.one.Admit(p.cohort, []Claim{claim("a", 1), claim("a", 2)}), "go", "in_flight")
-		eventually(t, "the lease ends", func() bool { return words(p.other.Admit(p.cohort, []Claim{claim("a", 2)}))[0] == "go" })
+		must.Eventually(t, "the lease ends", func() bool { return words(p.other.Admit(p.cohort, []Claim{claim("a", 2)}))[0] == "go" })
 	})
 }
 
@@ -125,7 +117,7 @@ func TestTheLimitIsPerPersonAndShared(t *testing.T) {
 func TestTheLimitLiftsWithItsWindow(t *testing.T) {
 	onBoth(t, Limit{1, 50 * time.Millisecond}, 0, func(t *testing.T, p pair) {
 		expect(t, p.one.Admit(p.cohort, []Claim{claim("a", 1), claim("a", 2)}), "go", "rate_limited")
-		eventually(t, "the window ends", func() bool { return words(p.one.Admit(p.cohort, []Claim{claim("a", 2)}))[0] == "go" })
+		must.Eventually(t, "the window ends", func() bool { return words(p.one.Admit(p.cohort, []Claim{claim("a", 2)}))[0] == "go" })
 	})
 }
 
@@ -184,7 +176,7 @@ func TestTheProcessTakesOverFromASilentRedisAndHandsBack(t *testing.T) {
 		t.Error("no fallback is reported")
 	}
 	link.SetStalled(false)
-	eventually(t, "Redis is back", func() bool { return !redis.Fallback() })
+	must.Eventually(t, "Redis is back", func() bool { return !redis.Fallback() })
 	expect(t, g.Admit(cohort, []Claim{claim("b", 1)}), "go")
 	expect(t, newGuard(Limit{}, time.Minute, openRedis(t, direct.String())).Admit(cohort, []Claim{claim("b", 2)}), "in_flight")
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/api"
 	"github.com/duoselect/duoselect/selection/store/storetest"
+	"github.com/duoselect/duoselect/testenv/must"
 	"github.com/duoselect/duoselect/testenv/need"
 )
 
@@ -102,12 +103,12 @@ func lostReply(t *testing.T, p *pair) {
 	taking := student.selects(teacher)
 	body := fmt.Sprintf(`{"teacher_id":%q}`, storetest.Teacher(teacher))
 	conn, err := net.Dial("tcp", student.address())
-	must(t, err)
+	must.Succeed(t, err)
 	_, err = fmt.Fprintf(conn, "POST /api/v1/select HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer %s\r\nIdempotency-Key: %q\r\nContent-Length: %d\r\n\r\n%s",
 		student.session, taking.token, len(body), body)
-	must(t, err)
-	must(t, conn.Close())
-	eventually(t, "the unanswered request is decided", func() bool {
+	must.Succeed(t, err)
+	must.Succeed(t, conn.Close())
+	must.Eventually(t, "the unanswered request is decided", func() bool {
 		return p.count("SELECT COUNT(*) FROM journal WHERE student_id = ?", student.actor.ID) == 1
 	})
 	student.withdraws(teacher).expect(selection.OK)
@@ -124,7 +125,7 @@ func lostReply(t *testing.T, p *pair) {
 	text, token := p.signer.NewToken(student.actor, time.Now().Add(time.Second-5*time.Minute))
 	aged.token = text
 	first := aged.settle()
-	eventually(t, "the token expires", func() bool { return time.Now().After(token.Expires) })
+	must.Eventually(t, "the token expires", func() bool { return time.Now().After(token.Expires) })
 	if again := aged.on(p.nodes[1]).settle(); !bytes.Equal(again.body, first.body) || !again.replayed() {
 		t.Errorf("an expired token got %s after %s", again.body, first.body)
 	}
@@ -216,7 +217,7 @@ func TestStrategySwitchReachesEveryServerAndLosesNoRequest(t *testing.T) {
 			return true
 		}
 		defer done.Store(true)
-		eventually(t, "both servers are listed", func() bool { return strings.Count(s.run("strategy"), "127.0.0.1") == 2 })
+		must.Eventually(t, "both servers are listed", func() bool { return strings.Count(s.run("strategy"), "127.0.0.1") == 2 })
 		for _, strategy := range selection.Strategies {
 			if shown := s.run("strategy", string(strategy)); strings.Count(shown, string(strategy)) != 3 {
 				t.Errorf("after a switch to %s:\n%s", strategy, shown)

@@ -20,6 +20,7 @@ import (
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/api"
 	"github.com/duoselect/duoselect/selection/store/storetest"
+	"github.com/duoselect/duoselect/testenv/must"
 	"github.com/duoselect/duoselect/testenv/need"
 )
 
@@ -113,7 +114,7 @@ func TestACookieServesOnlyItsOwnSite(t *testing.T) {
 	expect(t, n.send(http.MethodPost, "sessions", request, "Sec-Fetch-Site", "cross-site"), selection.Forbidden)
 	r := n.send(http.MethodPost, "sessions", request)
 	cookie, err := http.ParseSetCookie(r.header.Get("Set-Cookie"))
-	must(t, err)
+	must.Succeed(t, err)
 	if !cookie.HttpOnly || cookie.SameSite != http.SameSiteLaxMode || cookie.Secure || decode[api.Session](t, r).Session != "" {
 		t.Errorf("cookie %s with %s", cookie, r.body)
 	}
@@ -129,14 +130,14 @@ func TestACampusBehindOneAddressIsServedWhileAScriptIsSlowed(t *testing.T) {
 	s := newSite(t, need.MySQL(t), need.Redis(t), storetest.Cohort{Teachers: 50, Students: campus + 1, Capacity: campus / 50})
 	n := s.serve()
 	// The script shares the students' address and user agent, and guesses at their accounts.
-	eventually(t, "guesses are limited", func() bool { return n.trySignIn(studentActor(0), "WRONG").Code == selection.RateLimited })
+	must.Eventually(t, "guesses are limited", func() bool { return n.trySignIn(studentActor(0), "WRONG").Code == selection.RateLimited })
 	for i := range 25 {
 		n.trySignIn(studentActor(i), "WRONG")
 	}
 	expect(t, n.trySignIn(studentActor(99), "WRONG"), selection.RateLimited)
 	script := n.student(campus)
-	eventually(t, "decisions are limited", func() bool { return script.withdraws(0).once().Code == selection.RateLimited })
-	eventually(t, "reads are limited", func() bool {
+	must.Eventually(t, "decisions are limited", func() bool { return script.withdraws(0).once().Code == selection.RateLimited })
+	must.Eventually(t, "reads are limited", func() bool {
 		atOnce(50, func(int) reply { return script.get("teachers") })
 		return script.get("me").Code == selection.RateLimited
 	})
@@ -200,8 +201,8 @@ func certificateFiles(t *testing.T) (certFile, keyFile string) {
 	dir := t.TempDir()
 	certFile, keyFile = filepath.Join(dir, "cert.pem"), filepath.Join(dir, "key.pem")
 	certPEM, keyPEM := certificate()
-	must(t, os.WriteFile(certFile, certPEM, 0o600))
-	must(t, os.WriteFile(keyFile, keyPEM, 0o600))
+	must.Succeed(t, os.WriteFile(certFile, certPEM, 0o600))
+	must.Succeed(t, os.WriteFile(keyFile, keyPEM, 0o600))
 	return certFile, keyFile
 }
 
@@ -227,11 +228,11 @@ func TestAPortInUseIsNamed(t *testing.T) {
 func TestASlowClientIsCutOff(t *testing.T) {
 	t.Parallel()
 	conn, err := net.Dial("tcp", sqliteSite(t, small).serve().address())
-	must(t, err)
+	must.Succeed(t, err)
 	defer conn.Close()
 	_, err = fmt.Fprint(conn, "POST /api/v1/sessions HTTP/1.1\r\nHost: x\r\nContent-Length: 10\r\n\r\n{")
-	must(t, err)
-	must(t, conn.SetReadDeadline(time.Now().Add(time.Minute)))
+	must.Succeed(t, err)
+	must.Succeed(t, conn.SetReadDeadline(time.Now().Add(time.Minute)))
 	answer := make([]byte, 12)
 	if _, err := conn.Read(answer); err != nil || string(answer) != "HTTP/1.1 408" {
 		t.Errorf("got %q, %v", answer, err)

@@ -14,6 +14,7 @@ import (
 	"github.com/duoselect/duoselect/selection/store/storetest"
 	"github.com/duoselect/duoselect/testenv"
 	"github.com/duoselect/duoselect/testenv/child"
+	"github.com/duoselect/duoselect/testenv/must"
 	"github.com/duoselect/duoselect/testenv/need"
 	"github.com/duoselect/duoselect/testenv/proxy"
 )
@@ -21,12 +22,12 @@ import (
 // through puts a proxy in front of the service at *address.
 func through(t *testing.T, address *string) *proxy.Proxy {
 	direct, err := url.Parse(*address)
-	must(t, err)
+	must.Succeed(t, err)
 	link, err := proxy.Start(direct.Host)
-	must(t, err)
+	must.Succeed(t, err)
 	t.Cleanup(func() { _ = link.Close() })
 	*address, err = testenv.Via(*address, link.Addr())
-	must(t, err)
+	must.Succeed(t, err)
 	return link
 }
 
@@ -43,7 +44,7 @@ func expectOutage(t *testing.T, student user, breakIt func(broken bool)) {
 	}
 	breakIt(false)
 	taking.expect(selection.OK)
-	eventually(t, "ready again", func() bool { return student.readyStatus() == http.StatusOK })
+	must.Eventually(t, "ready again", func() bool { return student.readyStatus() == http.StatusOK })
 }
 
 func TestCallersGetBusyWhileMySQLIsAway(t *testing.T) {
@@ -62,14 +63,14 @@ func TestOwnServicesOverTLSWithAFailover(t *testing.T) {
 	need.Program(t, "redis-server")
 	certFile, keyFile := certificateFiles(t)
 	redisTLS, err := child.FreeAddr()
-	must(t, err)
+	must.Succeed(t, err)
 	env, err := testenv.Start(t.Context(), testenv.Options{
 		MySQLArgs: []string{"--ssl-cert=" + certFile, "--ssl-key=" + keyFile, "--innodb-flush-log-at-trx-commit=2"},
 		RedisArgs: []string{
 			"--tls-port", redisTLS[strings.LastIndex(redisTLS, ":")+1:], "--tls-cert-file", certFile, "--tls-key-file", keyFile, "--tls-auth-clients", "no",
 		},
 	})
-	must(t, err)
+	must.Succeed(t, err)
 	t.Cleanup(func() { _ = env.Close() })
 	s := newSite(t, env.MySQL.URL(), strings.Replace(env.Redis.URLVia(redisTLS), "redis://", "rediss://", 1)+"?tls-ca="+certFile, small)
 
@@ -87,7 +88,7 @@ func TestOwnServicesOverTLSWithAFailover(t *testing.T) {
 	}
 	direct, _ := url.Parse(env.MySQL.URL())
 	password, _ := direct.User.Password()
-	eventually(t, "Redis is in use", func() bool { return strings.Count(n.log(), "Redis failed") == strings.Count(n.log(), "Redis is back") })
+	must.Eventually(t, "Redis is in use", func() bool { return strings.Count(n.log(), "Redis failed") == strings.Count(n.log(), "Redis is back") })
 	if log := n.log(); !strings.Contains(log, "innodb_flush_log_at_trx_commit is 2") || strings.Contains(log, password) {
 		t.Errorf("the log is:\n%s", log)
 	}
@@ -117,7 +118,7 @@ func TestARushOutlivesAServerAndThenRedis(t *testing.T) {
 	redis.SetDown(true)
 	expectCodes(t, race(intents[200:]...), map[selection.Code]int{selection.OK: 100})
 	redis.SetDown(false)
-	eventually(t, "Redis is used again", func() bool { return strings.Contains(survivor.log(), "Redis is back") })
+	must.Eventually(t, "Redis is used again", func() bool { return strings.Contains(survivor.log(), "Redis is back") })
 	for i := range teachers {
 		s.expectSeats(i, students/teachers)
 	}
@@ -157,20 +158,20 @@ func TestSIGTERMAnswersWhatWasAccepted(t *testing.T) {
 	n := s.serve()
 	taking := n.student(0).selects(0)
 	blocker, err := s.sql.BeginTx(t.Context(), nil)
-	must(t, err)
+	must.Succeed(t, err)
 	defer blocker.Rollback()
 	_, err = blocker.ExecContext(t.Context(), "UPDATE teacher SET name = 'held'")
-	must(t, err)
+	must.Succeed(t, err)
 
 	answer, stopped := make(chan reply, 1), make(chan error, 1)
 	go func() { answer <- taking.once() }()
-	eventually(t, "the request waits for its teacher", func() bool {
+	must.Eventually(t, "the request waits for its teacher", func() bool {
 		return len(answer) > 0 || s.count("SELECT COUNT(*) FROM information_schema.processlist WHERE db = DATABASE() AND info LIKE '%FROM teacher%FOR UPDATE'") > 0
 	})
 	go func() { stopped <- n.Stop(time.Minute) }()
-	eventually(t, "the server stops accepting", func() bool { return n.send(http.MethodGet, "/healthz", nil).status == 0 })
-	must(t, blocker.Rollback())
-	must(t, <-stopped)
+	must.Eventually(t, "the server stops accepting", func() bool { return n.send(http.MethodGet, "/healthz", nil).status == 0 })
+	must.Succeed(t, blocker.Rollback())
+	must.Succeed(t, <-stopped)
 	if r := <-answer; r.Code == selection.OK {
 		s.expectSeats(0, 1)
 	} else {
@@ -194,10 +195,10 @@ func TestMetricsAndTheLogLeadToTheJournal(t *testing.T) {
 	base := regexp.MustCompile(`(http://[\d.:]+)/metrics`).FindStringSubmatch(n.log())[1]
 	fetch := func(path string) string {
 		response, err := http.Get(base + path)
-		must(t, err)
+		must.Succeed(t, err)
 		defer response.Body.Close()
 		body, err := io.ReadAll(response.Body)
-		must(t, err)
+		must.Succeed(t, err)
 		return string(body)
 	}
 	scraped := fetch("/metrics")

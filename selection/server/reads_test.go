@@ -13,6 +13,7 @@ import (
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/api"
 	"github.com/duoselect/duoselect/selection/store/storetest"
+	"github.com/duoselect/duoselect/testenv/must"
 	"github.com/duoselect/duoselect/testenv/need"
 )
 
@@ -21,7 +22,7 @@ func TestTheTeacherListRevalidatesAndCompresses(t *testing.T) {
 	plain := student.get("teachers", "Accept-Encoding", "identity")
 	etag := plain.header.Get("ETag")
 	unzipped, err := gzip.NewReader(bytes.NewReader(student.get("teachers", "Accept-Encoding", "gzip").body))
-	must(t, err)
+	must.Succeed(t, err)
 	if body, _ := io.ReadAll(unzipped); !bytes.Equal(body, plain.body) || len(decode[api.Teachers](t, plain).Teachers) != 2 {
 		t.Errorf("gzip gives %s, plain %s", body, plain.body)
 	}
@@ -119,7 +120,7 @@ func TestDeadlinesAndLaterRounds(t *testing.T) {
 	if round := decode[api.Round](t, n.send(http.MethodGet, "round", nil)); !round.Closes.Equal(closes) {
 		t.Fatalf("the round closes at %s, want %s", round.Closes, closes)
 	}
-	eventually(t, "the deadline passes", func() bool { return !time.Now().Before(closes) })
+	must.Eventually(t, "the deadline passes", func() bool { return !time.Now().Before(closes) })
 	late.selects(0).expect(selection.RoundClosed)
 	if !taking.expect(selection.OK).replayed() {
 		t.Error("an earlier success is not replayed")

@@ -13,6 +13,7 @@ import (
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/api"
 	"github.com/duoselect/duoselect/selection/store/storetest"
+	"github.com/duoselect/duoselect/testenv/must"
 	"github.com/duoselect/duoselect/testenv/need"
 )
 
@@ -34,7 +35,7 @@ func TestReleasedDatabasesOpenWhole(t *testing.T) {
 					storetest.Exec(t, restore, statement)
 				}
 			} else {
-				must(t, os.WriteFile(db, data, 0o600))
+				must.Succeed(t, os.WriteFile(db, data, 0o600))
 			}
 			expectWhole(t, &site{t: t, db: db}, folder)
 		})
@@ -43,11 +44,11 @@ func TestReleasedDatabasesOpenWhole(t *testing.T) {
 
 func gunzip(t *testing.T, path string) []byte {
 	packed, err := os.ReadFile(path)
-	must(t, err)
+	must.Succeed(t, err)
 	reader, err := gzip.NewReader(bytes.NewReader(packed))
-	must(t, err)
+	must.Succeed(t, err)
 	data, err := io.ReadAll(reader)
-	must(t, err)
+	must.Succeed(t, err)
 	return data
 }
 
@@ -60,14 +61,14 @@ func expectWhole(t *testing.T, s *site, folder string) {
 		Seats                []string // the start of each row of an export
 	}
 	text, err := os.ReadFile(filepath.Join(folder, "expected.json"))
-	must(t, err)
-	must(t, json.Unmarshal(text, &then))
+	must.Succeed(t, err)
+	must.Succeed(t, json.Unmarshal(text, &then))
 
 	s.run("reconcile")
 	out := filepath.Join(t.TempDir(), "students.csv")
 	s.run("export", "--by=student", "--out", out)
 	exported, err := os.ReadFile(out)
-	must(t, err)
+	must.Succeed(t, err)
 	for _, row := range then.Seats {
 		if !strings.Contains(string(exported), "\n"+row) {
 			t.Errorf("no row %q in\n%s", row, exported)

@@ -9,13 +9,13 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/auth"
 	"github.com/duoselect/duoselect/selection/store"
 	"github.com/duoselect/duoselect/selection/store/storetest"
 	"github.com/duoselect/duoselect/testenv/child"
+	"github.com/duoselect/duoselect/testenv/must"
 	"github.com/duoselect/duoselect/testenv/need"
 )
 
@@ -27,22 +27,6 @@ type site struct {
 	sql       *sql.DB
 	codes     map[selection.Actor]string
 	signer    *auth.Signer
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func eventually(t *testing.T, what string, condition func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(30 * time.Second); !condition(); time.Sleep(20 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("never: %s", what)
-		}
-	}
 }
 
 // atOnce runs n calls together.
@@ -88,7 +72,7 @@ func (s *site) issueCodes(actors ...selection.Actor) {
 		accounts[i].Actor = actor
 		s.codes[actor], accounts[i].Credential = auth.NewCode()
 	}
-	must(s.t, s.store.Update(s.t.Context(), func(tx *store.Tx) error {
+	must.Succeed(s.t, s.store.Update(s.t.Context(), func(tx *store.Tx) error {
 		key, err := tx.SigningKey()
 		if s.signer = auth.NewSigner(key); err != nil {
 			return err
@@ -141,16 +125,16 @@ func (s *site) serve(args ...string) *node {
 	s.t.Helper()
 	cmd := s.command(append([]string{"select-serve", "--listen=127.0.0.1:0", "--metrics-listen=off", "--reconcile-every=off"}, args...)...)
 	log, err := os.Create(filepath.Join(s.t.TempDir(), "server.log"))
-	must(s.t, err)
+	must.Succeed(s.t, err)
 	defer log.Close()
 	stdout, writer, err := os.Pipe()
-	must(s.t, err)
+	must.Succeed(s.t, err)
 	defer stdout.Close()
 	cmd.Stdout, cmd.Stderr = writer, log
 	n := &node{site: s, logPath: log.Name()}
 	n.Process, err = child.Start(cmd)
-	must(s.t, err)
-	must(s.t, writer.Close())
+	must.Succeed(s.t, err)
+	must.Succeed(s.t, writer.Close())
 	s.t.Cleanup(n.Kill)
 	line, err := bufio.NewReader(stdout).ReadString('\n')
 	if err != nil {
@@ -170,6 +154,6 @@ func (n *node) address() string { return n.url[strings.Index(n.url, "//")+2:] }
 
 func (n *node) log() string {
 	text, err := os.ReadFile(n.logPath)
-	must(n.site.t, err)
+	must.Succeed(n.site.t, err)
 	return string(text)
 }

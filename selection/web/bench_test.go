@@ -18,6 +18,7 @@ import (
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/api"
 	"github.com/duoselect/duoselect/selection/office"
+	"github.com/duoselect/duoselect/testenv/must"
 	"github.com/duoselect/duoselect/testenv/need"
 )
 
@@ -121,7 +122,7 @@ func (c *crowd) send(via *fasthttp.HostClient, path, body string, headers ...str
 
 func (c *crowd) emptySeats() {
 	now := time.Now()
-	check(c.t, office.New(c.store, time.Now).ResetRehearsal(c.t.Context(), selection.Rush, now, now.Add(time.Hour), office.DefaultMaxChoices))
+	must.Succeed(c.t, office.New(c.store, time.Now).ResetRehearsal(c.t.Context(), selection.Rush, now, now.Add(time.Hour), office.DefaultMaxChoices))
 }
 
 // rush times every student taking one: a token, then a selection.

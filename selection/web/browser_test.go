@@ -14,6 +14,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/testenv/must"
 	"github.com/duoselect/duoselect/testenv/need"
 )
 
@@ -48,7 +49,7 @@ func sharedBrowser(t testing.TB) context.Context {
 		chromium.ctx, chromium.stop = ctx, func() { stopBrowser(); stopAllocator() }
 		chromium.err = chromedp.Do(ctx)
 	})
-	check(t, chromium.err)
+	must.Succeed(t, chromium.err)
 	return chromium.ctx
 }
 
@@ -66,7 +67,7 @@ func (b *tab) another() *tab { return b.tabIn(b.ctx) }
 
 func (s *site) tabIn(parent context.Context, options ...chromedp.ContextOption) *tab {
 	ctx, closeTab := chromedp.NewContext(parent, options...)
-	check(s.t, chromedp.Do(ctx))
+	must.Succeed(s.t, chromedp.Do(ctx))
 	messages := chromedp.Console(ctx)
 	var listening sync.WaitGroup
 	listening.Go(func() {
@@ -107,13 +108,13 @@ func run[T any](b *tab, action chromedp.Action[T]) (T, error) {
 func (b *tab) do(actions ...chromedp.Action[chromedp.Void]) {
 	b.t.Helper()
 	_, err := run(b, chromedp.Steps(actions...))
-	check(b.t, err)
+	must.Succeed(b.t, err)
 }
 
 func evaluate[T any](b *tab, script string, args ...any) T {
 	b.t.Helper()
 	value, err := run(b, chromedp.Evaluate[T](fmt.Sprintf(script, args...), chromedp.EvalAwaitPromise))
-	check(b.t, err)
+	must.Succeed(b.t, err)
 	return value
 }
 
@@ -174,7 +175,7 @@ func (b *tab) fill(selector, value string) {
 func (b *tab) upload(selector string, lines ...string) {
 	b.t.Helper()
 	path := filepath.Join(b.t.TempDir(), "upload.csv")
-	check(b.t, os.WriteFile(path, []byte(strings.Join(lines, "\n")), 0o600))
+	must.Succeed(b.t, os.WriteFile(path, []byte(strings.Join(lines, "\n")), 0o600))
 	b.do(chromedp.SetUploadFiles(chromedp.CSS(selector), []string{path}))
 }
 
@@ -185,7 +186,7 @@ func (b *tab) download(act func()) string {
 	_, err := chromedp.CallBrowser(b.ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{
 		Behavior: browser.SetDownloadBehaviorBehaviorAllow, DownloadPath: folder, BrowserContextID: chromedp.FromContext(b.ctx).BrowserContextID,
 	})
-	check(b.t, err)
+	must.Succeed(b.t, err)
 	act()
 	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(15 * time.Millisecond) {
 		if saved, _ := filepath.Glob(filepath.Join(folder, "*.csv")); len(saved) > 0 {

@@ -15,6 +15,7 @@ import (
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/store"
 	"github.com/duoselect/duoselect/selection/store/storetest"
+	"github.com/duoselect/duoselect/testenv/must"
 )
 
 // screenshots names a folder that gets a picture of every page in both
@@ -88,9 +89,9 @@ func (s *scene) look(b *tab, name string) {
 		}
 		if screenshots != "" {
 			picture, err := run(b, chromedp.FullScreenshot(100))
-			check(s.t, err)
+			must.Succeed(s.t, err)
 			lang := evaluate[string](b, "document.documentElement.lang.slice(0, 2)")
-			check(s.t, os.WriteFile(filepath.Join(screenshots, fmt.Sprintf("%s-%s-%d-%s.png", s.name, lang, width, name)), picture, 0o600))
+			must.Succeed(s.t, os.WriteFile(filepath.Join(screenshots, fmt.Sprintf("%s-%s-%d-%s.png", s.name, lang, width, name)), picture, 0o600))
 		}
 	}
 	if evaluate[bool](b, `Boolean(document.querySelector("body script, img[src=x], b")) || /%%!|\{\w+\}|undefined/.test(document.body.innerText)`) {

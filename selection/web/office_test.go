@@ -9,6 +9,7 @@ import (
 
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/store/storetest"
+	"github.com/duoselect/duoselect/testenv/must"
 )
 
 func TestOfficeImportsARosterAndIssuesCodes(t *testing.T) {
@@ -57,7 +58,7 @@ func TestDemoIsThrownAwayAndLeavesTheRealDatabaseAlone(t *testing.T) {
 	if len(s.codes) != 3 {
 		t.Errorf("the sign-ins are %v", ready.SignIns)
 	}
-	check(t, process.Stop(patience))
+	must.Succeed(t, process.Stop(patience))
 	if left, _ := os.ReadDir(temporary); len(left) > 0 {
 		t.Errorf("the demo left %v", left)
 	}

@@ -20,6 +20,7 @@ import (
 	"github.com/duoselect/duoselect/selection/store"
 	"github.com/duoselect/duoselect/selection/store/storetest"
 	"github.com/duoselect/duoselect/testenv/child"
+	"github.com/duoselect/duoselect/testenv/must"
 	"github.com/duoselect/duoselect/testenv/need"
 )
 
@@ -40,13 +41,6 @@ func teacher(i int) selection.Actor {
 	return selection.Actor{Role: selection.RoleTeacher, ID: string(storetest.Teacher(i))}
 }
 
-func check(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func sqlitePath(t testing.TB) string { return filepath.Join(t.TempDir(), "cohort.db") }
 
 func newSite(t testing.TB, cohort storetest.Cohort) *site {
@@ -57,9 +51,9 @@ func newSite(t testing.TB, cohort storetest.Cohort) *site {
 // newSiteOf serves these people, before any round.
 func newSiteOf(t testing.TB, db string, kind selection.Kind, teachers []selection.Teacher, students []selection.Student, flags ...string) *site {
 	s, err := store.Create(t.Context(), db)
-	check(t, err)
+	must.Succeed(t, err)
 	t.Cleanup(func() { _ = s.Close() })
-	check(t, s.CreateCohort(t.Context(), kind, false, func(tx *store.Tx) error {
+	must.Succeed(t, s.CreateCohort(t.Context(), kind, false, func(tx *store.Tx) error {
 		if err := tx.AddTeachers(teachers); err != nil {
 			return err
 		}
@@ -76,7 +70,7 @@ func serve(t testing.TB, db string, s *store.Store, flags ...string) *site {
 		}
 		return nil
 	})
-	check(t, err)
+	must.Succeed(t, err)
 	ready, _ := startProgram(t, nil, append(flags, "--db", db, "--rate-limit", "1000/1s")...)
 	site.url = ready.URL
 	return site
@@ -93,10 +87,10 @@ func startProgram(t testing.TB, env []string, flags ...string) (ready announceme
 	stdout, writer := io.Pipe()
 	cmd.Stdout, cmd.Stderr, cmd.Env = writer, t.Output(), append([]string{"LANG=C"}, env...)
 	process, err := child.Start(cmd)
-	check(t, err)
+	must.Succeed(t, err)
 	t.Cleanup(process.Kill)
 	go func() { <-process.Done(); _ = writer.Close() }()
-	check(t, json.NewDecoder(stdout).Decode(&ready))
+	must.Succeed(t, json.NewDecoder(stdout).Decode(&ready))
 	go io.Copy(io.Discard, stdout) //nolint:errcheck // only so that the program never blocks on its output
 	return ready, process
 }
@@ -104,7 +98,7 @@ func startProgram(t testing.TB, env []string, flags ...string) (ready announceme
 // update changes the cohort behind the server's back, as a command would.
 func (s *site) update(change func(*store.Tx) error) {
 	s.t.Helper()
-	check(s.t, s.store.Update(s.t.Context(), change))
+	must.Succeed(s.t, s.store.Update(s.t.Context(), change))
 }
 
 func (s *site) editRound(edit func(*selection.Round)) {
@@ -152,7 +146,7 @@ type meddler func(w http.ResponseWriter, r *http.Request, server http.Handler)
 // behindProxy returns the site as seen through a proxy, and a way to change who meddles with one path.
 func (s *site) behindProxy(path string) (*site, func(meddler)) {
 	target, err := url.Parse(s.url)
-	check(s.t, err)
+	must.Succeed(s.t, err)
 	server := httputil.NewSingleHostReverseProxy(target)
 	server.ErrorHandler = func(w http.ResponseWriter, _ *http.Request, _ error) { w.WriteHeader(http.StatusBadGateway) }
 	var current atomic.Pointer[meddler]
@@ -183,7 +177,7 @@ type answer struct {
 
 func (s *site) client(who selection.Actor) client {
 	body, err := json.Marshal(api.SignIn{Role: who.Role, ID: who.ID, Code: s.codes[who], Cookie: true})
-	check(s.t, err)
+	must.Succeed(s.t, err)
 	signedIn := client{site: s}.do(http.MethodPost, api.Prefix+"sessions", string(body))
 	cookie, _, _ := strings.Cut(signedIn.header.Get("Set-Cookie"), ";")
 	if cookie == "" {
@@ -204,15 +198,15 @@ func (c client) post(path, form string, headers ...string) answer {
 func (c client) do(method, path, body string, headers ...string) answer {
 	c.t.Helper()
 	request, err := http.NewRequestWithContext(c.t.Context(), method, c.url+path, strings.NewReader(body))
-	check(c.t, err)
+	must.Succeed(c.t, err)
 	request.Header.Set("Cookie", c.cookie)
 	for i := 0; i < len(headers); i += 2 {
 		request.Header.Set(headers[i], headers[i+1])
 	}
 	response, err := http.DefaultTransport.RoundTrip(request)
-	check(c.t, err)
+	must.Succeed(c.t, err)
 	defer response.Body.Close()
 	content, err := io.ReadAll(response.Body)
-	check(c.t, err)
+	must.Succeed(c.t, err)
 	return answer{response.StatusCode, response.Header, string(content)}
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/api"
 	"github.com/duoselect/duoselect/selection/store/storetest"
+	"github.com/duoselect/duoselect/testenv/must"
 )
 
 var small = storetest.Cohort{Teachers: 3, Students: 4, Capacity: 2}
@@ -167,7 +168,7 @@ func TestPageLeftOpenWorksAtTheOpening(t *testing.T) {
 	_, err := chromedp.Call(b.ctx, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{
 		Source: `{ const now = Date.now; window.ahead = 86400e3; Date.now = () => now() + ahead }`,
 	})
-	check(t, err)
+	must.Succeed(t, err)
 	b.signIn(student(0))
 	b.see(teacherButton(teacher(0)), "Not open yet")
 	b.see("#countdown", "00:5")

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/duoselect/duoselect/testenv/must"
 	"github.com/duoselect/duoselect/testenv/proxy"
 )
 
@@ -62,15 +63,8 @@ func (e *echo) dial(t testing.TB) *net.TCPConn {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { conn.Close() })
-	must(t, conn.SetDeadline(time.Now().Add(patience)))
+	must.Succeed(t, conn.SetDeadline(time.Now().Add(patience)))
 	return conn.(*net.TCPConn)
-}
-
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
 
 func roundTrip(conn net.Conn) error {
@@ -99,7 +93,7 @@ func TestDelayKeepsTheStreamAndDoesNotAddUp(t *testing.T) {
 	_, _ = rand.NewChaCha8([32]byte{}).Read(sent)
 
 	began := time.Now()
-	must(t, roundTrip(conn))
+	must.Succeed(t, roundTrip(conn))
 	if took := time.Since(began); took < delay {
 		t.Errorf("a round trip took %v, want at least %v", took, delay)
 	}
@@ -116,23 +110,23 @@ func TestStallHoldsBytesAndLosesNone(t *testing.T) {
 	e := startEcho(t)
 	conn := e.dial(t)
 	e.SetStalled(true)
-	must(t, conn.SetReadDeadline(time.Now().Add(50*time.Millisecond)))
+	must.Succeed(t, conn.SetReadDeadline(time.Now().Add(50*time.Millisecond)))
 	if err := roundTrip(conn); !errors.Is(err, os.ErrDeadlineExceeded) || e.received.Load() != 0 {
 		t.Fatalf("stalled round trip: %v, and the server read %d bytes", err, e.received.Load())
 	}
 	e.SetStalled(false)
-	must(t, conn.SetReadDeadline(time.Now().Add(patience)))
+	must.Succeed(t, conn.SetReadDeadline(time.Now().Add(patience)))
 	_, err := conn.Read(make([]byte, 1))
-	must(t, err)
+	must.Succeed(t, err)
 }
 
 func TestCutBreaksOnlyOpenConnections(t *testing.T) {
 	e := startEcho(t)
 	conn := e.dial(t)
-	must(t, roundTrip(conn))
+	must.Succeed(t, roundTrip(conn))
 	e.Cut()
 	wantReset(t, roundTrip(conn))
-	must(t, roundTrip(e.dial(t)))
+	must.Succeed(t, roundTrip(e.dial(t)))
 }
 
 func TestDownBreaksNewConnectionsToo(t *testing.T) {
@@ -145,15 +139,15 @@ func TestDownBreaksNewConnectionsToo(t *testing.T) {
 	}
 	wantReset(t, err)
 	e.SetDown(false)
-	must(t, roundTrip(e.dial(t)))
+	must.Succeed(t, roundTrip(e.dial(t)))
 }
 
 func TestDroppedReplyStillReachedTheServer(t *testing.T) {
 	e := startEcho(t)
 	e.DropReplies(3)
 	conn := e.dial(t)
-	must(t, roundTrip(conn))
-	must(t, roundTrip(conn))
+	must.Succeed(t, roundTrip(conn))
+	must.Succeed(t, roundTrip(conn))
 	wantReset(t, roundTrip(conn))
 	if e.received.Load() != 3 || e.Dropped() != 1 {
 		t.Errorf("the server read %d requests and %d replies were dropped, want 3 and 1", e.received.Load(), e.Dropped())
@@ -163,12 +157,12 @@ func TestDroppedReplyStillReachedTheServer(t *testing.T) {
 func TestCloseEndsStalledAndDelayedConnections(t *testing.T) {
 	e := startEcho(t)
 	conn := e.dial(t)
-	must(t, roundTrip(conn))
+	must.Succeed(t, roundTrip(conn))
 	e.SetDelay(time.Hour)
 	e.SetStalled(true)
 	_, err := conn.Write([]byte{1})
-	must(t, err)
-	must(t, e.Close())
+	must.Succeed(t, err)
+	must.Succeed(t, e.Close())
 	wantReset(t, roundTrip(conn))
 }
 
@@ -179,7 +173,7 @@ func BenchmarkRoundTrip(b *testing.B) {
 			e.SetDelay(delay)
 			conn := e.dial(b)
 			for b.Loop() {
-				must(b, roundTrip(conn))
+				must.Succeed(b, roundTrip(conn))
 			}
 		})
 	}
