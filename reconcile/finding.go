@@ -7,8 +7,10 @@ package reconcile
 
 import (
 	"fmt"
-	"regexp"
+	"slices"
 	"strings"
+
+	"al.essio.dev/pkg/shellescape"
 
 	"github.com/duoselect/duoselect/selection"
 )
@@ -94,26 +96,17 @@ const (
 	EvictCommand  = "duoselect reconcile --repair --evict"
 )
 
-var shellWord = regexp.MustCompile(`^[\pL\pN_][\pL\pN_./-]*$`)
-
 // officeCommand spells one of the office's exceptions so that it is safe to
 // paste into a shell, whatever the IDs hold.
 func officeCommand(name string, args ...string) string {
-	words, afterFlags := make([]string, len(args)), false
-	for i, arg := range args {
-		words[i], afterFlags = arg, afterFlags || strings.HasPrefix(arg, "-")
-		if !shellWord.MatchString(arg) {
-			words[i] = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
-		}
+	words := shellescape.QuoteCommand(args)
+	if slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-") }) {
+		return fmt.Sprintf("duoselect %s --reason audit -- %s", name, words)
 	}
-	if afterFlags {
-		return fmt.Sprintf("duoselect %s --reason audit -- %s", name, strings.Join(words, " "))
-	}
-	return fmt.Sprintf("duoselect %s %s --reason audit", name, strings.Join(words, " "))
+	return fmt.Sprintf("duoselect %s %s --reason audit", name, words)
 }
 
 // verbatim is a value that reads the same in both languages.
 func verbatim[T ~string | ~int](value T) selection.Text {
-	text := fmt.Sprint(value)
-	return selection.Text{EN: text, ZH: text}
+	return selection.Verbatim(fmt.Sprint(value))
 }

@@ -70,7 +70,7 @@ func AuditExports(read tabular.Reader, exports Exports) (Report, error) {
 	}
 	report := Audit(r.Snapshot)
 	for _, note := range slices.Concat(teachers.Notes, selections.Notes) {
-		report.Warnings = append(report.Warnings, Warning{"unread", selection.Text{EN: note.In(selection.English), ZH: note.In(selection.Chinese)}})
+		report.Warnings = append(report.Warnings, Warning{"unread", selection.InBoth(note.In)})
 	}
 	return report, nil
 }
@@ -198,11 +198,5 @@ func (r *exportReader) teacherOf(row tabular.Row) selection.TeacherID {
 
 // ExportFields names the columns that can be read from each table.
 func ExportFields() (teachers, selections []string) {
-	names := func(schema tabular.Schema) (names []string) {
-		for _, field := range schema.Fields {
-			names = append(names, field.Name)
-		}
-		return names
-	}
-	return names(teachersSchema), names(selectionsSchema)
+	return teachersSchema.FieldNames(), selectionsSchema.FieldNames()
 }

@@ -94,16 +94,7 @@ func apply(tx *store.Tx, commands ...*selection.Command) error {
 	for _, cmd := range commands {
 		cmd.Actor, cmd.At = selection.Repair, time.Now()
 	}
-	outcomes, err := tx.Apply(commands...)
-	if err != nil {
-		return err
-	}
-	for i, outcome := range outcomes {
-		if cmd := commands[i]; outcome.Code != selection.OK {
-			return fmt.Errorf("%s of %q %q was refused: %s", cmd.Action, cmd.Students, cmd.Teacher, outcome.Code)
-		}
-	}
-	return nil
+	return tx.Require(commands...)
 }
 
 func keepFirstUses(ctx context.Context, db *store.Store, steps []Step) (done []Step, err error) {

@@ -18,7 +18,7 @@ func ReadCodes(file tabular.File) ([]office.AccessCode, error) {
 		role := selection.Role(strings.ToLower(row.Get(fieldRole)))
 		codes[i] = office.AccessCode{Actor: selection.Actor{Role: role, ID: id.ID}, Name: row.Get(fieldName), Code: row.Get(fieldCode)}
 		// Neither cell is quoted: in a shifted row, either could hold a code.
-		if role != selection.RoleStudent && role != selection.RoleTeacher && role != selection.RoleOffice {
+		if !role.SignsIn() {
 			r.report(row.At(fieldRole).Problem("the role must be student, teacher or office", "角色只能是 student、teacher 或 office"))
 		}
 		if codes[i].Code == "" {

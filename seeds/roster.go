@@ -91,7 +91,7 @@ func (r *reading) capacity(row tabular.Row) int {
 	capacity, problem := tabular.Count(row, fieldCapacity)
 	switch at := row.At(fieldCapacity); {
 	case row.Get(fieldCapacity) == "":
-		r.report(at.Problem("the capacity is empty; write 0 for a teacher who takes nobody", "名额为空；不带学生的教师请填 0"))
+		r.report(at.Problem("the capacity is empty; write 0 for a teacher who takes nobody", "名额为空；不带学生的导师请填 0"))
 	case problem != nil:
 		r.report(*problem)
 	case capacity < 0:
@@ -113,7 +113,7 @@ func (r *reading) noteOwnMajors(rows []tabular.Row, file *tabular.File) {
 		at.Row = 0
 		r.Notes = append(r.Notes, at.Problem(
 			"read as the only majors that each teacher takes; if it is not, rename it or give --column majors=",
-			"已按“教师只招收这些专业”读取；若非此意，请改掉表头或加上 --column majors="))
+			"已按“导师只招收这些专业”读取；若非此意，请改掉表头或加上 --column majors="))
 	}
 }
 

@@ -131,10 +131,5 @@ var codeSchema = tabular.Schema{Fields: []tabular.Field{
 
 // Fields lists what --column can name in the kind of file.
 func (k Kind) Fields() []string {
-	schema := map[Kind]tabular.Schema{Teachers: teacherSchema, Students: studentSchema, Choices: choiceSchema, Rankings: rankingSchema}[k]
-	names := make([]string, len(schema.Fields))
-	for i, field := range schema.Fields {
-		names[i] = field.Name
-	}
-	return names
+	return map[Kind]tabular.Schema{Teachers: teacherSchema, Students: studentSchema, Choices: choiceSchema, Rankings: rankingSchema}[k].FieldNames()
 }

@@ -30,13 +30,19 @@ func ValidID[ID ~string](id ID) bool {
 // Role says in what capacity someone acts.
 type Role string
 
-// The roles. All but RoleRepair can sign in.
+// The roles.
 const (
 	RoleStudent Role = "student"
 	RoleTeacher Role = "teacher"
 	RoleOffice  Role = "office"
 	RoleRepair  Role = "repair"
 )
+
+// AccountRoles are the roles that can sign in.
+var AccountRoles = []Role{RoleStudent, RoleTeacher, RoleOffice}
+
+// SignsIn reports whether there are accounts of the role.
+func (r Role) SignsIn() bool { return slices.Contains(AccountRoles, r) }
 
 // Actor is whoever asks for a decision. A student and a teacher may share an ID.
 type Actor struct {

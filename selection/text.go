@@ -25,6 +25,12 @@ func (t Text) In(lang Lang) string {
 	return t.EN
 }
 
+// Verbatim is text that reads the same in both languages.
+func Verbatim(text string) Text { return Text{EN: text, ZH: text} }
+
+// InBoth is the Text of something that can word itself.
+func InBoth(in func(Lang) string) Text { return Text{EN: in(English), ZH: in(Chinese)} }
+
 // Textf formats both languages with the same arguments. An argument that is
 // itself a Text appears in the matching language.
 func Textf(en, zh string, args ...any) Text {

@@ -115,7 +115,7 @@ func (l *life) extend(d *decision) bool {
 		return l.fail(IllegalTransition, pair, "a %s succeeded while they were %s", "%s 成功了，而当时状态是 %s", d.Op, l.describe(last.standing))
 	case !l.eligible(last.standing, d):
 		return l.fail(IllegalTransition, pair, "a %s succeeded with a teacher who had rejected them or takes other majors",
-			"%s 成功了，而该教师曾拒绝该生或不招收其专业", d.Op)
+			"%s 成功了，而该导师曾拒绝该生或不招收其专业", d.Op)
 	case !next.shows(d.State, d.Held):
 		return l.fail(IllegalTransition, pair, "a %s should have made them %s", "%s 之后状态应为 %s", d.Op, l.describe(next))
 	}
@@ -184,7 +184,7 @@ func (c *checker) describe(s standing) string {
 	case s.state == history.Untold:
 		return c.say("nothing", "空")
 	case s.state.HoldsSeat():
-		return c.say("%s with %s at version %d", "%s（教师 %s，版本 %d）", s.state, c.cohort.TeacherID(s.held), s.version)
+		return c.say("%s with %s at version %d", "%s（导师 %s，版本 %d）", s.state, c.cohort.TeacherID(s.held), s.version)
 	}
 	return c.say("%s at version %d", "%s（版本 %d）", s.state, s.version)
 }

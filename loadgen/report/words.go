@@ -27,7 +27,7 @@ func (r *Report) Word(v check.Verdict) string {
 func (r *Report) Subject() string {
 	s := r.Setting
 	where := strings.TrimSuffix(s.Env+", "+s.Strategy, ", ")
-	return r.Say("%d students, %d teachers; %s, %d server(s); seed %d", "%d 名学生，%d 位教师；%s，%d 台服务器；随机种子 %d",
+	return r.Say("%d students, %d teachers; %s, %d server(s); seed %d", "%d 名学生，%d 位导师；%s，%d 台服务器；随机种子 %d",
 		r.Students, r.Teachers, where, s.Servers, s.Seed)
 }
 
@@ -98,7 +98,7 @@ func (r *Report) Examples() []check.Finding {
 func (r *Report) Headline(f check.Finding) string {
 	who := ""
 	for _, id := range f.Teachers {
-		who += r.Say(", teacher %s", "，教师 %s", id)
+		who += r.Say(", teacher %s", "，导师 %s", id)
 	}
 	for _, id := range f.Students {
 		who += r.Say(", student %s", "，学生 %s", id)

@@ -32,10 +32,7 @@ const (
 	forSession = 's'
 )
 
-var (
-	encoding = base64.RawURLEncoding.Strict()
-	roles    = []selection.Role{selection.RoleStudent, selection.RoleTeacher, selection.RoleOffice}
-)
+var encoding = base64.RawURLEncoding.Strict()
 
 // NewKey returns a signing key for a new cohort.
 func NewKey() []byte {
@@ -151,7 +148,7 @@ func (s *Signer) Session(text []byte, now time.Time) (Session, bool) {
 		Issue:   Issue(body[8:]),
 		Expires: time.Unix(int64(binary.BigEndian.Uint64(body[8+saltSize:])), 0),
 	}
-	for _, role := range roles {
+	for _, role := range selection.AccountRoles {
 		if role[0] == body[sessionHead-1] {
 			session.Actor.Role = role
 		}

@@ -57,7 +57,7 @@ func (o *Office) ImportLists(ctx context.Context, lists Lists, replace bool, pre
 		if err := tx.SaveRankings(merge.rankings); err != nil {
 			return err
 		}
-		return applyImported(tx, commands)
+		return tx.Require(commands...)
 	})
 	return plan, err
 }
@@ -163,13 +163,13 @@ func (m *listMerge) mergeChoices(list List) {
 func (m *listMerge) checkEligible(record selection.Record, teacher selection.Teacher, choice Mention) {
 	switch {
 	case teacher.Removed:
-		m.report(choice.At.Problem("teacher %s was removed from the cohort", "教师 %s 已被移除", tabular.Quote(choice.ID)))
+		m.report(choice.At.Problem("teacher %s was removed from the cohort", "导师 %s 已被移除", tabular.Quote(choice.ID)))
 	case record.MayAsk(teacher):
 	case teacher.Takes(record.Major):
-		m.report(choice.At.Problem("teacher %s has rejected student %s", "教师 %s 已婉拒过学生 %s",
+		m.report(choice.At.Problem("teacher %s has rejected student %s", "导师 %s 已婉拒过学生 %s",
 			tabular.Quote(choice.ID), tabular.Quote(string(record.Student))))
 	default:
-		m.report(choice.At.Problem("teacher %s does not take %s, the major of student %s", "教师 %[1]s 不招收学生 %[3]s 的专业 %[2]s",
+		m.report(choice.At.Problem("teacher %s does not take %s, the major of student %s", "导师 %[1]s 不招收学生 %[3]s 的专业 %[2]s",
 			tabular.Quote(choice.ID), tabular.Quote(record.Major), tabular.Quote(string(record.Student))))
 	}
 }
@@ -234,9 +234,9 @@ func (m *listMerge) teacher(mention Mention) (selection.Teacher, bool) {
 	}
 	if m.teacherNames[mention.ID] {
 		m.report(mention.At.Problem("%s is a teacher's name, which need not be unique; write the teacher's ID",
-			"%s 是教师姓名，可能重名；请填写工号", tabular.Quote(mention.ID)))
+			"%s 是导师姓名，可能重名；请填写工号", tabular.Quote(mention.ID)))
 	} else {
-		m.report(mention.At.Problem("there is no teacher %s in the cohort", "名单中没有教师 %s", tabular.Quote(mention.ID)))
+		m.report(mention.At.Problem("there is no teacher %s in the cohort", "名单中没有导师 %s", tabular.Quote(mention.ID)))
 	}
 	return teacher, false
 }

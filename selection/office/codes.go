@@ -117,7 +117,7 @@ func planCodes(tx *store.Tx, request CodeRequest) (plan CodePlan, people []Acces
 // codeHolders lists who may have a code, within the request's role and major.
 func codeHolders(tx *store.Tx, request CodeRequest) ([]AccessCode, error) {
 	role, major := request.Role, selection.MajorKey(request.Major)
-	if !slices.Contains([]selection.Role{"", selection.RoleStudent, selection.RoleTeacher, selection.RoleOffice}, role) {
+	if role != "" && !role.SignsIn() {
 		return nil, selection.Refusef("the role must be student, teacher or office, not %q", "角色只能是 student、teacher 或 office，而不是 %q", role)
 	}
 	teachers, err := tx.Teachers()

@@ -24,10 +24,10 @@ type Rehearsal struct {
 
 // CreateRehearsal makes the cohort and its round, all or nothing.
 func (o *Office) CreateRehearsal(ctx context.Context, r Rehearsal) (created selection.Cohort, err error) {
-	const usualChoices, openFor = 3, 30 * 24 * time.Hour
+	const openFor = 30 * 24 * time.Hour
 	round := r.Round
 	round.Name, round.Mode = cmp.Or(round.Name, "rehearsal"), cmp.Or(round.Mode, selection.Rush)
-	round.MaxChoices = cmp.Or(round.MaxChoices, usualChoices)
+	round.MaxChoices = cmp.Or(round.MaxChoices, DefaultMaxChoices)
 	round.Opens = cmp.Or(round.Opens, o.now().Truncate(time.Second))
 	round.Closes = cmp.Or(round.Closes, round.Opens.Add(openFor))
 	err = o.store.CreateCohort(ctx, cmp.Or(r.Kind, selection.Rehearsal), r.Replace, func(tx *store.Tx) error {

@@ -51,17 +51,7 @@ func (d *draft) write() error {
 			return err
 		}
 	}
-	outcomes, err := d.tx.Apply(d.commands...)
-	if err != nil {
-		return err
-	}
-	for i, outcome := range outcomes {
-		if cmd := d.commands[i]; outcome.Code != selection.OK {
-			return selection.Refusef("nothing was done, because %s of %q was refused: %s Run `duoselect reconcile` to check the data",
-				"未执行任何操作：对 %[2]q 的 %[1]s 被拒绝。%[3]s请运行 `duoselect reconcile` 核对数据", cmd.Action, cmd.Students, outcome.Code.Message())
-		}
-	}
-	return nil
+	return d.tx.Require(d.commands...)
 }
 
 // command adds a command of the office to the draft.

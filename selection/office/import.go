@@ -134,23 +134,5 @@ func (o *Office) writeMerge(tx *store.Tx, merge rosterMerge) error {
 		resize.Teacher, resize.Capacity = teacher.ID, teacher.Capacity
 		commands = append(commands, resize)
 	}
-	return applyImported(tx, commands)
-}
-
-// applyImported undoes the whole import if the rules refuse what its plan allowed.
-func applyImported(tx *store.Tx, commands []*selection.Command) error {
-	outcomes, err := tx.Apply(commands...)
-	if err != nil {
-		return err
-	}
-	for i, outcome := range outcomes {
-		if cmd := commands[i]; outcome.Code != selection.OK {
-			whom := string(cmd.Teacher)
-			if len(cmd.Students) > 0 {
-				whom = string(cmd.Students[0])
-			}
-			return selection.Refusef("nothing was imported, because of %q: %s", "未导入任何数据，原因在 %q：%s", whom, outcome.Code.Message())
-		}
-	}
-	return nil
+	return tx.Require(commands...)
 }

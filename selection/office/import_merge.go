@@ -223,13 +223,13 @@ func (m *rosterMerge) noteMajors() {
 	}
 	for _, major := range majorsWithoutStudents(teachers, students) {
 		m.Notes = append(m.Notes, tabular.Place{}.Problem("a teacher takes the major %s, which no student has; check its spelling",
-			"有教师招收专业 %s，但没有学生属于该专业；请核对写法", tabular.Quote(major)))
+			"有导师招收专业 %s，但没有学生属于该专业；请核对写法", tabular.Quote(major)))
 	}
 	for _, id := range slices.Sorted(maps.Keys(m.before.records)) {
 		record := m.before.records[id]
 		if seat := record.Seat(); seat != "" && m.before.teachers[seat].Takes(record.Major) && !teachers[seat].Takes(students[id].Major) {
 			m.Notes = append(m.Notes, tabular.Place{}.Problem("student %s keeps the seat with teacher %s, who no longer takes their major",
-				"学生 %s 仍在教师 %s 名下，但该教师已不招收其专业", tabular.Quote(string(id)), tabular.Quote(string(seat))))
+				"学生 %s 仍在导师 %s 名下，但该导师已不招收其专业", tabular.Quote(string(id)), tabular.Quote(string(seat))))
 		}
 	}
 }

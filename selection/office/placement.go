@@ -142,7 +142,7 @@ func (p PlaceStudents) rankings(d *draft, people enrolled) (store.Rankings, erro
 		merge.mergeRanking(list, rankings[selection.TeacherID(list.Owner.ID)])
 	}
 	for _, note := range slices.Concat(p.Rankings.Notes, merge.Notes) {
-		d.warn("%s", "%s", selection.Text{EN: note.In(selection.English), ZH: note.In(selection.Chinese)})
+		d.warn("%s", "%s", selection.InBoth(note.In))
 	}
 	maps.Copy(rankings, merge.rankings)
 	d.writes = append(d.writes, func() error { return d.tx.SaveRankings(merge.rankings) })

@@ -1,7 +1,9 @@
 package office
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"github.com/duoselect/duoselect/selection"
@@ -90,6 +92,18 @@ type TeacherStatus struct {
 	Demand int `json:"demand"`
 	// Unanswered is the students whom the teacher could answer now, and has not.
 	Unanswered int `json:"unanswered"`
+}
+
+// ByDemand lists the teachers, the most wanted first.
+func (s Status) ByDemand() []TeacherStatus {
+	return slices.SortedStableFunc(slices.Values(s.Teachers), func(a, b TeacherStatus) int { return cmp.Compare(b.Demand, a.Demand) })
+}
+
+// Silent lists the teachers who have students to answer, those with the most first.
+func (s Status) Silent() []TeacherStatus {
+	silent := slices.DeleteFunc(slices.Clone(s.Teachers), func(t TeacherStatus) bool { return t.Unanswered == 0 })
+	slices.SortStableFunc(silent, func(a, b TeacherStatus) int { return cmp.Compare(b.Unanswered, a.Unanswered) })
+	return silent
 }
 
 // Status reads how far the cohort has come. It takes no lock.

@@ -76,7 +76,7 @@ func (v vacancies) nameMajors(keys []string) selection.Text {
 	const mostNames = 8
 	var en, zh []string
 	for _, key := range keys[:min(len(keys), mostNames)] {
-		name := selection.Text{EN: v.spelling[key], ZH: v.spelling[key]}
+		name := selection.Verbatim(v.spelling[key])
 		if key == "" {
 			name = selection.Text{EN: "(no major given)", ZH: "（未填专业）"}
 		}

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -60,4 +61,21 @@ func (tx *Tx) Try(cmd *selection.Command) (selection.Decision, selection.Facts, 
 		return selection.Decision{}, selection.Facts{}, err
 	}
 	return selection.Decide(&ledger.Facts, cmd, cmd.At), ledger.Facts, nil
+}
+
+// Require is Apply for commands that were planned to succeed. A refusal is an
+// error, so that the transaction is undone.
+func (tx *Tx) Require(commands ...*selection.Command) error {
+	outcomes, err := tx.Apply(commands...)
+	if err != nil {
+		return err
+	}
+	for i, outcome := range outcomes {
+		if cmd := commands[i]; outcome.Code != selection.OK {
+			whom := cmp.Or(string(cmp.Or(cmd.Students...)), string(cmd.Teacher))
+			return selection.Refusef("nothing was changed, because %s of %q was refused: %s Run `duoselect reconcile` to check the data",
+				"未做任何更改：对 %[2]q 的 %[1]s 被拒绝。%[3]s请运行 `duoselect reconcile` 核对数据", cmd.Action, whom, outcome.Code.Message())
+		}
+	}
+	return nil
 }

@@ -117,17 +117,11 @@ func (tx *Tx) Recount(teachers []selection.TeacherID) (map[selection.TeacherID]R
 	if err := tx.loadCounted(ledger, teachers); err != nil {
 		return nil, err
 	}
+	names, err := tx.Names(nil, teachers) // a decision loads none, and a repair reports them
 	counts := make(map[selection.TeacherID]Recounted, len(ledger.Teachers))
-	// A decision loads no names, and a repair reports them.
-	err := tx.eachIn("SELECT id, name FROM teacher WHERE id IN", keysOf(teachers), "", func(rows *sql.Rows) error {
-		var id selection.TeacherID
-		var name string
-		err := rows.Scan(&id, &name)
-		if teacher, ok := ledger.Teachers[id]; ok {
-			teacher.Name = name
-			counts[id] = Recounted{*teacher, ledger.Held[id]}
-		}
-		return err
-	})
+	for id, teacher := range ledger.Teachers {
+		teacher.Name = names[selection.Actor{Role: selection.RoleTeacher, ID: string(id)}]
+		counts[id] = Recounted{*teacher, ledger.Held[id]}
+	}
 	return counts, err
 }

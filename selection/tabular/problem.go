@@ -68,7 +68,7 @@ func (p Place) Beside(other Place) selection.Text {
 			p.Column = 0
 		}
 	}
-	return text(p.In(selection.English), p.In(selection.Chinese))
+	return selection.InBoth(p.In)
 }
 
 // Problem is one thing wrong with a file, or worth a note.
@@ -113,7 +113,7 @@ func (ps Problems) Error() string { return ps.In(selection.English) }
 
 // Unwrap lets selection.Explain word the problems in either language.
 func (ps Problems) Unwrap() error {
-	return &selection.Refusal{Text: text(ps.Error(), ps.In(selection.Chinese))}
+	return &selection.Refusal{Text: selection.InBoth(ps.In)}
 }
 
 // Quote makes a cell safe and short enough to stand in a message.

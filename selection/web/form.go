@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"io"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -82,24 +81,12 @@ func (v *visit) upload(name string) (*tabular.File, error) {
 	}
 	defer content.Close()
 	file := &tabular.File{Name: header.Filename, Encoding: v.field(name + "-encoding"), Sheet: v.field(name + "-sheet")}
-	if file.Columns, err = v.columns(name); err != nil {
-		return nil, err
+	for line := range strings.Lines(v.field(name + "-columns")) {
+		if line = strings.TrimSpace(line); line != "" && !file.MapColumn(line, v.Tables.Fields(name)) {
+			return nil, selection.Refusef("%s is not FIELD=HEADER with one of the fields listed under the box.",
+				"%s 不是“字段=表头”的形式，或字段不在输入框下方列出的范围内。", tabular.Quote(line))
+		}
 	}
 	file.Data, err = io.ReadAll(content)
 	return file, err
-}
-
-// columns reads the lines FIELD=HEADER, which say where an upload keeps a field.
-func (v *visit) columns(upload string) (map[string]string, error) {
-	columns := map[string]string{}
-	for line := range strings.Lines(v.field(upload + "-columns")) {
-		field, header, ok := strings.Cut(line, "=")
-		if field = strings.ToLower(strings.TrimSpace(field)); ok && slices.Contains(v.Tables.Fields(upload), field) {
-			columns[field] = strings.TrimSpace(header)
-		} else if ok || field != "" {
-			return nil, selection.Refusef("%s is not FIELD=HEADER with one of the fields listed under the box.",
-				"%s 不是“字段=表头”的形式，或字段不在输入框下方列出的范围内。", tabular.Quote(strings.TrimSpace(line)))
-		}
-	}
-	return columns, nil
 }

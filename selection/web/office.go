@@ -1,9 +1,6 @@
 package web
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
 )
@@ -43,11 +40,8 @@ func officeScreen(name string, heading selection.Text) screen {
 // progress is the office's overview.
 type progress struct {
 	office.Status
-	// ByDemand has the most wanted teacher first, and Scale is the length of their chart's axis.
-	ByDemand []office.TeacherStatus
-	Scale    int
-	Silent   []office.TeacherStatus // who have students to answer
-	Audit    verdict
+	Scale int // the length of the axis of the chart of demand
+	Audit verdict
 }
 
 func (v *visit) overview() (err error) {
@@ -56,11 +50,8 @@ func (v *visit) overview() (err error) {
 		return err
 	}
 	p.Audit = v.latestVerdict()
-	p.ByDemand = slices.SortedStableFunc(slices.Values(p.Teachers), func(a, b office.TeacherStatus) int { return cmp.Compare(b.Demand, a.Demand) })
 	for _, teacher := range p.Teachers {
-		if p.Scale = max(p.Scale, teacher.Capacity, teacher.Demand); teacher.Unanswered > 0 {
-			p.Silent = append(p.Silent, teacher)
-		}
+		p.Scale = max(p.Scale, teacher.Capacity, teacher.Demand)
 	}
 	return render(v, officeScreen("overview", text("Overview", "总览")), p)
 }

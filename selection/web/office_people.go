@@ -56,7 +56,7 @@ func (v *visit) person() (err error) {
 			return err
 		}
 	}
-	return render(v, officeScreen("person", text(d.Name, d.Name)), d)
+	return render(v, officeScreen("person", selection.Verbatim(d.Name)), d)
 }
 
 func (d *dossier) loadSeats(tx *store.Tx) error {

@@ -1,10 +1,9 @@
 package web
 
 import (
-	"strings"
-
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
+	"github.com/duoselect/duoselect/selection/tabular"
 )
 
 // fileField is one of the files that the office can upload.
@@ -24,9 +23,7 @@ var uploadLabels = map[string]selection.Text{
 func (v *visit) rosters() error {
 	fields := make(map[string]fileField, len(uploadLabels))
 	for name, label := range uploadLabels {
-		const worthListing = 6 // the rest are further choices
-		known := v.Tables.Fields(name)
-		fields[name] = fileField{name, label, strings.Join(known[:min(len(known), worthListing)], ", ")}
+		fields[name] = fileField{name, label, tabular.ListFields(v.Tables.Fields(name))}
 	}
 	return render(v, officeScreen("rosters", text("Rosters and lists", "名单与志愿导入")), fields)
 }

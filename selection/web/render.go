@@ -79,7 +79,7 @@ func render[Body any](v *visit, s screen, body Body) error {
 		Path: pathOf(v.request), OtherLanguage: "?" + v.queryWith("lang", text("zh", "en").In(v.lang)),
 	}
 	if v.Title != "" {
-		data.Title = text(v.Title, v.Title)
+		data.Title = selection.Verbatim(v.Title)
 	}
 	name, header := s.name, &v.request.Response.Header
 	if v.wantsPart() {

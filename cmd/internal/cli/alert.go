@@ -71,7 +71,7 @@ func (o *alertOptions) sendTest(cmd *cobra.Command, a *app) error {
 	}
 	title := selection.Text{EN: "This is a test: alerts will arrive here", ZH: "这是一条测试消息：告警将发送到这里"}
 	message := alert.Message{Source: alertSource("alert test"), Alerts: []alert.Alert{{Topic: "test", Status: alert.Notice, Title: title.In(a.lang)}}}
-	_, err = working(a, selection.Text{EN: "sending", ZH: "正在发送"},
+	_, err = working(a, selection.Text{EN: "Sending", ZH: "正在发送"},
 		func() (struct{}, error) { return struct{}{}, webhook.Send(cmd.Context(), message) })
 	if err != nil {
 		return selection.Refusef("%s\nCheck the URL, --alert-service and --alert-secret, and the robot's keyword and address settings.",

@@ -50,7 +50,7 @@ never overwrites another. A reissued code ends the old one and its sessions.`,
 	flags.StringVar(&opts.Major, "major", "", "only this major's students or, with --role teacher, the teachers who take it")
 	flags.StringSliceVar(&opts.Reissue, "reissue", nil, "give new codes to each `ID` and nobody else")
 	flags.BoolVar(&opts.ReissueAll, "reissue-all", false, "give new codes to those who have one too")
-	cobra.CheckErr(cmd.MarkFlagRequired("out"))
+	requireFlags(cmd, "out")
 	cmd.MarkFlagsMutuallyExclusive("reissue", "reissue-all")
 	return cmd
 }
@@ -74,7 +74,7 @@ func runCodes(ctx context.Context, a *app, o *office.Office, opts codesOptions) 
 			return
 		}
 		out.Linef("Wrote codes to %s: students %d, teachers %d, office %d. It is the only copy: keep it safe.",
-			"访问码已写入 %s：学生 %d 人，教师 %d 人，教务办公室 %d 个。这是唯一的一份，请妥善保管。", opts.out, plan.Students, plan.Teachers, plan.Office)
+			"访问码已写入 %s：学生 %d 人，导师 %d 人，教务办公室 %d 个。这是唯一的一份，请妥善保管。", opts.out, plan.Students, plan.Teachers, plan.Office)
 		if plan.Replaced > 0 {
 			out.Linef("Earlier codes that no longer work: %d.", "原有的 %d 个访问码已失效。", plan.Replaced)
 		}

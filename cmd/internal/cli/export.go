@@ -35,7 +35,7 @@ An earlier export is replaced; any other file is never overwritten.`,
 	}
 	cmd.Flags().StringVar(&opts.by, "by", "student", "a row for each student or each teacher")
 	cmd.Flags().StringVar(&opts.out, "out", "", "the `FILE`, ending in .csv or .xlsx")
-	cobra.CheckErr(cmd.MarkFlagRequired("out"))
+	requireFlags(cmd, "out")
 	return cmd
 }
 

@@ -2,13 +2,13 @@ package cli
 
 import (
 	"fmt"
-	"regexp"
 	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
@@ -117,20 +117,11 @@ func repeatFlags(flags *pflag.FlagSet, seed int64) []string {
 			values = list.GetSlice()
 		}
 		for _, value := range values {
-			kept = append(kept, "--"+flag.Name+" "+shellQuoted(value))
+			kept = append(kept, "--"+flag.Name+" "+shellescape.Quote(value))
 		}
 	})
 	if flags.Lookup("rand-seed") != nil {
 		kept = append(kept, fmt.Sprint("--rand-seed ", seed))
 	}
 	return kept
-}
-
-var shellSafe = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
-
-func shellQuoted(word string) string {
-	if shellSafe.MatchString(word) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }

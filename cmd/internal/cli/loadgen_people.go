@@ -7,7 +7,6 @@ import (
 
 	"github.com/duoselect/duoselect/loadgen/plan"
 	"github.com/duoselect/duoselect/seeds"
-	"github.com/duoselect/duoselect/seeds/sheet"
 	"github.com/duoselect/duoselect/selection/office"
 )
 
@@ -19,11 +18,8 @@ type peopleOptions struct {
 }
 
 func (o *peopleOptions) addFlags(cmd *cobra.Command) {
-	flags := cmd.Flags()
-	flags.IntVar(&o.Teachers, "teachers", 300, "how many teachers to invent")
-	flags.IntVar(&o.Students, "students", 5000, "how many students to invent")
-	flags.IntVar(&o.Capacity, "capacity", 17, "each invented teacher's seats")
-	flags.StringVar(&o.from, "from", "", "take people and wishes from teachers.csv, students.csv and choices.csv in `DIR`")
+	addSizeFlags(cmd, &o.Spec)
+	cmd.Flags().StringVar(&o.from, "from", "", "take people and wishes from teachers.csv, students.csv and choices.csv in `DIR`")
 	o.tables.register(cmd)
 	for _, invented := range []string{"teachers", "students", "capacity"} {
 		cmd.MarkFlagsMutuallyExclusive("from", invented)
@@ -37,8 +33,9 @@ func (o *peopleOptions) load(a *app, work *stormWork, throwaway bool) error {
 		return o.read(a, work, throwaway)
 	case !throwaway:
 		return nil
-	case min(o.Teachers, o.Students, o.Capacity) < 1 || max(o.Teachers, o.Students) > sheet.MaxRows || o.Capacity > office.MaxCapacity:
-		return usageErrorf("--teachers and --students must be from 1 to %d, and --capacity from 1 to %d", sheet.MaxRows, office.MaxCapacity)
+	}
+	if err := checkSize(o.Spec, 1); err != nil {
+		return err
 	}
 	o.Seed = work.job.Setting.Seed
 	work.teachers, work.students = seeds.Generate(o.Spec)

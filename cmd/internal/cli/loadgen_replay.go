@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
@@ -47,7 +48,7 @@ func runLoadgenReplay(cmd *cobra.Command, a *app, opts *stormOptions, path strin
 	if err != nil {
 		return err
 	}
-	work.job.Recorded, work.job.Setting.Replays = run.Cohort, shellQuoted(path)
+	work.job.Recorded, work.job.Setting.Replays = run.Cohort, shellescape.Quote(path)
 	work.teachers, work.students = rig.PeopleOf(run.Cohort)
 	for _, storm := range run.Storms {
 		recorded := storm.Plan // a copy, so that the old requests can be freed

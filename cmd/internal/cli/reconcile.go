@@ -24,7 +24,7 @@ type reconcileOptions struct {
 	watching                   watchOptions
 }
 
-var auditing = selection.Text{EN: "auditing", ZH: "正在核对"}
+var auditing = selection.Text{EN: "Auditing", ZH: "正在核对"}
 
 func newReconcileCommand(a *app) *cobra.Command {
 	var o reconcileOptions
@@ -120,7 +120,7 @@ func (o *reconcileOptions) auditCohort(ctx context.Context, a *app, db *store.St
 	if err := o.confirmEvictions(ctx, a, result.plan); err != nil {
 		return result, err
 	}
-	result.done, err = working(a, selection.Text{EN: "repairing", ZH: "正在修复"},
+	result.done, err = working(a, selection.Text{EN: "Repairing", ZH: "正在修复"},
 		func() ([]reconcile.Step, error) { return reconcile.Repair(ctx, db, result.plan) })
 	if err != nil {
 		return result, err

@@ -33,9 +33,7 @@ major, and nobody has an access code yet. For real people, see seed import.`,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return runSeed(cmd.Context(), a, opts) },
 	}
 	flags := cmd.Flags()
-	flags.IntVar(&opts.Teachers, "teachers", 300, "how many teachers")
-	flags.IntVar(&opts.Students, "students", 5000, "how many students")
-	flags.IntVar(&opts.Capacity, "capacity", 17, "each teacher's seats")
+	addSizeFlags(cmd, &opts.Spec)
 	flags.Int64Var(&opts.Seed, "rand-seed", 1, "the same number gives the same people")
 	flags.BoolVar(&opts.reset, "reset", false, "replace the rehearsal in --db")
 	cmd.AddCommand(newSeedImportCommand(a), newSeedTemplateCommand(a))
@@ -43,11 +41,8 @@ major, and nobody has an access code yet. For real people, see seed import.`,
 }
 
 func runSeed(ctx context.Context, a *app, opts seedOptions) error {
-	if min(opts.Teachers, opts.Students) < 1 || max(opts.Teachers, opts.Students) > sheet.MaxRows {
-		return usageErrorf("--teachers and --students must be from 1 to %d", sheet.MaxRows)
-	}
-	if opts.Capacity < 0 || opts.Capacity > office.MaxCapacity {
-		return usageErrorf("--capacity must be from 0 to %d", office.MaxCapacity)
+	if err := checkSize(opts.Spec, 0); err != nil {
+		return err
 	}
 	cohort, err := working(a, selection.Text{EN: "Seeding", ZH: "正在生成演练数据"}, func() (cohort selection.Cohort, err error) {
 		teachers, students := seeds.Generate(opts.Spec)
@@ -69,9 +64,26 @@ func runSeed(ctx context.Context, a *app, opts seedOptions) error {
 		Closes   time.Time `json:"closes"`
 	}{opts.Teachers, opts.Students, opts.Teachers * opts.Capacity, opts.Seed, cohort.Round.Name, cohort.Round.Closes}
 	return show(a, document, func(out *render.Printer) {
-		out.Linef("Invented a rehearsal from seed %d: teachers %d, students %d, seats %d.", "已用随机种子 %d 生成演练数据：教师 %d 人，学生 %d 人，名额 %d 个。",
+		out.Linef("Invented a rehearsal from seed %d: teachers %d, students %d, seats %d.", "已用随机种子 %d 生成演练数据：导师 %d 人，学生 %d 人，名额 %d 个。",
 			opts.Seed, opts.Teachers, opts.Students, document.Seats)
 		out.Linef("The rush round %q is open until %s.", "抢选轮次 %q 已开放，截止于 %s。", document.Round, office.Clock{Now: time.Now()}.Describe(document.Closes))
 		out.Linef("Next: duoselect codes --out codes.csv", "下一步：duoselect codes --out codes.csv")
 	})
+}
+
+func addSizeFlags(cmd *cobra.Command, spec *seeds.Spec) {
+	flags := cmd.Flags()
+	flags.IntVar(&spec.Teachers, "teachers", 300, "how many teachers to invent")
+	flags.IntVar(&spec.Students, "students", 5000, "how many students to invent")
+	flags.IntVar(&spec.Capacity, "capacity", 17, "each invented teacher's seats")
+}
+
+func checkSize(spec seeds.Spec, leastCapacity int) error {
+	switch {
+	case min(spec.Teachers, spec.Students) < 1 || max(spec.Teachers, spec.Students) > sheet.MaxRows:
+		return usageErrorf("--teachers and --students must be from 1 to %d", sheet.MaxRows)
+	case spec.Capacity < leastCapacity || spec.Capacity > office.MaxCapacity:
+		return usageErrorf("--capacity must be from %d to %d", leastCapacity, office.MaxCapacity)
+	}
+	return nil
 }

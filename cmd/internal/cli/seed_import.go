@@ -118,7 +118,7 @@ func refuseLive(s *store.Store, cohort selection.Cohort) error {
 }
 
 var roleNames = map[selection.Role]selection.Text{
-	selection.RoleTeacher: {EN: "teacher", ZH: "教师"},
+	selection.RoleTeacher: {EN: "teacher", ZH: "导师"},
 	selection.RoleStudent: {EN: "student", ZH: "学生"},
 }
 
@@ -129,7 +129,7 @@ func printImport(out *render.Printer, plan office.ImportPlan, dryRun bool) {
 	}
 	out.Table(
 		[]selection.Text{{}, {EN: "Added", ZH: "新增"}, {EN: "Changed", ZH: "修改"}, {EN: "Unchanged", ZH: "未变"}, {EN: "Not in the file (kept)", ZH: "不在表中（保留）"}},
-		[][]string{tally(selection.Text{EN: "Teachers", ZH: "教师"}, plan.Teachers), tally(selection.Text{EN: "Students", ZH: "学生"}, plan.Students)})
+		[][]string{tally(selection.Text{EN: "Teachers", ZH: "导师"}, plan.Teachers), tally(selection.Text{EN: "Students", ZH: "学生"}, plan.Students)})
 	printNotes(out, plan.Notes)
 	switch {
 	case dryRun:

@@ -109,7 +109,7 @@ func (o *serveOptions) serve(ctx context.Context, a *app, parts *service, doors 
 		Store: parts.store, Engine: decider, Guard: guarded, Metrics: parts.metrics, Log: parts.log,
 		Strategy: o.strategy, TLS: doors.tls, TrustedProxies: doors.proxies,
 		Audit: func(ctx context.Context) (api.Audit, error) { return reconcile.Answer(ctx, parts.store, a.lang) },
-		Pages: o.pages.newPages(a, parts),
+		Pages: o.pages.newPages(parts),
 	}
 	if a.langGiven {
 		config.Lang = a.lang
@@ -159,7 +159,7 @@ func (o *serveOptions) announce(a *app, listener net.Listener, secure *tls.Confi
 		ready.URL = "https://" + listener.Addr().String()
 	}
 	return show(a, ready, func(out *render.Printer) {
-		out.Linef("Serving %s", "Serving %s", ready.URL) // scripts wait for this line, in any locale
+		out.Line(selection.Verbatim("Serving " + ready.URL)) // scripts wait for this line, in any locale
 		o.pages.printSignIns(out)
 	})
 }

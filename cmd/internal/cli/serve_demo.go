@@ -58,10 +58,7 @@ func seedDemo(ctx context.Context, s *store.Store, lang selection.Lang) (signIns
 	if _, err := o.CreateRehearsal(ctx, office.Rehearsal{Teachers: teachers, Students: students, Round: round}); err != nil {
 		return nil, err
 	}
-	err = s.Update(ctx, func(tx *store.Tx) error {
-		_, err := tx.Apply(demoSelections(teachers, students[1:])...)
-		return err
-	})
+	err = s.Update(ctx, func(tx *store.Tx) error { return tx.Require(demoSelections(teachers, students[1:])...) })
 	if err != nil {
 		return nil, err
 	}

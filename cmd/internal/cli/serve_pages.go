@@ -28,7 +28,7 @@ func (o *pagesOptions) addFlags(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&o.demo, "demo", false, "serve a throwaway rehearsal instead of --db, and print three sign-ins")
 }
 
-func (o *pagesOptions) newPages(_ *app, parts *service) func(*server.Server) fasthttp.RequestHandler {
+func (o *pagesOptions) newPages(parts *service) func(*server.Server) fasthttp.RequestHandler {
 	config := web.Config{
 		Title: o.title, Store: parts.store, Office: parts.office, Log: parts.log,
 		Audit: func(ctx context.Context) ([]selection.Text, error) { return auditForPages(ctx, parts.store) },

@@ -54,13 +54,10 @@ func (t *tableFlags) open(inputs ...tableInput) ([]*tabular.File, error) {
 		}
 		file, err := openTable(input.path)
 		failures, files[i] = append(failures, err), &file
-		file.Columns = map[string]string{}
 		input.eachHint(t.encodings, inputs, func(_, name string) { file.Encoding = name })
 		input.eachHint(t.sheets, inputs, func(_, name string) { file.Sheet = name })
 		input.eachHint(t.columns, inputs, func(hint, mapping string) {
-			field, header, ok := strings.Cut(mapping, "=")
-			if field = strings.ToLower(strings.TrimSpace(field)); ok && slices.Contains(input.fields, field) {
-				file.Columns[field] = strings.TrimSpace(header)
+			if file.MapColumn(mapping, input.fields) {
 				delete(unused, hint)
 			}
 		})
@@ -85,9 +82,8 @@ func (input tableInput) eachHint(hints []string, all []tableInput, visit func(hi
 }
 
 func listFields(inputs []tableInput) (text string) {
-	const most = 6 // the rest are the numbered choices
 	for _, input := range inputs {
-		text += fmt.Sprintf("\n  %s: %s", input.flag, strings.Join(input.fields[:min(len(input.fields), most)], ", "))
+		text += fmt.Sprintf("\n  %s: %s", input.flag, tabular.ListFields(input.fields))
 	}
 	return text
 }
@@ -127,8 +123,8 @@ func (a *app) refuseFiles(err error) error {
 			return err
 		}
 	}
-	return selection.Refusef("nothing was imported; problems to put right: %d\n%s", "未导入任何数据；需要改正的问题有 %d 处：\n%s", len(problems),
-		selection.Text{EN: problems.In(selection.English), ZH: problems.In(selection.Chinese)})
+	return selection.Refusef("nothing was imported; problems to put right: %d\n%s", "未导入任何数据；需要改正的问题有 %d 处：\n%s",
+		len(problems), selection.InBoth(problems.In))
 }
 
 func printNotes(out *render.Printer, notes []tabular.Problem) {

@@ -96,7 +96,6 @@ func runTestenvUp(ctx context.Context, a *app, opts testenv.Options, kinds []tes
 
 // print leaves DUOSELECT_DB alone: a shell that runs the tests must not have it set.
 func (d testenvDocument) print(out *render.Printer) {
-	for _, line := range []string{"export DUOSELECT_TEST_MYSQL=" + d.MySQL, "export DUOSELECT_TEST_REDIS=" + d.Redis} {
-		out.Line(selection.Text{EN: line, ZH: line})
-	}
+	out.Line(selection.Verbatim("export DUOSELECT_TEST_MYSQL=" + d.MySQL))
+	out.Line(selection.Verbatim("export DUOSELECT_TEST_REDIS=" + d.Redis))
 }

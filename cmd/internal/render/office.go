@@ -1,8 +1,6 @@
 package render
 
 import (
-	"cmp"
-	"slices"
 	"strconv"
 	"time"
 
@@ -73,10 +71,8 @@ func (p *Printer) Status(s office.Status, all bool) {
 		[]selection.Text{studentHeader, majorHeader, {EN: "So far", ZH: "情况"}}, s.NotChosen,
 		func(n office.NotChosen) []string { return []string{n.Label(), n.Major, n.Outcome.Label().In(p.Lang)} })
 
-	silent := slices.DeleteFunc(slices.Clone(s.Teachers), func(t office.TeacherStatus) bool { return t.Unanswered == 0 })
-	slices.SortStableFunc(silent, func(a, b office.TeacherStatus) int { return cmp.Compare(b.Unanswered, a.Unanswered) })
 	listing(p, selection.Text{EN: "Teachers who have not answered", ZH: "尚未答复的导师"}, all,
-		[]selection.Text{teacherHeader, {EN: "Waiting", ZH: "等待人数"}, {EN: "Free", ZH: "空余"}}, silent,
+		[]selection.Text{teacherHeader, {EN: "Waiting", ZH: "等待人数"}, {EN: "Free", ZH: "空余"}}, s.Silent(),
 		func(t office.TeacherStatus) []string {
 			return []string{t.Label(), strconv.Itoa(t.Unanswered), strconv.Itoa(t.Free)}
 		})
@@ -85,9 +81,8 @@ func (p *Printer) Status(s office.Status, all bool) {
 	if s.Round != nil && s.Round.Mode == selection.Ranked {
 		demand = selection.Text{EN: "First choice of", ZH: "第一志愿人数"}
 	}
-	wanted := slices.SortedStableFunc(slices.Values(s.Teachers), func(a, b office.TeacherStatus) int { return cmp.Compare(b.Demand, a.Demand) })
 	listing(p, selection.Text{EN: "Demand against seats, most wanted first", ZH: "各导师供需，按申请人数排序"}, all,
-		[]selection.Text{teacherHeader, demand, {EN: "Capacity", ZH: "名额"}, {EN: "Held", ZH: "已占"}, {EN: "Free", ZH: "空余"}}, wanted,
+		[]selection.Text{teacherHeader, demand, {EN: "Capacity", ZH: "名额"}, {EN: "Held", ZH: "已占"}, {EN: "Free", ZH: "空余"}}, s.ByDemand(),
 		func(t office.TeacherStatus) []string {
 			return append([]string{t.Label()}, mapCells([]int{t.Demand, t.Capacity, t.Held, t.Free}, strconv.Itoa)...)
 		})

@@ -29,7 +29,7 @@ func (p *Printer) Storms(r *report.Report) {
 // Comparison prints the same storms under several strategies, side by side.
 func (p *Printer) Comparison(c *report.Comparison) {
 	first := c.Reports[0]
-	p.Linef("%d students, %d teachers; %s, %d server(s); seed %d", "%d 名学生，%d 位教师；%s，%d 台服务器；随机种子 %d",
+	p.Linef("%d students, %d teachers; %s, %d server(s); seed %d", "%d 名学生，%d 位导师；%s，%d 台服务器；随机种子 %d",
 		first.Students, first.Teachers, first.Setting.Env, first.Setting.Servers, first.Setting.Seed)
 	var rows [][]string
 	for _, entry := range c.Entries() {
@@ -85,7 +85,7 @@ func (p *Printer) stormVerdict(r *report.Report, verdict check.Verdict, missed i
 
 func (p *Printer) verbatim(indent string, lines ...string) {
 	for _, line := range lines {
-		p.Line(selection.Text{EN: indent + line, ZH: indent + line})
+		p.Line(selection.Verbatim(indent + line))
 	}
 }
 

@@ -1,0 +1,34 @@
+package tabular
+
+import (
+	"slices"
+	"strings"
+)
+
+// FieldNames lists what a column hint can name.
+func (s Schema) FieldNames() []string {
+	names := make([]string, len(s.Fields))
+	for i, field := range s.Fields {
+		names[i] = field.Name
+	}
+	return names
+}
+
+// MapColumn takes a hint of the form FIELD=HEADER, and reports whether it names one of fields.
+func (f *File) MapColumn(hint string, fields []string) bool {
+	field, header, ok := strings.Cut(hint, "=")
+	if field = strings.ToLower(strings.TrimSpace(field)); !ok || !slices.Contains(fields, field) {
+		return false
+	}
+	if f.Columns == nil {
+		f.Columns = map[string]string{}
+	}
+	f.Columns[field] = strings.TrimSpace(header)
+	return true
+}
+
+// ListFields words the first few fields. The rest are numbered choices.
+func ListFields(fields []string) string {
+	const most = 6
+	return strings.Join(fields[:min(len(fields), most)], ", ")
+}
