@@ -18,6 +18,7 @@ type app struct {
 	json      bool
 	lang      selection.Lang
 	langGiven bool // by flag or environment, rather than by the locale
+	began     time.Time
 	started   bool // the command line was understood
 }
 

@@ -101,9 +101,27 @@ func (o *reconcileOptions) audit(cmd *cobra.Command, a *app) (result reconciled,
 	return result, err
 }
 
-func (o *reconcileOptions) auditCohort(ctx context.Context, a *app, db *store.Store) (result reconciled, err error) {
-	read := func() (*reconcile.Snapshot, error) { return reconcile.Read(ctx, db) }
-	snapshot, err := working(a, auditing, read)
+func (o *reconcileOptions) auditCohort(ctx context.Context, a *app, db *store.Store) (reconciled, error) {
+	result, err := working(a, auditing, func() (reconciled, error) { return o.inspect(ctx, db, o.repair || o.dryRun) })
+	if err != nil || o.dryRun || len(result.plan) == 0 {
+		return result, err
+	}
+	if err := o.confirmEvictions(ctx, a, result.plan); err != nil {
+		return result, err
+	}
+	return working(a, selection.Text{EN: "Repairing", ZH: "正在修复"}, func() (_ reconciled, err error) {
+		if result.done, err = reconcile.Repair(ctx, db, result.plan); err != nil {
+			return result, err
+		}
+		second, err := o.inspect(ctx, db, false)
+		result.report = second.report
+		return result, err
+	})
+}
+
+// inspect audits the cohort and, if asked, plans the repair of what it finds.
+func (o *reconcileOptions) inspect(ctx context.Context, db *store.Store, withPlan bool) (result reconciled, _ error) {
+	snapshot, err := reconcile.Read(ctx, db)
 	if err != nil {
 		return result, err
 	}
@@ -111,24 +129,10 @@ func (o *reconcileOptions) auditCohort(ctx context.Context, a *app, db *store.St
 		return result, selection.Refusef("%s holds no teachers and no students, so there is nothing to audit: check --db",
 			"%s 中没有导师和学生，无从核对：请检查 --db", db)
 	}
-	if result.report = reconcile.Audit(snapshot); result.report.Clean() || (!o.repair && !o.dryRun) {
-		return result, nil
+	if result.report = reconcile.Audit(snapshot); withPlan && !result.report.Clean() {
+		result.plan = reconcile.Plan(snapshot, o.evict)
 	}
-	if result.plan = reconcile.Plan(snapshot, o.evict); o.dryRun || len(result.plan) == 0 {
-		return result, nil
-	}
-	if err := o.confirmEvictions(ctx, a, result.plan); err != nil {
-		return result, err
-	}
-	result.done, err = working(a, selection.Text{EN: "Repairing", ZH: "正在修复"},
-		func() ([]reconcile.Step, error) { return reconcile.Repair(ctx, db, result.plan) })
-	if err != nil {
-		return result, err
-	}
-	if snapshot, err = working(a, auditing, read); err == nil {
-		result.report = reconcile.Audit(snapshot)
-	}
-	return result, err
+	return result, nil
 }
 
 func (o *reconcileOptions) confirmEvictions(ctx context.Context, a *app, plan []reconcile.Step) error {

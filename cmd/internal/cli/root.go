@@ -12,6 +12,7 @@ import (
 	"runtime/debug"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -41,7 +42,7 @@ func Main() int {
 
 // Run runs one command line and returns its exit status.
 func Run(ctx context.Context, process Process) int {
-	a := &app{Process: process}
+	a := &app{Process: process, began: time.Now()}
 	root := newRootCommand(a)
 	root.SetArgs(process.Args)
 	root.SetIn(process.Stdin)

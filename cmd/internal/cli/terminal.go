@@ -44,13 +44,14 @@ func (a *app) onTerminal() bool {
 	return ok && term.IsTerminal(int(file.Fd()))
 }
 
-// working runs work, with a spinner on a terminal once it has taken a second.
+// working runs work, with a spinner on a terminal once the command has taken a
+// second. Counted from each call, several short steps would add up to a long silence.
 func working[Result any](a *app, doing selection.Text, work func() (Result, error)) (Result, error) {
 	if !a.onTerminal() {
 		return work()
 	}
 	shown := make(chan *progressbar.ProgressBar, 1)
-	timer := time.AfterFunc(time.Second, func() {
+	timer := time.AfterFunc(max(time.Second-time.Since(a.began), 100*time.Millisecond), func() {
 		shown <- progressbar.NewOptions(-1, progressbar.OptionSetWriter(a.Stderr), progressbar.OptionClearOnFinish(),
 			progressbar.OptionSetDescription(doing.In(a.lang)), progressbar.OptionSetRenderBlankState(true))
 	})
