@@ -131,6 +131,7 @@ func TestWholeRankedRound(t *testing.T) {
 	ada.click("#accept-ticked")
 	ada.agree()
 	ada.see("#notice", "too few seats")
+	ada.until(`!("deciding" in document.body.dataset)`) // a click is lost if its row is being redrawn
 	ada.click("#tick-" + student(0).ID)
 	ada.click("#tick-" + student(2).ID)
 	ada.click("#accept-ticked")
