@@ -24,6 +24,15 @@ type Cohort struct {
 	Round         Round // the latest; its ID is zero before the first
 }
 
+// Roster names a cohort's people and access codes at one time.
+type Roster struct {
+	Cohort  string
+	Version int64
+}
+
+// Roster is the cohort's present one.
+func (c Cohort) Roster() Roster { return Roster{c.ID, c.RosterVersion} }
+
 // IsRehearsal reports whether the cohort may be stormed, emptied or replaced.
 func (c Cohort) IsRehearsal() bool { return c.Kind == Rehearsal || c.Kind == Control }
 

@@ -84,6 +84,8 @@ type Command struct {
 	// Round and Version, where given, are what the caller last saw.
 	Round   string
 	Version *int64
+	// Roster, where given, is the one against which the caller was signed in.
+	Roster Roster
 
 	Token     Token
 	RequestID string

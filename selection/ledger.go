@@ -10,6 +10,7 @@ import (
 // one, whoever asks and whichever strategy got the facts.
 type Ledger struct {
 	Facts
+	Roster   Roster
 	Receipts map[TokenID]Receipt
 
 	// Entries are the journal rows to add, in order.
@@ -39,7 +40,7 @@ func NewLedger(round Round, size int) *Ledger {
 // Rewound is a new ledger with the students and receipts that l began with, and other teachers.
 func (l *Ledger) Rewound(teachers map[TeacherID]*Teacher) *Ledger {
 	start := NewLedger(l.Round, len(l.Records))
-	start.Teachers = teachers
+	start.Roster, start.Teachers = l.Roster, teachers
 	records := make([]Record, 0, len(l.Records))
 	for id, record := range l.Records {
 		before, changed := l.RecordsBefore[id]
@@ -67,6 +68,9 @@ func (l *Ledger) ApplyAll(commands []*Command) []Outcome {
 
 // Apply decides cmd, or repeats the answer that its token already has.
 func (l *Ledger) Apply(cmd *Command) Outcome {
+	if cmd.Roster != (Roster{}) && cmd.Roster != l.Roster {
+		return Outcome{Code: Busy, Outdated: true}
+	}
 	if cmd.Token.ID.IsZero() {
 		return l.record(cmd, Decide(&l.Facts, cmd, cmd.At), 0)
 	}

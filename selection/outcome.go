@@ -87,4 +87,7 @@ type Outcome struct {
 	Standing
 	Student  StudentID // who stopped a decision on several students
 	Replayed bool
+	// Outdated means that nothing was decided, because the roster has changed
+	// and the caller's sign-in must be checked again.
+	Outdated bool
 }

@@ -87,7 +87,7 @@ func (e *Engine) run(s *strategy, batch []*job, t *turn) {
 
 // admit answers the jobs that the guard refuses, and returns the rest.
 func (e *Engine) admit(batch []*job) (guard.Admission, []*job) {
-	admission := e.Guard.Admit(batch[0].roster.Cohort, claimsOf(batch))
+	admission := e.Guard.Admit(batch[0].Roster.Cohort, claimsOf(batch))
 	admitted := batch[:0]
 	for i, verdict := range admission.Verdicts {
 		if j := batch[i]; verdict.Refusal == "" {

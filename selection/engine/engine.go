@@ -45,28 +45,15 @@ type Engine struct {
 	complain   rate.Sometimes // an outage fails every batch, and one line a second says so
 }
 
-// Roster names the people and codes against which a caller was signed in.
-type Roster struct {
-	Cohort  string
-	Version int64
-}
-
-// RosterOf is the cohort's present roster.
-func RosterOf(c selection.Cohort) Roster { return Roster{c.ID, c.RosterVersion} }
-
 // Answer is an outcome, and what the caller should do next.
 type Answer struct {
 	selection.Outcome
 	RetryAfter time.Duration
-	// Outdated means that nothing was decided, because the roster has changed
-	// and the caller's sign-in must be checked again.
-	Outdated bool
 }
 
 // job is one request on its way through the engine.
 type job struct {
 	selection.Command
-	roster   Roster
 	deadline time.Time
 	answer   Answer // Busy until something better is known
 	done     chan struct{}
@@ -100,9 +87,9 @@ func (e *Engine) SetStrategy(name selection.Strategy, cohort selection.Cohort) e
 }
 
 // Submit answers cmd within Patience of its arrival. A full queue is Busy at once.
-func (e *Engine) Submit(cmd *selection.Command, roster Roster) Answer {
+func (e *Engine) Submit(cmd *selection.Command) Answer {
 	j := jobs.Get().(*job)
-	j.Command, j.roster, j.deadline, j.answer = *cmd, roster, cmd.At.Add(Patience), busy
+	j.Command, j.deadline, j.answer = *cmd, cmd.At.Add(Patience), busy
 	select {
 	case e.queue <- j:
 	default:

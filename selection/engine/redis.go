@@ -25,14 +25,14 @@ func (e *Engine) redisLock(j *job) error {
 		if !e.awaitLock(j, teacher) {
 			return nil
 		}
-		defer e.Redis.UnlockTeacher(j.roster.Cohort, teacher, j.RequestID)
+		defer e.Redis.UnlockTeacher(j.Roster.Cohort, teacher, j.RequestID)
 	}
 	return e.optimistic(j)
 }
 
 func (e *Engine) awaitLock(j *job, teacher selection.TeacherID) bool {
 	for pause := time.Millisecond; time.Now().Before(j.deadline); pause = min(2*pause, maxLockPause) {
-		if e.Redis.LockTeacher(j.roster.Cohort, teacher, j.RequestID) {
+		if e.Redis.LockTeacher(j.Roster.Cohort, teacher, j.RequestID) {
 			return true
 		}
 		time.Sleep(rand.N(pause))
@@ -43,7 +43,7 @@ func (e *Engine) awaitLock(j *job, teacher selection.TeacherID) bool {
 // redisStock lets only those who got a seat from the counter queue for the
 // teacher's row. The others ask SQL without a lock, since only SQL may say full.
 func (e *Engine) redisStock(j *job) (err error) {
-	cohort := j.roster.Cohort
+	cohort := j.Roster.Cohort
 	stock := guard.StockUnknown
 	takesSeat := j.Action == selection.Select || j.Action == selection.Switch
 	if takesSeat {
@@ -75,6 +75,6 @@ func (e *Engine) seedStock(j *job) {
 	ctx, cancel := context.WithDeadline(context.Background(), j.deadline)
 	defer cancel()
 	if teacher, found, _ := e.Store.Teacher(ctx, j.Teacher); found { // failing that, the next request seeds it
-		e.Redis.SeedStock(j.roster.Cohort, j.Teacher, teacher.Remain)
+		e.Redis.SeedStock(j.Roster.Cohort, j.Teacher, teacher.Remain)
 	}
 }

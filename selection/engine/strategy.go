@@ -73,16 +73,12 @@ type applyFunc func(*store.Tx, ...*selection.Command) ([]selection.Outcome, erro
 func (e *Engine) transact(access store.Access, batch []*job, apply applyFunc) error {
 	ctx, cancel := context.WithTimeout(context.Background(), Patience)
 	defer cancel()
-	var roster Roster
+	commands := make([]*selection.Command, len(batch))
+	for i, j := range batch {
+		commands[i] = &j.Command
+	}
 	var outcomes []selection.Outcome
 	err := e.Store.Decide(ctx, access, func(tx *store.Tx) (err error) {
-		roster = RosterOf(tx.Cohort)
-		commands := make([]*selection.Command, 0, len(batch))
-		for _, j := range batch {
-			if j.roster == roster {
-				commands = append(commands, &j.Command)
-			}
-		}
 		outcomes, err = apply(tx, commands...)
 		return err
 	})
@@ -93,10 +89,8 @@ func (e *Engine) transact(access store.Access, batch []*job, apply applyFunc) er
 		return err
 	}
 	e.Metrics.BatchSize.Observe(float64(len(batch)))
-	for _, j := range batch {
-		if j.answer.Outdated = j.roster != roster; !j.answer.Outdated {
-			j.answer.Outcome, outcomes = outcomes[0], outcomes[1:]
-		}
+	for i, j := range batch {
+		j.answer.Outcome = outcomes[i]
 	}
 	return nil
 }

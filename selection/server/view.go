@@ -7,7 +7,6 @@ import (
 
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/auth"
-	"github.com/duoselect/duoselect/selection/engine"
 	"github.com/duoselect/duoselect/selection/store"
 )
 
@@ -30,7 +29,7 @@ type view struct {
 
 // directory is the part of a view that changes only with the roster.
 type directory struct {
-	roster   engine.Roster
+	roster   selection.Roster
 	signer   *auth.Signer
 	accounts map[selection.Actor]auth.Credential
 }
@@ -42,7 +41,7 @@ func (s *Server) loadView(ctx context.Context, previous *view) (*view, error) {
 		return nil, err
 	}
 	next, seen := &view{Pulse: pulse}, int64(0)
-	if previous != nil && previous.roster == engine.RosterOf(pulse.Cohort) {
+	if previous != nil && previous.roster == pulse.Cohort.Roster() {
 		next.directory = previous.directory
 	} else if next.directory, err = s.loadDirectory(ctx); err != nil {
 		return nil, err
@@ -72,7 +71,7 @@ func (s *Server) loadDirectory(ctx context.Context) (*directory, error) {
 			return err
 		}
 		accounts, err := tx.Accounts()
-		d.roster, d.signer = engine.RosterOf(tx.Cohort), auth.NewSigner(key)
+		d.roster, d.signer = tx.Cohort.Roster(), auth.NewSigner(key)
 		d.accounts = make(map[selection.Actor]auth.Credential, len(accounts))
 		for _, account := range accounts {
 			d.accounts[account.Actor] = account.Credential

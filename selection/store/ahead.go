@@ -59,7 +59,7 @@ func (tx *Tx) ApplyAhead(turn Turn, commands ...*selection.Command) ([]selection
 
 // loadForecast locks the students. It takes the teachers from expected, and reads the rest unlocked.
 func (tx *Tx) loadForecast(commands []*selection.Command, expected Seats) (*selection.Ledger, error) {
-	ledger, students := selection.NewLedger(tx.Cohort.Round, len(commands)), studentsNamed(commands)
+	ledger, students := selection.NewLedger(selection.Round{}, len(commands)), studentsNamed(commands)
 	var unknown []selection.TeacherID
 	for _, id := range teachersNamed(commands) {
 		if teacher, ok := expected[id]; ok {
@@ -68,7 +68,7 @@ func (tx *Tx) loadForecast(commands []*selection.Command, expected Seats) (*sele
 			unknown = append(unknown, id)
 		}
 	}
-	if err := tx.readAll(append(tx.readStudents(ledger, students, commands), readTeachers(ledger, unknown, "")...)); err != nil {
+	if err := tx.loadStudents(ledger, students, commands, readTeachers(ledger, unknown, "")...); err != nil {
 		return nil, err
 	}
 	return ledger, tx.loadMajors(ledger, students)

@@ -32,8 +32,9 @@ const (
 	LockFree Access = false
 )
 
-// Decide runs decide in one transaction beside other decisions, and commits. It
-// tries once: the caller's strategy says what to do when the error is Contended.
+// Decide runs decide, which calls Apply or ApplyAhead, in one transaction beside
+// other decisions, and commits. It tries once: the caller's strategy says what to
+// do when the error is Contended.
 func (s *Store) Decide(ctx context.Context, access Access, decide func(*Tx) error) error {
 	conn, err := s.decisions.Conn(ctx)
 	if err != nil {
@@ -42,16 +43,18 @@ func (s *Store) Decide(ctx context.Context, access Access, decide func(*Tx) erro
 	defer conn.Close()
 	// Watching a context costs a goroutine for each statement. None here is long,
 	// and the pool's own timeouts end one that hangs.
-	return s.transact(context.WithoutCancel(ctx), conn, nil, func(tx *Tx) error {
-		if tx.cohortLock = s.shareLock; access == Locking {
-			tx.rowLock = s.updateLock
-		}
-		if s.mysql {
-			tx.pipeline = newPipeline(conn)
-			defer tx.pipeline.release()
-		}
-		return s.withCohort(tx, decide)
-	})
+	ctx = context.WithoutCancel(ctx)
+	if !s.mysql {
+		return s.transact(ctx, conn, nil, func(tx *Tx) error { return s.withCohort(tx, decide) })
+	}
+	tx := s.on(ctx, conn)
+	if tx.cohortLock = s.shareLock; access == Locking {
+		tx.rowLock = s.updateLock
+	}
+	if err := tx.pipelined(conn, decide); err != nil {
+		return fmt.Errorf("decide in %s: %w", s.name, err)
+	}
+	return nil
 }
 
 // Try decides a command as Apply would, and writes nothing.

@@ -34,8 +34,10 @@ func scanCohort(row scanner, c *selection.Cohort, before ...any) error {
 	return scanRound(row, &c.Round, append(before, &c.ID, &c.Kind, &c.Zone, &c.RosterVersion)...)
 }
 
+const selectCohort = "SELECT " + cohortColumns + " FROM " + cohortJoin + " WHERE c.singleton = 1"
+
 func (tx *Tx) loadCohort() error {
-	return scanCohort(tx.queryRow("SELECT "+cohortColumns+" FROM "+cohortJoin+" WHERE c.singleton = 1"+tx.cohortLock), &tx.Cohort)
+	return scanCohort(tx.queryRow(selectCohort+tx.cohortLock), &tx.Cohort)
 }
 
 // CreateCohort makes an empty cohort and lets fill add to it, all or nothing.

@@ -10,15 +10,14 @@ import (
 
 // load takes rows in the order that everyone does: students, then teachers.
 func (tx *Tx) load(commands []*selection.Command) (*selection.Ledger, error) {
-	ledger, students := selection.NewLedger(tx.Cohort.Round, len(commands)), studentsNamed(commands)
-	reads, teachers := tx.readStudents(ledger, students, commands), teachersNamed(commands)
+	ledger, students, teachers := selection.NewLedger(selection.Round{}, len(commands)), studentsNamed(commands), teachersNamed(commands)
 	if !slices.ContainsFunc(commands, (*selection.Command).Privileged) {
-		if err := tx.readAll(append(reads, readTeachers(ledger, teachers, tx.rowLock)...)); err != nil {
+		if err := tx.loadStudents(ledger, students, commands, readTeachers(ledger, teachers, tx.rowLock)...); err != nil {
 			return nil, err
 		}
 		return ledger, tx.loadMajors(ledger, students)
 	}
-	if err := tx.readAll(reads); err != nil {
+	if err := tx.loadStudents(ledger, students, commands); err != nil {
 		return nil, err
 	}
 	// Others name every teacher whom they can affect; the office need not.
@@ -51,9 +50,11 @@ func teachersNamed(commands []*selection.Command) []selection.TeacherID {
 	return slices.Collect(maps.Keys(named))
 }
 
-// readStudents reads the records and then, under their locks, the receipts.
-func (tx *Tx) readStudents(ledger *selection.Ledger, students []any, commands []*selection.Command) []read {
-	return append(tx.readRecords(ledger, students), readReceipts(ledger, commands)...)
+// loadStudents reads the records, the receipts under their locks, and then the rest.
+func (tx *Tx) loadStudents(ledger *selection.Ledger, students []any, commands []*selection.Command, rest ...read) error {
+	err := tx.readAll(slices.Concat(tx.readRecords(ledger, students), readReceipts(ledger, commands), rest))
+	ledger.Round, ledger.Roster = tx.Cohort.Round, tx.Cohort.Roster() // a pipeline has read the cohort only now
+	return err
 }
 
 func (tx *Tx) readRecords(ledger *selection.Ledger, students []any) []read {

@@ -11,8 +11,8 @@ import (
 	"github.com/go-sql-driver/mysql"
 )
 
-// A decision on MySQL sends its reads in one round trip and its writes in
-// another. Everywhere else, the same calls run their statements one by one.
+// A decision on MySQL takes three round trips: to begin and read, to write, and to
+// commit. Everywhere else, the same calls run their statements one by one.
 
 // maxPipelinedValues keeps one round trip far under MySQL's packet limit.
 const maxPipelinedValues = 8000
@@ -20,6 +20,7 @@ const maxPipelinedValues = 8000
 // pipeline is the writes of a transaction that have not been sent yet.
 type pipeline struct {
 	conn    *sql.Conn
+	begun   bool
 	queries []string
 	values  []driver.Value
 	rows    []int // that each statement must match
@@ -28,17 +29,34 @@ type pipeline struct {
 // A batch has thousands of values, so their memory is kept for the next.
 var pipelines = sync.Pool{New: func() any { return new(pipeline) }}
 
-func newPipeline(conn *sql.Conn) *pipeline {
-	p := pipelines.Get().(*pipeline)
-	p.conn = conn
-	return p
-}
-
 func (p *pipeline) empty() { p.queries, p.values, p.rows = p.queries[:0], p.values[:0], p.rows[:0] }
 
-func (p *pipeline) release() {
-	p.empty()
-	pipelines.Put(p)
+// pipelined runs decide in a transaction on conn, and commits. The transaction
+// begins, and reads its cohort, with the first call of readAll.
+func (tx *Tx) pipelined(conn *sql.Conn, decide func(*Tx) error) error {
+	tx.pipeline = pipelines.Get().(*pipeline)
+	defer pipelines.Put(tx.pipeline)
+	tx.pipeline.conn, tx.pipeline.begun = conn, false
+	tx.pipeline.empty()
+	committed := false
+	defer func() {
+		if !committed {
+			tx.rollBack(conn)
+		}
+	}()
+	if err := decide(tx); err != nil {
+		return err
+	}
+	_, err := tx.exec("COMMIT")
+	committed = err == nil
+	return err
+}
+
+// rollBack discards a connection that may still be in its transaction.
+func (tx *Tx) rollBack(conn *sql.Conn) {
+	if _, err := tx.exec("ROLLBACK"); err != nil {
+		_ = conn.Raw(func(any) error { return driver.ErrBadConn })
+	}
 }
 
 // writeRows runs a statement that must match rows rows, or else ErrConflict. In
@@ -104,15 +122,32 @@ type read struct {
 }
 
 // readAll runs reads in order.
-func (tx *Tx) readAll(reads []read) (err error) {
-	if tx.pipeline == nil || len(reads) < 2 {
-		for _, r := range reads {
-			if err := tx.each(r.query, r.args, r.scan); err != nil {
-				return err
-			}
-		}
-		return nil
+func (tx *Tx) readAll(reads []read) error {
+	switch {
+	case tx.pipeline != nil && !tx.pipeline.begun:
+		return tx.beginWith(reads)
+	case tx.pipeline != nil && len(reads) > 1:
+		return tx.readAtOnce(reads)
 	}
+	for _, r := range reads {
+		if err := tx.each(r.query, r.args, r.scan); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// beginWith relies on the driver passing over a statement that gives no rows.
+func (tx *Tx) beginWith(reads []read) error {
+	tx.pipeline.begun = true
+	cohort := read{"START TRANSACTION;" + selectCohort + tx.cohortLock, nil, func(rows *sql.Rows) error { return scanCohort(rows, &tx.Cohort) }}
+	if err := tx.readAtOnce(append([]read{cohort}, reads...)); err != nil || tx.Cohort.ID != "" {
+		return err
+	}
+	return ErrNoCohort
+}
+
+func (tx *Tx) readAtOnce(reads []read) (err error) {
 	queries, args := make([]string, len(reads)), make([][]any, len(reads))
 	for i, r := range reads {
 		queries[i], args[i] = r.query, r.args

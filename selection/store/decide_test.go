@@ -1,0 +1,60 @@
+package store_test
+
+import (
+	"errors"
+	"testing"
+
+	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/store"
+	. "github.com/duoselect/duoselect/selection/store/storetest" //nolint:revive // reads as this package's own vocabulary
+	"github.com/duoselect/duoselect/testenv/must"
+	"github.com/duoselect/duoselect/testenv/need"
+)
+
+// decide applies commands as a server does, and then ends the transaction with last.
+func decide(t *testing.T, s *store.Store, last error, commands ...*selection.Command) (outcomes []selection.Outcome, err error) {
+	err = s.Decide(t.Context(), store.Locking, func(tx *store.Tx) (err error) {
+		outcomes, err = tx.Apply(commands...)
+		return errors.Join(err, last)
+	})
+	return outcomes, err
+}
+
+func TestAFailedDecisionLeavesNothingForTheNextToCommit(t *testing.T) {
+	need.Databases(t, func(t *testing.T, url string) {
+		s, db := New(t, url, Cohort{Teachers: 1, Students: 2, Capacity: 2}), SQL(t, url)
+		failure := errors.New("after the writes")
+		if _, err := decide(t, s, failure, ByStudent(selection.Select, Student(0), Teacher(0))); !errors.Is(err, failure) {
+			t.Fatalf("got %v", err)
+		}
+		_, err := decide(t, s, nil, ByStudent(selection.Select, Student(1), Teacher(0)))
+		must.Succeed(t, err)
+		if rows, held := Count(t, db, "SELECT COUNT(*) FROM journal"), Count(t, db, "SELECT capacity - remain FROM teacher"); rows != 1 || held != 1 {
+			t.Errorf("%d journal rows and %d seats held, want the second decision alone", rows, held)
+		}
+	})
+}
+
+func TestASignInFromAnEarlierRosterDecidesNothing(t *testing.T) {
+	need.Databases(t, func(t *testing.T, url string) {
+		s, db := New(t, url, Cohort{Teachers: 1, Students: 2, Capacity: 2}), SQL(t, url)
+		early, present := ByStudent(selection.Select, Student(0), Teacher(0)), ByStudent(selection.Select, Student(1), Teacher(0))
+		present.Roster = read(t, s, func(tx *store.Tx) (selection.Roster, error) { return tx.Cohort.Roster(), nil })
+		early.Roster = selection.Roster{Cohort: present.Roster.Cohort, Version: present.Roster.Version - 1}
+		got, err := decide(t, s, nil, early, present)
+		must.Succeed(t, err)
+		if !got[0].Outdated || got[0].Code != selection.Busy || got[1].Code != selection.OK || Count(t, db, "SELECT COUNT(*) FROM journal") != 1 {
+			t.Errorf("got %+v", got)
+		}
+	})
+}
+
+func TestADecisionNeedsItsCohort(t *testing.T) {
+	need.Databases(t, func(t *testing.T, url string) {
+		s := New(t, url, Cohort{Teachers: 1, Students: 1, Capacity: 1})
+		Exec(t, SQL(t, url), "DELETE FROM cohort")
+		if _, err := decide(t, s, nil, ByStudent(selection.Select, Student(0), Teacher(0))); !errors.Is(err, store.ErrNoCohort) {
+			t.Errorf("got %v", err)
+		}
+	})
+}
