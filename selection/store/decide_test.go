@@ -2,6 +2,9 @@ package store_test
 
 import (
 	"errors"
+	"os"
+	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/duoselect/duoselect/selection"
@@ -57,4 +60,19 @@ func TestADecisionNeedsItsCohort(t *testing.T) {
 			t.Errorf("got %v", err)
 		}
 	})
+}
+
+func TestNothingIsDecidedInADeletedFile(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "cohort.db")
+	old := New(t, path, Cohort{Teachers: 1, Students: 1, Capacity: 1})
+	for _, suffix := range []string{"", "-wal", "-shm"} {
+		must.Succeed(t, os.Remove(path+suffix))
+	}
+	New(t, path, Cohort{Teachers: 1, Students: 1, Capacity: 1})
+	_, err := decide(t, old, nil, ByStudent(selection.Select, Student(0), Teacher(0)))
+	for _, err := range []error{err, old.CheckWritable(t.Context())} {
+		if err == nil || !strings.Contains(err.Error(), "deleted, moved or replaced") {
+			t.Errorf("got %v", err)
+		}
+	}
 }

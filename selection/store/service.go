@@ -65,8 +65,7 @@ func (s *Store) SignOutsAfter(ctx context.Context, seen int64) ([]auth.SessionID
 // CheckWritable fails while the database is away or read-only.
 func (s *Store) CheckWritable(ctx context.Context) error {
 	if !s.mysql {
-		_, err := s.Pulse(ctx)
-		return err
+		return s.View(ctx, func(*Tx) error { return nil })
 	}
 	// It takes no lock, so that a long step of the office's does not look like an outage.
 	_, err := s.on(ctx, s.decisions).exec("UPDATE teacher SET version = version WHERE id = ''")

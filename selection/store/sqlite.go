@@ -45,6 +45,10 @@ func connectSQLite(ctx context.Context, path string, create bool) (*Store, error
 	if err != nil {
 		return nil, fmt.Errorf("open %s: %w", path, err)
 	}
+	info, err := os.Stat(absolute)
+	if err != nil {
+		return nil, fmt.Errorf("open %s: %w", path, err)
+	}
 	file := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/")}
 	common := file.String() + "?mode=rw&_pragma=busy_timeout(1000)&_pragma=foreign_keys(1)&_pragma=synchronous(FULL)"
 	// A read that turns into a write fails at once, so writers begin as writers.
@@ -61,7 +65,7 @@ func connectSQLite(ctx context.Context, path string, create bool) (*Store, error
 	writer.SetMaxOpenConns(1)
 	readers.SetMaxOpenConns(sqliteReaders)
 	readers.SetMaxIdleConns(sqliteReaders)
-	s := &Store{dialect: sqliteDialect, decisions: writer, updates: writer, reads: readers, name: path}
+	s := &Store{dialect: sqliteDialect, decisions: writer, updates: writer, reads: readers, name: path, file: &openedFile{absolute, info}}
 	if err := readers.PingContext(ctx); err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot open %s as a SQLite database: %w; check --db", path, err), s.Close())
 	}
@@ -84,4 +88,22 @@ func requireFile(path string, create bool) error {
 		return fmt.Errorf("cannot create the database: %w; check --db", err)
 	}
 	return file.Close()
+}
+
+// openedFile is a SQLite file as it was when the store opened it.
+type openedFile struct {
+	path string
+	info fs.FileInfo
+}
+
+// check fails once the path names another file, or none. SQLite would go on
+// committing to the old one, and all of that would be lost when it closed.
+func (f *openedFile) check() error {
+	if f == nil {
+		return nil
+	}
+	if now, err := os.Stat(f.path); err != nil || !os.SameFile(f.info, now) {
+		return fmt.Errorf("%s was deleted, moved or replaced while it was open: put it back, or start this program again", f.path)
+	}
+	return nil
 }

@@ -19,6 +19,7 @@ type Store struct {
 	// cannot take the connections that decisions need.
 	decisions, updates, reads *sql.DB
 	name                      string
+	file                      *openedFile // nil on MySQL
 }
 
 // dialect is all that differs between the databases.

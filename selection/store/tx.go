@@ -91,6 +91,9 @@ type beginner interface {
 }
 
 func (s *Store) transact(ctx context.Context, db beginner, options *sql.TxOptions, run func(*Tx) error) error {
+	if err := s.file.check(); err != nil {
+		return err
+	}
 	sqlTx, err := db.BeginTx(ctx, options)
 	if err != nil {
 		return fmt.Errorf("begin a transaction in %s: %w", s.name, err)
