@@ -39,9 +39,6 @@ func (tx *Tx) ApplyAhead(turn Turn, commands ...*selection.Command) ([]selection
 	if err := tx.writeStudents(ledger); err != nil {
 		return nil, err
 	}
-	if err := tx.flush(); err != nil {
-		return nil, err
-	}
 
 	turn.Await()
 	locked := selection.NewLedger(ledger.Round, 0)

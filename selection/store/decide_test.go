@@ -76,3 +76,27 @@ func TestNothingIsDecidedInADeletedFile(t *testing.T) {
 		}
 	}
 }
+
+func TestAWriteThatFailsStopsTheCommitBehindIt(t *testing.T) {
+	need.Databases(t, func(t *testing.T, url string) {
+		s, db := New(t, url, Cohort{Teachers: 1, Students: 1, Capacity: 1}), SQL(t, url)
+		Exec(t, db, "DROP TABLE outbox") // the last to be written
+		_, err := decide(t, s, nil, ByStudent(selection.Select, Student(0), Teacher(0)))
+		if held := Count(t, db, "SELECT COUNT(*) FROM choose_record WHERE status <> 'INIT'"); err == nil || held != 0 {
+			t.Errorf("got %v and %d seats held", err, held)
+		}
+	})
+}
+
+func TestAVersionThatMovedStopsADecisionWithoutLocks(t *testing.T) {
+	url := need.MySQL(t)
+	s, db := New(t, url, Cohort{Teachers: 1, Students: 2, Capacity: 1}), SQL(t, url)
+	err := s.Decide(t.Context(), store.LockFree, func(tx *store.Tx) error {
+		_, err := tx.Apply(ByStudent(selection.Select, Student(0), Teacher(0)))
+		Apply(t, s, ByStudent(selection.Select, Student(1), Teacher(0))) // before the first's writes are sent
+		return err
+	})
+	if held := Count(t, db, "SELECT COUNT(*) FROM choose_record WHERE status <> 'INIT'"); !errors.Is(err, store.ErrConflict) || held != 1 {
+		t.Errorf("got %v and %d seats held", err, held)
+	}
+}

@@ -11,7 +11,7 @@ import (
 	"github.com/go-sql-driver/mysql"
 )
 
-// A decision on MySQL takes three round trips: to begin and read, to write, and to
+// A lone decision on MySQL takes two round trips: to begin and read, and to write and
 // commit. Everywhere else, the same calls run their statements one by one.
 
 // maxPipelinedValues keeps one round trip far under MySQL's packet limit.
@@ -47,9 +47,23 @@ func (tx *Tx) pipelined(conn *sql.Conn, decide func(*Tx) error) error {
 	if err := decide(tx); err != nil {
 		return err
 	}
-	_, err := tx.exec("COMMIT")
+	err := tx.commit()
 	committed = err == nil
 	return err
+}
+
+// commit follows the queued writes in their round trip; MySQL does not reach it if one
+// fails. Without row locks a version may have moved, so those writes are checked first.
+func (tx *Tx) commit() error {
+	if tx.rowLock == "" {
+		if err := tx.flush(); err != nil {
+			return err
+		}
+	}
+	if err := tx.writeRows(0, "COMMIT"); err != nil {
+		return err
+	}
+	return tx.flush()
 }
 
 // rollBack discards a connection that may still be in its transaction.

@@ -23,7 +23,11 @@ func (tx *Tx) writeStudents(ledger *selection.Ledger) error {
 	if err != nil {
 		return err
 	}
-	return tx.addEntries(ledger.Entries)
+	if err := tx.addEntries(ledger.Entries); err != nil || len(ledger.Entries) == 1 {
+		return err
+	}
+	// Many rows go now, so that the next batch is not gathered while most of this one's work is still to come.
+	return tx.flush()
 }
 
 var teacherUpdate = bulkUpdate{
@@ -32,18 +36,14 @@ var teacherUpdate = bulkUpdate{
 }
 
 // writeSeats writes the teachers that changed, and the outbox message that names them.
-// It ends every write, so it leaves nothing unsent.
 func (tx *Tx) writeSeats(ledger *selection.Ledger) error {
 	ids := slices.Sorted(maps.Keys(ledger.TeachersBefore))
 	err := tx.updateMany(teacherUpdate, len(ids), func(args []any, i int) []any {
 		t := ledger.Teachers[ids[i]]
 		return append(args, t.Capacity, t.Remain, t.Version, t.CapacitySet, t.Removed, string(t.ID), ledger.TeachersBefore[t.ID].Version)
 	})
-	if err == nil && len(ids) > 0 {
-		err = tx.writeRows(1, "INSERT INTO outbox (at, teacher_ids) VALUES (?, ?)", micros(ledger.Entries[0].At), listValue(ids))
-	}
-	if err != nil {
+	if err != nil || len(ids) == 0 {
 		return err
 	}
-	return tx.flush()
+	return tx.writeRows(1, "INSERT INTO outbox (at, teacher_ids) VALUES (?, ?)", micros(ledger.Entries[0].At), listValue(ids))
 }
