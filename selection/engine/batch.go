@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// minAhead is the smallest batch for which working ahead is worth reading its teachers twice.
+	// minAhead is the smallest batch for which working ahead is worth its extra round trip.
 	minAhead = 32
 	// A forecast goes wrong when another server takes a teacher's last seats, as it soon will again.
 	pauseAfterMisjudging = time.Second
