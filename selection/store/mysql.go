@@ -1,10 +1,10 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"database/sql"
-	"database/sql/driver"
 	"errors"
 	"fmt"
 	"net"
@@ -40,13 +40,14 @@ type mysqlPool struct {
 	timeout   time.Duration // for one reply; COMMIT ignores its context, so only this bounds it
 	session   string
 	pipelined bool
+	writes    bool // so it refuses a server on which only reading is sound
 }
 
 var (
 	// A server that freezes with locks held loses its connection after wait_timeout.
-	decisionPool = mysqlPool{12, 5 * time.Second, "innodb_lock_wait_timeout = 1, lock_wait_timeout = 1, wait_timeout = 5", true}
-	updatePool   = mysqlPool{2, 5 * time.Minute, "innodb_lock_wait_timeout = 5, lock_wait_timeout = 60", false}
-	readPool     = mysqlPool{8, 5 * time.Minute, "lock_wait_timeout = 5", false}
+	decisionPool = mysqlPool{12, 5 * time.Second, "innodb_lock_wait_timeout = 1, lock_wait_timeout = 1, wait_timeout = 5", true, true}
+	updatePool   = mysqlPool{2, 5 * time.Minute, "innodb_lock_wait_timeout = 5, lock_wait_timeout = 60", false, true}
+	readPool     = mysqlPool{8, 5 * time.Minute, "lock_wait_timeout = 5", false, false}
 )
 
 const (
@@ -94,37 +95,44 @@ func connectMySQL(ctx context.Context, rawURL string, create bool) (*Store, erro
 		return nil, err
 	}
 	s := &Store{name: fmt.Sprintf("mysql://%s@%s/%s", config.User, config.Addr, config.DBName)}
-	version, err := mysqlVersion(ctx, config)
+	version, err := mysqlVersion(ctx, config, create)
 	if mysqlNumberIn(errUnknownDB)(err) {
+		server := config.Clone()
+		server.DBName, server.RejectReadOnly = "", false // so that MySQL's own error says "read-only"
+		version, err = mysqlVersion(ctx, server, true)
 		if !create {
-			return nil, noCohort(s.name)
+			return nil, cmp.Or(refusalIn(err), noCohort(s.name))
 		}
-		version, err = createMySQLDatabase(ctx, config)
+		if err == nil {
+			if err := createMySQLDatabase(ctx, server, config.DBName); err != nil {
+				return nil, fmt.Errorf("cannot create %s: %w", s.name, err)
+			}
+		}
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot reach %s: %w; check --db and that the server is running", s.name, err)
+		return nil, cmp.Or(refusalIn(err), fmt.Errorf("cannot reach %s: %w; check --db and that the server is running", s.name, err))
+	}
+	if err := checkMySQLVersion(version); err != nil {
+		return nil, err
 	}
 	s.dialect = mysqlDialect(version)
 	s.decisions, s.updates, s.reads = decisionPool.open(config), updatePool.open(config), readPool.open(config)
 	return s, nil
 }
 
-func mysqlVersion(ctx context.Context, config *mysql.Config) (version string, err error) {
-	db := decisionPool.open(config)
+func mysqlVersion(ctx context.Context, config *mysql.Config, toWrite bool) (version string, err error) {
+	pool := decisionPool // for its short timeout
+	pool.writes = toWrite
+	db := pool.open(config)
 	defer func() { err = errors.Join(err, db.Close()) }()
 	err = db.QueryRowContext(ctx, "SELECT VERSION()").Scan(&version)
 	return version, err
 }
 
-func createMySQLDatabase(ctx context.Context, config *mysql.Config) (string, error) {
-	server := config.Clone()
-	server.DBName = ""
+func createMySQLDatabase(ctx context.Context, server *mysql.Config, name string) error {
 	db := decisionPool.open(server)
-	_, err := db.ExecContext(ctx, "CREATE DATABASE IF NOT EXISTS `"+strings.ReplaceAll(config.DBName, "`", "``")+"`")
-	if err := errors.Join(err, db.Close()); err != nil {
-		return "", err
-	}
-	return mysqlVersion(ctx, config)
+	_, err := db.ExecContext(ctx, "CREATE DATABASE IF NOT EXISTS `"+strings.ReplaceAll(name, "`", "``")+"`")
+	return errors.Join(err, db.Close())
 }
 
 // mysqlConfig reads mysql://user:password@host:port/name?tls=true&tls-ca=FILE.
@@ -174,39 +182,11 @@ func (p mysqlPool) open(config *mysql.Config) *sql.DB {
 	db := sql.OpenDB(sessionConnector{config, []string{
 		// Gap locks under REPEATABLE READ deadlock concurrent inserters.
 		"SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED",
-		"SET SESSION sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION', autocommit = 1, " + p.session,
-	}})
+		"SET " + commonSettings + ", " + p.session,
+	}, p.writes})
 	db.SetMaxOpenConns(p.size)
 	db.SetMaxIdleConns(p.size)
 	db.SetConnMaxIdleTime(idleTimeout)
 	db.SetConnMaxLifetime(connLifetime)
 	return db
-}
-
-// sessionConnector runs statements on each new connection. The driver's own
-// way, by variable name, cannot set the isolation level on both MySQL and MariaDB.
-type sessionConnector struct {
-	config     *mysql.Config
-	statements []string
-}
-
-func (sessionConnector) Driver() driver.Driver { return mysql.MySQLDriver{} }
-
-func (c sessionConnector) Connect(ctx context.Context) (driver.Conn, error) {
-	connector, err := mysql.NewConnector(c.config)
-	if err != nil {
-		return nil, err
-	}
-	ctx, cancel := context.WithTimeout(ctx, dialTimeout) // the handshake too
-	defer cancel()
-	conn, err := connector.Connect(ctx)
-	if err != nil {
-		return nil, err
-	}
-	for _, statement := range c.statements {
-		if _, err := conn.(driver.ExecerContext).ExecContext(ctx, statement, nil); err != nil {
-			return nil, errors.Join(err, conn.Close())
-		}
-	}
-	return conn, nil
 }
