@@ -88,7 +88,10 @@ func (c census) checkTokens() []Finding {
 	return findings
 }
 
-func shortToken(token selection.TokenID) string { return hex.EncodeToString(token[:4]) }
+// shortToken is the random end of a token's ID. The start is only its time.
+func shortToken(token selection.TokenID) string {
+	return "…" + hex.EncodeToString(token[len(token)-4:])
+}
 
 func (c census) checkKeys() []Finding {
 	var findings []Finding

@@ -51,7 +51,7 @@ func AuditExports(read tabular.Reader, exports Exports) (Report, error) {
 		return Report{}, err
 	}
 	r := exportReader{
-		Snapshot: &Snapshot{Foreign: true, Unchecked: uncheckable(teachers.Rows, selections.Rows)},
+		Snapshot: &Snapshot{Foreign: true, Unchecked: needingDatabase()},
 		statuses: statusReader{seatStatuses: exports.SeatStatuses},
 		rowOf:    map[selection.TeacherID]tabular.Row{}, named: map[string][]selection.TeacherID{}, listed: map[selection.StudentID]bool{},
 	}
@@ -69,28 +69,12 @@ func AuditExports(read tabular.Reader, exports Exports) (Report, error) {
 		return Report{}, err
 	}
 	report := Audit(r.Snapshot)
+	report.Findings = slices.DeleteFunc(report.Findings, r.lacksColumnsFor)
+	report.Unchecked, report.Incomplete = coverage(exports.Teachers, teachers.Rows, selections.Rows)
 	for _, note := range slices.Concat(teachers.Notes, selections.Notes) {
 		report.Warnings = append(report.Warnings, Warning{"unread", selection.InBoth(note.In)})
 	}
 	return report, nil
-}
-
-func uncheckable(teachers, selections []tabular.Row) map[Kind]selection.Text {
-	ours := selection.Text{EN: "needs a duoselect database", ZH: "需要 duoselect 的数据库"}
-	reasons := map[Kind]selection.Text{JournalMismatch: ours, MissingRecord: ours, MissingKey: ours}
-	lacks := func(rows []tabular.Row, fields ...string) bool {
-		return slices.ContainsFunc(rows, func(row tabular.Row) bool { return !slices.ContainsFunc(fields, row.Has) })
-	}
-	if lacks(teachers, "capacity") {
-		reasons[Oversubscription] = selection.Text{EN: "the teachers have no capacity column", ZH: "导师表没有名额列"}
-		reasons[Drift] = reasons[Oversubscription]
-	} else if lacks(teachers, "remain", "held") {
-		reasons[Drift] = selection.Text{EN: "the teachers have no remain or held column", ZH: "导师表没有剩余名额或已选人数列"}
-	}
-	if lacks(selections, "status") {
-		reasons[Contradiction] = selection.Text{EN: "no status column, so every row with a teacher counts as a seat", ZH: "没有状态列，凡填有导师的行都算占用名额"}
-	}
-	return reasons
 }
 
 type exportReader struct {

@@ -2,7 +2,6 @@ package reconcile
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
@@ -23,7 +22,7 @@ func Read(ctx context.Context, db *store.Store) (s *Snapshot, err error) {
 
 func inspect(ctx context.Context, db *store.Store, read func(*store.Tx) error) error {
 	if err := db.Inspect(ctx, read); err != nil {
-		return fmt.Errorf("cannot audit %s: %w", db, err)
+		return selection.Refusef("cannot audit %s: %w", "无法核对 %s：%w", db, err)
 	}
 	return nil
 }

@@ -33,7 +33,9 @@ func Repair(ctx context.Context, db *store.Store, plan []Step) (done []Step, err
 		for some := range slices.Chunk(steps, stepsPerTransaction) {
 			taken, err := stage.run(ctx, db, some)
 			if err != nil {
-				return done, fmt.Errorf("the repair of %s stopped after %d steps, and is safe to run again: %w", db, len(done), err)
+				return done, selection.Refusef(
+					"the repair of %s stopped, and is safe to run again. Steps done and kept: %d, of %d planned. The next ones failed: %w",
+					"对 %s 的修复已中止，可以放心重新运行。已完成并保留 %d 步（原计划 %d 步）。后续步骤失败：%w", db, len(done), len(plan), err)
 			}
 			done = append(done, taken...)
 		}

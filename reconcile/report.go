@@ -10,6 +10,8 @@ type Report struct {
 	Findings                  []Finding
 	// Unchecked gives the reason for each check that could not be made.
 	Unchecked map[Kind]selection.Text
+	// Incomplete, if set, says why finding nothing would not prove the data clean.
+	Incomplete selection.Text
 	// Warnings change neither the verdict nor the exit status.
 	Warnings []Warning
 }
@@ -20,13 +22,19 @@ type Warning struct {
 	Message selection.Text
 }
 
-// Clean reports whether nothing was found.
-func (r Report) Clean() bool { return len(r.Findings) == 0 }
+// Clean reports whether a complete audit found nothing.
+func (r Report) Clean() bool { return len(r.Findings) == 0 && !r.Undetermined() }
 
-// Verdict is "clean" or "violated".
+// Undetermined reports whether nothing was found, but too little was checked.
+func (r Report) Undetermined() bool { return len(r.Findings) == 0 && r.Incomplete != selection.Text{} }
+
+// Verdict is "clean", "violated" or "undetermined".
 func (r Report) Verdict() string {
-	if r.Clean() {
+	switch {
+	case r.Clean():
 		return "clean"
+	case r.Undetermined():
+		return "undetermined"
 	}
 	return "violated"
 }

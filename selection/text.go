@@ -32,7 +32,7 @@ func Verbatim(text string) Text { return Text{EN: text, ZH: text} }
 func InBoth(in func(Lang) string) Text { return Text{EN: in(English), ZH: in(Chinese)} }
 
 // Textf formats both languages with the same arguments. An argument that is
-// itself a Text appears in the matching language.
+// itself a Text, or an error, appears in the matching language.
 func Textf(en, zh string, args ...any) Text {
 	return Text{EN: fmt.Sprintf(en, argsIn(English, args)...), ZH: fmt.Sprintf(zh, argsIn(Chinese, args)...)}
 }
@@ -40,27 +40,14 @@ func Textf(en, zh string, args ...any) Text {
 func argsIn(lang Lang, args []any) []any {
 	localized := make([]any, len(args))
 	for i, arg := range args {
-		if text, ok := arg.(Text); ok {
-			arg = text.In(lang)
+		switch arg := arg.(type) {
+		case Text:
+			localized[i] = arg.In(lang)
+		case error:
+			localized[i] = errors.New(Explain(arg, lang))
+		default:
+			localized[i] = arg
 		}
-		localized[i] = arg
 	}
 	return localized
-}
-
-// Refusal is an error that its reader can act on, and so exists in both
-// languages and is safe to show on a page.
-type Refusal struct{ Text Text } //nolint:errname // the users' word for it
-
-// Refusef makes a Refusal as Textf makes a Text.
-func Refusef(en, zh string, args ...any) error { return &Refusal{Textf(en, zh, args...)} }
-
-func (r *Refusal) Error() string { return r.Text.EN }
-
-// Explain words err in lang where it is a Refusal, and in English otherwise.
-func Explain(err error, lang Lang) string {
-	if refusal, ok := errors.AsType[*Refusal](err); ok && lang == Chinese {
-		return refusal.Text.ZH
-	}
-	return err.Error()
 }

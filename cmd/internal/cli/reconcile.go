@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"slices"
 
@@ -35,7 +34,7 @@ func newReconcileCommand(a *app) *cobra.Command {
 		Long: `Audit the cohort on one snapshot, which is safe while a round runs.
 Nothing changes without --repair, and nobody loses a seat without --evict.
 
-Exit status: 0 clean, 3 violated, 1 could not audit.`,
+Exit status: 0 clean, 3 violated, 1 no verdict.`,
 		Example: `  duoselect reconcile
   duoselect reconcile --repair --dry-run
   duoselect reconcile --repair --evict
@@ -79,12 +78,17 @@ func (o *reconcileOptions) run(cmd *cobra.Command, a *app) error {
 	result, err := o.audit(cmd, a)
 	if err == nil {
 		err = o.print(a, result)
+	} else if len(result.done) > 0 {
+		printRepairs(a.notes(), result.done)
 	}
 	if err == nil && !a.json && !result.report.Clean() && cmd.Flags().Changed("db") && !cmd.Flags().Changed("teachers") {
 		a.notes().Linef("Give the commands above the same --db.", "运行上述命令时，请加上相同的 --db。")
 	}
 	if err := errors.Join(err, o.writeJUnit(a, result.report, err)); err != nil || result.report.Clean() {
 		return err
+	}
+	if result.report.Undetermined() {
+		return selection.Refusef("no verdict: %s", "无法得出结论：%s", result.report.Incomplete)
 	}
 	return errViolated
 }
@@ -114,8 +118,12 @@ func (o *reconcileOptions) auditCohort(ctx context.Context, a *app, db *store.St
 			return result, err
 		}
 		second, err := o.inspect(ctx, db, false)
+		if err != nil {
+			return result, selection.Refusef("the repair is done (steps: %d), but the audit after it failed: %w",
+				"修复已完成（共 %d 步），但随后的核对失败：%w", len(result.done), err)
+		}
 		result.report = second.report
-		return result, err
+		return result, nil
 	})
 }
 
@@ -154,8 +162,7 @@ func (o *reconcileOptions) print(a *app, result reconciled) error {
 	return show(a, document, func(out *render.Printer) {
 		switch {
 		case len(result.done) > 0:
-			out.Linef("Repaired, and written to the journal:", "已修复，并已记入日志：")
-			out.Steps(result.done)
+			printRepairs(out, result.done)
 		case o.dryRun && len(result.plan) > 0:
 			out.Linef("Plan (nothing was changed):", "修复计划（尚未做任何更改）：")
 			out.Steps(result.plan)
@@ -164,6 +171,11 @@ func (o *reconcileOptions) print(a *app, result reconciled) error {
 		}
 		out.Audit(result.report)
 	})
+}
+
+func printRepairs(out *render.Printer, done []reconcile.Step) {
+	out.Linef("Repaired, and written to the journal:", "已修复，并已记入日志：")
+	out.Steps(done)
 }
 
 // writeJUnit reports a failed audit too, so that CI never reads an earlier run's pass.
@@ -180,7 +192,7 @@ func (o *reconcileOptions) writeJUnit(a *app, report reconcile.Report, failure e
 		return err
 	}
 	if err := os.WriteFile(o.junit, xml.Bytes(), 0o600); err != nil {
-		return fmt.Errorf("cannot write --junit: %w", err)
+		return selection.Refusef("cannot write --junit: %w", "无法写入 --junit：%w", err)
 	}
 	return nil
 }

@@ -23,9 +23,12 @@ func (p *Printer) Audit(report reconcile.Report) {
 	for _, warning := range report.Warnings {
 		p.Linef("Warning: %s", "提醒：%s", warning.Message)
 	}
-	if report.Clean() {
+	switch {
+	case report.Clean():
 		p.Linef("Verdict: clean", "结论：一致（clean）")
-	} else {
+	case report.Undetermined():
+		p.Linef("Verdict: undetermined", "结论：无法判定（undetermined）")
+	default:
 		p.Linef("Verdict: violated (findings: %d)", "结论：不一致（violated），共 %d 项问题", len(report.Findings))
 	}
 }
@@ -38,7 +41,9 @@ func (p *Printer) checks(report reconcile.Report) {
 	var rows [][]string
 	for _, kind := range reconcile.Kinds {
 		result := selection.Textf("checked, %d found", "已检查，发现 %d 项", len(report.Of(kind)))
-		if reason, skipped := report.Unchecked[kind]; skipped {
+		if reason, skipped := report.Unchecked[kind]; skipped && len(report.Of(kind)) > 0 {
+			result = selection.Textf("checked in part, %d found: %s", "仅检查了一部分，发现 %d 项：%s", len(report.Of(kind)), reason)
+		} else if skipped {
 			result = selection.Textf("not checked: %s", "未检查：%s", reason)
 		}
 		rows = append(rows, []string{kind.Text().In(p.Lang), result.In(p.Lang)})
@@ -59,7 +64,7 @@ func (p *Printer) findings(report reconcile.Report) {
 		p.more(len(findings) - len(shown))
 		p.fixes(shown)
 	}
-	if !report.Clean() {
+	if len(report.Findings) > 0 {
 		p.Blank()
 	}
 }

@@ -79,14 +79,14 @@ func StepDocuments(steps []reconcile.Step) []StepDocument {
 	})
 }
 
-// AuditSuite has a case for each check.
+// AuditSuite has a case for each check, and one more in error if they give no verdict.
 func AuditSuite(report reconcile.Report, lang selection.Lang) JUnitSuite {
 	const findingsPerCase = 200
-	return JUnitSuite{Name: "reconcile", Cases: mapCells(reconcile.Kinds, func(kind reconcile.Kind) JUnitCase {
-		if reason, skipped := report.Unchecked[kind]; skipped {
+	suite := JUnitSuite{Name: "reconcile", Cases: mapCells(reconcile.Kinds, func(kind reconcile.Kind) JUnitCase {
+		findings := report.Of(kind)
+		if reason, skipped := report.Unchecked[kind]; skipped && len(findings) == 0 {
 			return JUnitCase{Name: string(kind), Status: JUnitSkipped, Message: reason.In(lang)}
 		}
-		findings := report.Of(kind)
 		if len(findings) == 0 {
 			return JUnitCase{Name: string(kind)}
 		}
@@ -101,4 +101,8 @@ func AuditSuite(report reconcile.Report, lang selection.Lang) JUnitSuite {
 			Message: selection.Textf("%d found", "发现 %d 项", len(findings)).In(lang),
 		}
 	})}
+	if report.Undetermined() {
+		suite.Cases = append(suite.Cases, JUnitCase{Name: "audit", Status: JUnitErrored, Message: report.Incomplete.In(lang)})
+	}
+	return suite
 }
