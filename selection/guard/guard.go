@@ -44,7 +44,7 @@ type keeper interface {
 	admit(ctx context.Context, cohort string, claims []Claim) ([]Verdict, error)
 	release(ctx context.Context, cohort string, claims []Claim) error
 	// fail counts a failure under key, and says how long to wait if it is one too many.
-	fail(ctx context.Context, cohort, key string, limit Limit) (time.Duration, error)
+	fail(ctx context.Context, cohort, key string, limit int) (time.Duration, error)
 }
 
 // Guard uses Redis while it answers, and the process's own memory otherwise.
@@ -54,6 +54,8 @@ type Guard struct {
 	share keeper // on Redis
 	loose *counters[selection.Actor]
 	limit Limit
+
+	refusals refusals
 }
 
 // New returns a guard with limit on decisions. redis may be nil.
@@ -123,13 +125,13 @@ func (g *Guard) AllowRead(person selection.Actor) time.Duration {
 // FailSignIn counts a wrong code against the account and against its source (an
 // address and a user agent), and says how long to wait if either has had too many.
 func (g *Guard) FailSignIn(cohort string, account selection.Actor, source string) time.Duration {
-	count := func(key string, limit Limit) time.Duration {
+	count := func(key string, limit int) time.Duration {
 		wait, _ := ask(g, func(ctx context.Context, k keeper) (time.Duration, error) {
 			return k.fail(ctx, cohort, digest(key), limit)
 		})
 		return wait
 	}
-	// A source that is past its limit cannot fill memory with made-up accounts.
+	// A source that is past its limit cannot fill the tally with made-up accounts.
 	if wait := count("source:"+source, sourceFailures); wait > 0 {
 		return wait
 	}

@@ -144,15 +144,15 @@ func TestTheLargestBatch(t *testing.T) {
 
 func TestFailedSignInsAreLimitedByAccountAndBySource(t *testing.T) {
 	onBoth(t, DefaultLimit, time.Minute, func(t *testing.T, p pair) {
-		for i := range accountFailures.Count + 1 {
+		for i := range accountFailures + 1 {
 			wait := []*Guard{p.one, p.other}[i%2].FailSignIn(p.cohort, claim("a", 0).Person, fmt.Sprint("source ", i))
-			if (wait > 0) != (i == accountFailures.Count) {
+			if (wait > 0) != (i == accountFailures) {
 				t.Errorf("failure %d on one account waits %s", i, wait)
 			}
 		}
-		for i := range sourceFailures.Count + 1 {
+		for i := range sourceFailures + 1 {
 			wait := []*Guard{p.one, p.other}[i%2].FailSignIn(p.cohort, claim(fmt.Sprint(i), 0).Person, "one source")
-			if (wait > 0) != (i == sourceFailures.Count) {
+			if (wait > 0) != (i == sourceFailures) {
 				t.Errorf("failure %d from one source waits %s", i, wait)
 			}
 		}

@@ -18,10 +18,11 @@ type Limit struct {
 // DefaultLimit is how many decisions one person may ask for.
 var DefaultLimit = Limit{Count: 10, Window: 5 * time.Second}
 
-// Limits on failed sign-ins. The right code is never refused, so neither locks anyone out.
-var (
-	accountFailures = Limit{Count: 5, Window: time.Minute}
-	sourceFailures  = Limit{Count: 20, Window: time.Minute}
+// How many failed sign-ins a failureWindow allows. The right code is never refused, so
+// neither locks anyone out, and neither stops guessing: the code's 60 random bits do.
+const (
+	accountFailures = 5
+	sourceFailures  = 20
 )
 
 // looseFactor is how many more tokens, reads and repeats than decisions are allowed.

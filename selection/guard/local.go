@@ -18,7 +18,7 @@ type local struct {
 
 	mu       sync.Mutex
 	people   recent[selection.Actor, person]
-	failures counters[string]
+	failures tally
 }
 
 type person struct {
@@ -59,10 +59,6 @@ func (l *local) release(_ context.Context, _ string, claims []Claim) error {
 		}
 	}
 	return nil
-}
-
-func (l *local) fail(_ context.Context, _, key string, limit Limit) (time.Duration, error) {
-	return l.failures.count(key, limit), nil
 }
 
 // counters are windows by key.

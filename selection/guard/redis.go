@@ -2,6 +2,7 @@ package guard
 
 import (
 	"context"
+	_ "embed"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -38,7 +39,7 @@ var silenceClient = sync.OnceFunc(logging.Disable)
 
 // OpenRedis connects to redis://… or rediss://…?tls-ca=FILE. A Redis that does
 // not answer is no error, since a server must be able to start without it; one
-// that refuses the password is.
+// that refuses the password, or scripts to this user, is.
 func OpenRedis(rawURL string, log *slog.Logger) (*Redis, error) {
 	options, err := redisOptions(rawURL)
 	if err != nil {
@@ -47,7 +48,11 @@ func OpenRedis(rawURL string, log *slog.Logger) (*Redis, error) {
 	silenceClient()
 	r := &Redis{client: redis.NewClient(options), log: log.With("redis", options.Addr), closed: make(chan struct{})}
 	r.try(func(ctx context.Context) error { err = r.probe(ctx); return err })
-	if redis.IsAuthError(err) || redis.IsPermissionError(err) {
+	if redis.IsPermissionError(err) {
+		return nil, errors.Join(fmt.Errorf("Redis at %s does not let the user in --redis run scripts on the keys duoselect:*; "+
+			"grant it ~duoselect:* +@read +@write +@scripting +@connection +time: %w", options.Addr, err), r.Close())
+	}
+	if redis.IsAuthError(err) {
 		return nil, errors.Join(fmt.Errorf("Redis at %s refused the user or password in --redis: %w", options.Addr, err), r.Close())
 	}
 	return r, nil
@@ -114,9 +119,16 @@ func within(call func(context.Context) error) error {
 	return call(ctx)
 }
 
-// probe writes, since a Redis that is full or a replica still answers PING.
+var (
+	//go:embed probe.lua
+	probeSource string
+
+	probeScript = redis.NewScript(probeSource)
+)
+
 func (r *Redis) probe(ctx context.Context) error {
-	return r.client.Set(ctx, "duoselect:probe", 1, time.Second).Err()
+	keys := []string{redisKey("probe", "hash"), redisKey("probe", "set"), redisKey("probe", "number")}
+	return probeScript.Run(ctx, r.client, keys).Err()
 }
 
 // Watch notices a failure even while no request needs Redis, until ctx ends.

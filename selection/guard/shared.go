@@ -19,11 +19,6 @@ var (
 	admitSource string
 
 	admitScript = redis.NewScript(admitSource)
-	failScript  = redis.NewScript(`
-		local count = redis.call('INCR', KEYS[1])
-		if count == 1 then redis.call('PEXPIRE', KEYS[1], ARGV[2]) end
-		if count > tonumber(ARGV[1]) then return math.max(1, redis.call('PTTL', KEYS[1])) end
-		return 0`)
 )
 
 // What admit.lua answers, beside 0 and a wait.
@@ -74,9 +69,4 @@ func (s shared) release(ctx context.Context, cohort string, claims []Claim) erro
 		tokens[i] = claims[i].Token[:]
 	}
 	return s.redis.client.SRem(ctx, redisKey(cohort, "leases"), tokens...).Err()
-}
-
-func (s shared) fail(ctx context.Context, cohort, key string, limit Limit) (time.Duration, error) {
-	wait, err := failScript.Run(ctx, s.redis.client, []string{redisKey(cohort, "failures:"+key)}, limit.Count, limit.Window.Milliseconds()).Int64()
-	return time.Duration(wait) * time.Millisecond, err
 }
