@@ -54,10 +54,13 @@ func (t *turn) end() {
 	t.lock()
 }
 
+func (t *turn) ended() bool { return t.before == nil }
+
 // batch decides many jobs in one transaction. On MySQL a large one works ahead,
 // beside the one before; SQLite has one writer, so there is nothing to gain.
+// A retry has lost its turn, and keeps to the plain order.
 func (e *Engine) batch(batch []*job, t *turn) error {
-	if e.Store.IsMySQL() && len(batch) >= minAhead && time.Now().UnixNano() >= e.aheadFrom.Load() {
+	if e.Store.IsMySQL() && !t.ended() && len(batch) >= minAhead && time.Now().UnixNano() >= e.aheadFrom.Load() {
 		err := e.transact(store.Locking, batch, func(tx *store.Tx, commands ...*selection.Command) ([]selection.Outcome, error) {
 			defer t.end()
 			return tx.ApplyAhead(t, commands...)

@@ -40,9 +40,12 @@ type Engine struct {
 	strategies map[selection.Strategy]*strategy
 	current    atomic.Pointer[strategy]
 	aheadFrom  atomic.Int64 // when batches may work ahead again, in Unix nanoseconds
+	locked     lockedRows
 	closing    chan struct{}
 	running    sync.WaitGroup
 	complain   rate.Sometimes // an outage fails every batch, and one line a second says so
+	// Panics have a limit of their own, so that other errors cannot hide one.
+	complainOfPanic rate.Sometimes
 }
 
 // Answer is an outcome, and what the caller should do next.
@@ -56,20 +59,30 @@ type job struct {
 	selection.Command
 	deadline time.Time
 	answer   Answer // Busy until something better is known
-	done     chan struct{}
+	done     chan result
 	timer    *time.Timer
 }
 
-var jobs = sync.Pool{New: func() any { return &job{done: make(chan struct{}, 1), timer: time.NewTimer(Patience)} }}
+// result is how the engine hands a job back to its caller.
+type result int
+
+const (
+	answered result = iota
+	setAside        // it needs a locked row, and is to be queued again once that is free
+)
+
+var jobs = sync.Pool{New: func() any { return &job{done: make(chan result, 1), timer: time.NewTimer(Patience)} }}
 
 var busy = Answer{Outcome: selection.Outcome{Code: selection.Busy}}
 
 // New starts an engine on the batch strategy.
 func New(config Config) *Engine {
 	e := &Engine{Config: config, queue: make(chan *job, maxQueue), closing: make(chan struct{}), complain: rate.Sometimes{Interval: time.Second}}
+	e.complainOfPanic.Interval = time.Second
 	e.strategies = e.newStrategies()
 	e.current.Store(e.strategies[selection.Batch])
 	e.Metrics.GaugeFunc("queue_depth", "Requests waiting for a transaction.", func() float64 { return float64(len(e.queue)) })
+	e.Metrics.GaugeFunc("locked_rows", "Teachers and records whose requests wait for another transaction's lock.", func() float64 { return float64(e.locked.count()) })
 	e.running.Go(e.dispatch)
 	return e
 }
@@ -87,25 +100,39 @@ func (e *Engine) SetStrategy(name selection.Strategy, cohort selection.Cohort) e
 }
 
 // Submit answers cmd within Patience of its arrival. A full queue is Busy at once.
+// A command that needs a locked row waits outside the queue until the row is free.
 func (e *Engine) Submit(cmd *selection.Command) Answer {
 	j := jobs.Get().(*job)
 	j.Command, j.deadline, j.answer = *cmd, cmd.At.Add(Patience), busy
+	j.timer.Reset(time.Until(j.deadline))
+	for e.locked.await(j) && e.enqueue(j) {
+		select {
+		case <-j.timer.C:
+			return busy // j is still the engine's, so it is not reused
+		case result := <-j.done:
+			if result == answered {
+				return j.recycle()
+			}
+		}
+	}
+	return j.recycle()
+}
+
+func (e *Engine) enqueue(j *job) bool {
 	select {
 	case e.queue <- j:
+		return true
 	default:
-		jobs.Put(j)
-		return busy
+		return false
 	}
-	j.timer.Reset(time.Until(j.deadline))
-	select {
-	case <-j.timer.C:
-		return busy // j is still the engine's, so it is not reused
-	case <-j.done:
-		j.timer.Stop()
-		answer := j.answer
-		jobs.Put(j)
-		return answer
-	}
+}
+
+// recycle returns the job's answer, and keeps its memory for another request.
+func (j *job) recycle() Answer {
+	answer := j.answer
+	j.timer.Stop()
+	jobs.Put(j)
+	return answer
 }
 
 // Close waits for transactions under way. Call it once every Submit has returned.

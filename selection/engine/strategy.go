@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/internal/panics"
 	"github.com/duoselect/duoselect/selection/store"
 )
 
@@ -54,11 +55,12 @@ func (e *Engine) pessimistic(j *job) error { return e.attempt(store.Locking, j) 
 func (e *Engine) optimistic(j *job) error { return e.attempt(store.LockFree, j) }
 
 // attempt decides one job, trying again after a lost race while its caller still waits.
+// After a lock timeout it leaves the retry to salvage, which first looks for the locked row.
 func (e *Engine) attempt(access store.Access, j *job) error {
 	for tries := 1; ; tries++ {
 		err := e.transact(access, []*job{j}, (*store.Tx).Apply)
 		pause := retryPause + rand.N(retryJitter)
-		if !e.Store.Contended(err) || tries == maxAttempts || time.Until(j.deadline) < pause {
+		if !e.Store.Contended(err) || store.LockTimedOut(err) || tries == maxAttempts || time.Until(j.deadline) < pause {
 			return err
 		}
 		e.Metrics.Retries.Inc()
@@ -73,14 +75,13 @@ type applyFunc func(*store.Tx, ...*selection.Command) ([]selection.Outcome, erro
 func (e *Engine) transact(access store.Access, batch []*job, apply applyFunc) error {
 	ctx, cancel := context.WithTimeout(context.Background(), Patience)
 	defer cancel()
-	commands := make([]*selection.Command, len(batch))
-	for i, j := range batch {
-		commands[i] = &j.Command
-	}
 	var outcomes []selection.Outcome
-	err := e.Store.Decide(ctx, access, func(tx *store.Tx) (err error) {
-		outcomes, err = apply(tx, commands...)
-		return err
+	// Catch a panic this early so that redis-stock gives back the seat that it took.
+	err := panics.Catch(func() error {
+		return e.Store.Decide(ctx, access, func(tx *store.Tx) (err error) {
+			outcomes, err = apply(tx, commandsOf(batch)...)
+			return err
+		})
 	})
 	if err != nil {
 		if isConflict(err) {
@@ -93,6 +94,14 @@ func (e *Engine) transact(access store.Access, batch []*job, apply applyFunc) er
 		j.answer.Outcome = outcomes[i]
 	}
 	return nil
+}
+
+func commandsOf(batch []*job) []*selection.Command {
+	commands := make([]*selection.Command, len(batch))
+	for i, j := range batch {
+		commands[i] = &j.Command
+	}
+	return commands
 }
 
 func isConflict(err error) bool { return errors.Is(err, store.ErrConflict) }

@@ -3,7 +3,6 @@ package store
 import (
 	"errors"
 	"reflect"
-	"slices"
 
 	"github.com/duoselect/duoselect/selection"
 )
@@ -27,31 +26,32 @@ var ErrMisjudged = errors.New("seats were taken or freed while the batch was wri
 // ApplyAhead is Apply for students' and teachers' commands, with the teachers
 // locked last so that most of its work runs beside the batch before. It writes the
 // students' side on a forecast of the seats, and keeps that only if the same
-// decisions follow from the teachers as they are under their locks.
+// answers, records and journal entries follow from the teachers under their locks.
 func (tx *Tx) ApplyAhead(turn Turn, commands ...*selection.Command) ([]selection.Outcome, error) {
 	ledger, err := tx.loadForecast(commands, turn.Expected())
 	if err != nil {
 		return nil, err
 	}
 	assumed := seatsOf(ledger)
-	written := ledger.ApplyAll(commands)
+	outcomes := ledger.ApplyAll(commands)
 	turn.Decided(seatsOf(ledger))
-	if err := tx.writeStudents(ledger); err != nil {
+	written := studentWritesOf(ledger)
+	if err := tx.writeStudents(written); err != nil {
 		return nil, err
 	}
 
 	turn.Await()
 	locked := selection.NewLedger(ledger.Round, 0)
-	if err := tx.readAll(readTeachers(locked, teachersNamed(commands), tx.rowLock)); err != nil {
+	if err := tx.readAll(tx.readTeachers(locked, teachersNamed(commands), tx.rowLock)); err != nil {
 		return nil, err
 	}
 	if !reflect.DeepEqual(seatsOf(locked), assumed) {
 		ledger = ledger.Rewound(locked.Teachers)
-		if !slices.Equal(ledger.ApplyAll(commands), written) {
+		if !reflect.DeepEqual(ledger.ApplyAll(commands), outcomes) || !studentWritesOf(ledger).equal(written) {
 			return nil, ErrMisjudged
 		}
 	}
-	return written, tx.writeSeats(ledger)
+	return outcomes, tx.writeSeats(ledger)
 }
 
 // loadForecast locks the students. It takes the teachers from expected, and reads the rest unlocked.
@@ -65,7 +65,7 @@ func (tx *Tx) loadForecast(commands []*selection.Command, expected Seats) (*sele
 			unknown = append(unknown, id)
 		}
 	}
-	if err := tx.loadStudents(ledger, students, commands, readTeachers(ledger, unknown, "")...); err != nil {
+	if err := tx.loadStudents(ledger, students, commands, tx.readTeachers(ledger, unknown, "")...); err != nil {
 		return nil, err
 	}
 	return ledger, tx.loadMajors(ledger, students)

@@ -17,7 +17,7 @@ func (tx *Tx) Apply(commands ...*selection.Command) ([]selection.Outcome, error)
 		return nil, err
 	}
 	outcomes := ledger.ApplyAll(commands)
-	if err := tx.writeStudents(ledger); err != nil {
+	if err := tx.writeStudents(studentWritesOf(ledger)); err != nil {
 		return nil, err
 	}
 	return outcomes, tx.writeSeats(ledger)

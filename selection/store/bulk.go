@@ -9,7 +9,8 @@ import (
 )
 
 const (
-	keysPerRead = 1000
+	// From 1,000 keys MariaDB scans the table, and a locking scan waits for every locked row.
+	keysPerRead = 999
 	// A CASE is searched from its start for every row, so a long one costs more than a round trip.
 	rowsPerCase = 128
 )

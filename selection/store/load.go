@@ -12,7 +12,7 @@ import (
 func (tx *Tx) load(commands []*selection.Command) (*selection.Ledger, error) {
 	ledger, students, teachers := selection.NewLedger(selection.Round{}, len(commands)), studentsNamed(commands), teachersNamed(commands)
 	if !slices.ContainsFunc(commands, (*selection.Command).Privileged) {
-		if err := tx.loadStudents(ledger, students, commands, readTeachers(ledger, teachers, tx.rowLock)...); err != nil {
+		if err := tx.loadStudents(ledger, students, commands, tx.readTeachers(ledger, teachers, tx.rowLock)...); err != nil {
 			return nil, err
 		}
 		return ledger, tx.loadMajors(ledger, students)
@@ -58,9 +58,8 @@ func (tx *Tx) loadStudents(ledger *selection.Ledger, students []any, commands []
 }
 
 func (tx *Tx) readRecords(ledger *selection.Ledger, students []any) []read {
-	const query = "SELECT " + ownColumns + ", NULL FROM choose_record WHERE student_id IN"
 	scan := recordScanner()
-	return readsIn(query, students, "ORDER BY student_id"+tx.rowLock, func(rows *sql.Rows) error {
+	return tx.readRows(recordRows, ownColumns+", NULL", students, tx.rowLock, func(rows *sql.Rows) error {
 		record := new(selection.Record)
 		err := scan(rows, record)
 		// Where damage left a student two rows, the one with a seat counts.
@@ -105,8 +104,8 @@ func readReceipts(ledger *selection.Ledger, commands []*selection.Command) []rea
 	})
 }
 
-func readTeachers(ledger *selection.Ledger, ids []selection.TeacherID, lock string) []read {
-	return readsIn("SELECT "+seatColumns+" FROM teacher WHERE id IN", keysOf(ids), "ORDER BY id"+lock, func(rows *sql.Rows) error {
+func (tx *Tx) readTeachers(ledger *selection.Ledger, ids []selection.TeacherID, lock string) []read {
+	return tx.readRows(teacherRows, seatColumns, keysOf(ids), lock, func(rows *sql.Rows) error {
 		teacher := new(selection.Teacher)
 		err := scanSeats(rows, teacher)
 		ledger.Teachers[teacher.ID] = teacher
@@ -117,7 +116,7 @@ func readTeachers(ledger *selection.Ledger, ids []selection.TeacherID, lock stri
 // loadCounted reads teachers, and counts their seats from the records. The count
 // is exact under the teachers' locks, since whoever moves a seat must take them.
 func (tx *Tx) loadCounted(ledger *selection.Ledger, ids []selection.TeacherID) error {
-	if err := tx.readAll(readTeachers(ledger, ids, tx.rowLock)); err != nil {
+	if err := tx.readAll(tx.readTeachers(ledger, ids, tx.rowLock)); err != nil {
 		return err
 	}
 	for id := range ledger.Teachers {

@@ -2,6 +2,7 @@ package store
 
 import (
 	"maps"
+	"reflect"
 	"slices"
 
 	"github.com/duoselect/duoselect/selection"
@@ -12,21 +13,42 @@ var recordUpdate = bulkUpdate{
 	set: []string{"teacher_id", "status", "version", "source", "round_id", "since", "choices", "rejected_by"},
 }
 
+// studentWrites is all that is written before the teachers. ApplyAhead compares
+// two of them whole, so whatever is added here, or to a record or entry, is compared too.
+type studentWrites struct {
+	records []recordWrite // by student
+	entries []selection.Entry
+}
+
+type recordWrite struct {
+	*selection.Record
+	loadedVersion int64
+}
+
+func studentWritesOf(ledger *selection.Ledger) studentWrites {
+	records := make([]recordWrite, len(ledger.RecordsBefore))
+	for i, id := range slices.Sorted(maps.Keys(ledger.RecordsBefore)) {
+		records[i] = recordWrite{ledger.Records[id], ledger.RecordsBefore[id].Version}
+	}
+	return studentWrites{records, ledger.Entries}
+}
+
+func (w studentWrites) equal(other studentWrites) bool { return reflect.DeepEqual(w, other) }
+
 // writeStudents writes the records that changed, and the journal.
-func (tx *Tx) writeStudents(ledger *selection.Ledger) error {
-	ids := slices.Sorted(maps.Keys(ledger.RecordsBefore))
-	err := tx.updateMany(recordUpdate, len(ids), func(args []any, i int) []any {
-		r := ledger.Records[ids[i]]
+func (tx *Tx) writeStudents(w studentWrites) error {
+	err := tx.updateMany(recordUpdate, len(w.records), func(args []any, i int) []any {
+		r := w.records[i]
 		return append(args, orNull(r.Teacher), string(r.State), r.Version, string(r.Source), r.Round, micros(r.Since),
-			listValue(r.Choices), listValue(r.RejectedBy), string(r.Student), ledger.RecordsBefore[r.Student].Version)
+			listValue(r.Choices), listValue(r.RejectedBy), string(r.Student), r.loadedVersion)
 	})
 	if err != nil {
 		return err
 	}
-	if err := tx.addEntries(ledger.Entries); err != nil || len(ledger.Entries) == 1 {
+	if err := tx.addEntries(w.entries); err != nil || len(w.entries) == 1 {
 		return err
 	}
-	// Many rows go now, so that the next batch is not gathered while most of this one's work is still to come.
+	// Flush now, so that the next batch waits until this one is nearly done.
 	return tx.flush()
 }
 
