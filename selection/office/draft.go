@@ -14,6 +14,7 @@ import (
 type draft struct {
 	Plan
 	tx    *store.Tx
+	audit Audit
 	clock Clock
 	round selection.Round // as the step leaves it
 
@@ -23,7 +24,7 @@ type draft struct {
 }
 
 func (o *Office) draft(tx *store.Tx, step Step) (d *draft, err error) {
-	d = &draft{tx: tx, round: tx.Cohort.Round, Plan: Plan{Moves: []Move{}}}
+	d = &draft{tx: tx, audit: o.audit, round: tx.Cohort.Round, Plan: Plan{Moves: []Move{}}}
 	// Stored times are whole microseconds, and must compare the same before and after storing.
 	if d.clock, err = NewClock(o.now().Truncate(time.Microsecond), tx.Cohort.Zone); err != nil {
 		return d, err

@@ -18,10 +18,11 @@ import (
 type Office struct {
 	store *store.Store
 	now   func() time.Time
+	audit Audit
 }
 
-// New returns the office of the cohort in s.
-func New(s *store.Store, now func() time.Time) *Office { return &Office{s, now} }
+// New returns the office of the cohort in s. It cannot publish without WithAudit.
+func New(s *store.Store, now func() time.Time) *Office { return &Office{store: s, now: now} }
 
 // Stamp identifies what a preview showed. An apply that is given one is refused
 // unless it would do the same, which also stops the second half of a double click.

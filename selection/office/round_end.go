@@ -45,11 +45,14 @@ func (AdvanceRound) plan(d *draft) error {
 }
 
 // PublishRound ends the round: it confirms whoever holds a seat, returns whoever still has only
-// a list to the start, and lets students see the results.
+// a list to the start, and lets students see the results. It needs a clean audit.
 type PublishRound struct{}
 
 func (PublishRound) plan(d *draft) error {
 	if err := d.seal(); err != nil {
+		return err
+	}
+	if err := d.requireCleanAudit(); err != nil {
 		return err
 	}
 	people, err := loadEnrolled(d.tx)

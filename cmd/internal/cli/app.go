@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/duoselect/duoselect/cmd/internal/render"
+	"github.com/duoselect/duoselect/reconcile"
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
 	"github.com/duoselect/duoselect/selection/store"
@@ -35,9 +36,14 @@ func (a *app) withStore(ctx context.Context, use func(*store.Store) error) error
 	return err
 }
 
+// newOffice is the office of commands and pages.
+func newOffice(s *store.Store) *office.Office {
+	return office.New(s, time.Now).WithAudit(reconcile.RequireClean)
+}
+
 // withOffice runs use on the office of the cohort in --db.
 func (a *app) withOffice(ctx context.Context, use func(*office.Office) error) error {
-	return a.withStore(ctx, func(s *store.Store) error { return use(office.New(s, time.Now)) })
+	return a.withStore(ctx, func(s *store.Store) error { return use(newOffice(s)) })
 }
 
 // show prints a command's result: document under --json, and otherwise what text prints.
@@ -59,7 +65,7 @@ func (a *app) withNewOffice(ctx context.Context, use func(*office.Office) error)
 	if err != nil {
 		return err
 	}
-	return errors.Join(use(office.New(s, time.Now)), s.Close())
+	return errors.Join(use(newOffice(s)), s.Close())
 }
 
 func (a *app) inLang(texts []selection.Text) []string {

@@ -32,6 +32,8 @@ var (
 // usageError is a command line that makes no sense.
 type usageError struct{ error }
 
+func (e usageError) Unwrap() error { return e.error }
+
 func usageErrorf(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
 // exit reports err and chooses the exit status.
@@ -43,12 +45,12 @@ func (a *app) exit(ctx context.Context, cmd *cobra.Command, err error) int {
 	case errors.Is(err, errViolated):
 		return exitViolated
 	case ctx.Err() != nil:
-		a.complain("interrupted")
+		a.complain(selection.Textf("interrupted", "已中断").In(a.lang))
 		return exitInterrupted
 	case errors.Is(err, errThreshold):
 		return exitThreshold
 	case misused || !a.started:
-		a.complain(fmt.Sprintf("%v\nSee `%s --help`.", err, cmd.CommandPath()))
+		a.complain(selection.Textf("%v\nSee `%s --help`.", "%v\n用法见 `%s --help`。", err, cmd.CommandPath()).In(a.lang))
 		return exitUsage
 	}
 	a.complain(selection.Explain(err, a.lang))

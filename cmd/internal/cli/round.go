@@ -151,7 +151,10 @@ func newRoundPublishCommand(a *app) *cobra.Command {
 		Use:   "publish",
 		Short: "End the round and show students their results",
 		Long: `End the round, after its deadline. Whoever holds a seat is confirmed, lists that
-got no seat lapse, and students see their results. It cannot be undone.`,
+got no seat lapse, and students see their results. It cannot be undone.
+
+The cohort is audited first, as by reconcile. While the audit is violated,
+nothing is published and the exit status is 3.`,
 		Example: "  duoselect round publish",
 	}, office.PublishRound{})
 }

@@ -9,7 +9,6 @@ import (
 	"net"
 	"runtime/debug"
 	"sync"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -91,7 +90,7 @@ func (o *serveOptions) run(ctx context.Context, a *app) error {
 
 	log := slog.New(slog.NewJSONHandler(a.Stderr, &slog.HandlerOptions{Level: o.logLevel}))
 	return a.withStore(ctx, func(s *store.Store) (err error) {
-		parts := &service{store: s, office: office.New(s, time.Now), metrics: metrics.New(), log: log}
+		parts := &service{store: s, office: newOffice(s), metrics: metrics.New(), log: log}
 		if a.redis != "" {
 			if parts.redis, err = guard.OpenRedis(a.redis, log); err != nil {
 				return err

@@ -2,10 +2,12 @@ package cli
 
 import (
 	"context"
+	"errors"
 
 	"github.com/spf13/cobra"
 
 	"github.com/duoselect/duoselect/cmd/internal/render"
+	"github.com/duoselect/duoselect/reconcile"
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
 )
@@ -35,7 +37,7 @@ func (o stepOptions) take(ctx context.Context, a *app, step office.Step) error {
 		if asking || o.dryRun {
 			plan, err = working(a, selection.Text{EN: "Previewing", ZH: "正在预览"}, func() (office.Plan, error) { return desk.Preview(ctx, step) })
 			if err != nil {
-				return a.refuseFiles(err)
+				return a.refuseStep(err)
 			}
 		}
 		if asking {
@@ -47,11 +49,26 @@ func (o stepOptions) take(ctx context.Context, a *app, step office.Step) error {
 		if !o.dryRun {
 			plan, err = working(a, selection.Text{EN: "Applying", ZH: "正在执行"}, func() (office.Plan, error) { return desk.Do(ctx, step, plan.Stamp) })
 			if err != nil {
-				return a.refuseFiles(err)
+				return a.refuseStep(err)
 			}
 		}
 		return o.show(a, plan, asking)
 	})
+}
+
+// refuseStep prints the audit that stopped a step, or the problems in its files.
+func (a *app) refuseStep(err error) error {
+	violated, ok := errors.AsType[*reconcile.ViolatedError](err)
+	if !ok {
+		return a.refuseFiles(err)
+	}
+	document := struct {
+		Applied bool                 `json:"applied"`
+		Audit   render.AuditDocument `json:"audit"`
+	}{Audit: render.NewAuditDocument(violated.Report, a.lang)}
+	err = show(a, document, func(out *render.Printer) { out.Audit(violated.Report) })
+	a.complain(violated.Summary().In(a.lang))
+	return errors.Join(errViolated, err)
 }
 
 func (o stepOptions) printPlan(out *render.Printer, plan office.Plan) {
