@@ -3,8 +3,9 @@ package auth
 import (
 	"crypto/tls"
 	"crypto/x509"
-	"fmt"
 	"os"
+
+	"github.com/duoselect/duoselect/selection"
 )
 
 // ClientTLS trusts host's certificate if one of the Authorities in caFile signed it.
@@ -21,11 +22,13 @@ func Authorities(caFile string) (*x509.CertPool, error) {
 	}
 	pem, err := os.ReadFile(caFile)
 	if err != nil {
-		return nil, fmt.Errorf("read the certificate authority: %w", err)
+		return nil, selection.Refusef("read the certificate authority: %w",
+			"无法读取 CA 证书：%w", err)
 	}
 	roots := x509.NewCertPool()
 	if !roots.AppendCertsFromPEM(pem) {
-		return nil, fmt.Errorf("%s holds no PEM certificate: give the authority's .pem or .crt file", caFile)
+		return nil, selection.Refusef("%s holds no PEM certificate: give the authority's .pem or .crt file",
+			"%s 中没有 PEM 证书：请提供 CA 的 .pem 或 .crt 文件", caFile)
 	}
 	return roots, nil
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/redis/go-redis/v9/logging"
 	"github.com/redis/go-redis/v9/maintnotifications"
 
+	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/auth"
 )
 
@@ -53,7 +54,8 @@ func OpenRedis(rawURL string, log *slog.Logger) (*Redis, error) {
 			"grant it ~duoselect:* +@read +@write +@scripting +@connection +time: %w", options.Addr, err), r.Close())
 	}
 	if redis.IsAuthError(err) {
-		return nil, errors.Join(fmt.Errorf("Redis at %s refused the user or password in --redis: %w", options.Addr, err), r.Close())
+		return nil, errors.Join(selection.Refusef("Redis at %s refused the user or password in --redis: %w",
+			"%s 上的 Redis 拒绝了 --redis 中的用户名或密码：%w", options.Addr, err), r.Close())
 	}
 	return r, nil
 }

@@ -33,7 +33,7 @@ func (a *app) keepEvidence(dir string, r *report.Report, run *history.Run, logs 
 	}
 	if dir == "" {
 		if dir, err = os.MkdirTemp("", "duoselect-storm-"); err != nil {
-			return fmt.Errorf("keep the evidence: %w", err)
+			return selection.Refusef("keep the evidence: %w", "无法保存证据：%w", err)
 		}
 	}
 	r.Evidence = dir

@@ -59,7 +59,7 @@ func (o *outputOptions) reserve(dir string) error {
 	}
 	for _, path := range []string{o.html, o.junit} {
 		if _, err := os.Stat(filepath.Dir(path)); err != nil {
-			return fmt.Errorf("%s cannot be written: %w", path, err)
+			return selection.Refusef("%s cannot be written: %w", "无法写入 %s：%w", path, err)
 		}
 	}
 	return nil

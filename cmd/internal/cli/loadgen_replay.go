@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"fmt"
 	"slices"
 
 	"al.essio.dev/pkg/shellescape"
@@ -42,7 +41,7 @@ func runLoadgenReplay(cmd *cobra.Command, a *app, opts *stormOptions, path strin
 		return err
 	}
 	if len(run.Storms) == 0 {
-		return fmt.Errorf("%s holds no storm to send", path)
+		return selection.Refusef("%s holds no storm to send", "%s 中没有可发送的压测记录", path)
 	}
 	work, err := opts.newWork(cmd, run.Setting.Seed)
 	if err != nil {

@@ -3,7 +3,6 @@ package cli
 import (
 	"bufio"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -30,7 +29,7 @@ func saveTable(file *os.File, write sheet.Writer, table tabular.Output) error {
 	}
 	buffer := bufio.NewWriter(io.NewOffsetWriter(file, 0))
 	if err := errors.Join(write(buffer, table), buffer.Flush(), file.Sync()); err != nil {
-		return fmt.Errorf("write %s: %w", file.Name(), err)
+		return selection.Refusef("write %s: %w", "写入 %s 失败：%w", file.Name(), err)
 	}
 	// A new file's name is durable only with its directory. Not every system can sync one.
 	if directory, err := os.Open(filepath.Dir(file.Name())); err == nil {

@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -36,7 +35,7 @@ func (o *pagesOptions) prepare(ctx context.Context, a *app) (cleanUp func(), err
 	}
 	folder, err := os.MkdirTemp("", "duoselect-demo-")
 	if err != nil {
-		return nil, fmt.Errorf("make a folder for the demo: %w", err)
+		return nil, selection.Refusef("make a folder for the demo: %w", "无法为演示创建文件夹：%w", err)
 	}
 	// Whatever the environment names is someone's real round.
 	a.db, a.redis = filepath.Join(folder, "demo.db"), ""

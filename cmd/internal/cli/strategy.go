@@ -68,7 +68,8 @@ func readStrategies(ctx context.Context, s *store.Store) (strategies, error) {
 func switchStrategy(ctx context.Context, s *store.Store, to selection.Strategy, running []store.Server, redisGiven bool) (strategies, error) {
 	allHaveRedis := (redisGiven || len(running) > 0) && !slices.ContainsFunc(running, func(v store.Server) bool { return !v.HasRedis })
 	if to.NeedsRedis() && !allHaveRedis {
-		return strategies{}, fmt.Errorf("the strategy %s needs Redis: start every server with --redis first", to)
+		return strategies{}, selection.Refusef("the strategy %s needs Redis: start every server with --redis first",
+			"策略 %s 需要 Redis：请先用 --redis 启动每台服务器", to)
 	}
 	if err := s.SetStrategy(ctx, to); err != nil {
 		return strategies{}, err
@@ -80,7 +81,8 @@ func switchStrategy(ctx context.Context, s *store.Store, to selection.Strategy, 
 			return now, err
 		}
 		if v := now.Servers[behind]; time.Now().After(deadline) {
-			return now, fmt.Errorf("the server at %s on %s still uses %s: see its log", v.Address, v.Host, v.Strategy)
+			return now, selection.Refusef("the server at %s on %s still uses %s: see its log",
+				"服务器 %s（主机 %s）仍在使用 %s：请查看其日志", v.Address, v.Host, v.Strategy)
 		}
 	}
 }
