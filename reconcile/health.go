@@ -12,8 +12,18 @@ import (
 const (
 	probeEvery    = 2 * time.Second
 	probePatience = 3 * time.Second
-	// One failed probe may be one dropped connection.
-	failuresInAnOutage = 2
+	// One failed probe may be one dropped connection. A second follows
+	// soon, while a suspended command can still be found holding its lock.
+	confirmAfter = 250 * time.Millisecond
+)
+
+// outage is what has been said of the database.
+type outage int
+
+const (
+	noOutage outage = iota
+	unexplainedOutage
+	explainedOutage
 )
 
 // The topics of alerts on the service's health.
@@ -34,7 +44,7 @@ type Health struct {
 	RedisDown func() bool
 	Conflicts func() int64
 
-	failures             int
+	outage               outage
 	lockWaits, conflicts jump
 }
 
@@ -63,22 +73,45 @@ func repeat(ctx context.Context, every time.Duration, work func()) {
 }
 
 func (h *Health) probeDatabase(ctx context.Context) {
+	err := h.checkWritable(ctx)
+	if err != nil && h.outage == noOutage {
+		select {
+		case <-ctx.Done():
+		case <-time.After(confirmAfter):
+			err = h.checkWritable(ctx)
+		}
+	}
 	probe, cancel := context.WithTimeout(ctx, probePatience)
 	defer cancel()
-	err := h.Store.CheckWritable(probe)
 	switch {
 	case ctx.Err() != nil: // this process is stopping, not the database
 	case err == nil:
-		h.failures = 0
+		h.outage = noOutage
 		h.Alerts.Resolve(topicDatabase, say(h.Lang, "The database works again", "数据库已恢复"))
 		if waits, err := h.Store.RowLockWaits(probe); err == nil {
 			h.follow(topicLockWaits, &h.lockWaits, waits, selection.Text{EN: "Row-lock waits", ZH: "行锁等待"})
 		}
-	default:
-		if h.failures++; h.failures == failuresInAnOutage {
-			h.Alerts.Raise(topicDatabase, say(h.Lang,
-				"The database is down or read-only, so nothing can be decided", "数据库不可用或只读，暂时无法处理任何选择"), err.Error())
-		}
+	case h.outage != explainedOutage:
+		h.raiseOutage(probe, err)
+	}
+}
+
+func (h *Health) checkWritable(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, probePatience)
+	defer cancel()
+	return h.Store.CheckWritable(ctx)
+}
+
+// raiseOutage speaks when an outage begins, and again if its cause is found only later.
+func (h *Health) raiseOutage(ctx context.Context, err error) {
+	if cause, found := h.Store.ExplainStall(ctx, err); found {
+		h.outage = explainedOutage
+		h.Alerts.Raise(topicDatabase, say(h.Lang,
+			"The database commits nothing, so nothing can be decided", "数据库无法提交，暂时无法处理任何选择"), cause.In(h.Lang), selection.Explain(err, h.Lang))
+	} else if h.outage == noOutage {
+		h.outage = unexplainedOutage
+		h.Alerts.Raise(topicDatabase, say(h.Lang,
+			"The database is down or read-only, so nothing can be decided", "数据库不可用或只读，暂时无法处理任何选择"), selection.Explain(err, h.Lang))
 	}
 }
 

@@ -81,8 +81,3 @@ func (s *Server) addMetrics() {
 		s.Metrics.Outcomes.WithLabelValues(string(code))
 	}
 }
-
-func (s *Server) ready() bool {
-	_, err := s.writable.within(exact)
-	return err == nil
-}

@@ -75,16 +75,15 @@ type Server struct {
 	view     refresher[view]
 	teachers refresher[teacherList]
 	writable refresher[struct{}]
-	switches int64 // of the strategy, as last followed
+	probed   time.Time // when writable last began to load
+	switches int64     // of the strategy, as last followed
 }
 
 // New returns a server that has read its cohort and is ready to serve.
 func New(ctx context.Context, config Config) (*Server, error) {
 	s := &Server{Config: config, id: strings.ToLower(rand.Text()[:8]), complain: rate.Sometimes{Interval: time.Second}}
 	s.view.load, s.teachers.load = s.loadView, s.loadTeachers
-	s.writable.load = func(ctx context.Context, _ *struct{}) (*struct{}, error) {
-		return &struct{}{}, s.Store.CheckWritable(ctx)
-	}
+	s.writable.load = s.probe
 
 	first, err := s.loadView(ctx, nil)
 	if err != nil {

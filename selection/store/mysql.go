@@ -44,10 +44,10 @@ type mysqlPool struct {
 }
 
 var (
-	// A server that freezes with locks held loses its connection after wait_timeout.
-	decisionPool = mysqlPool{12, 5 * time.Second, "innodb_lock_wait_timeout = 1, lock_wait_timeout = 1, wait_timeout = 5", true, true}
-	updatePool   = mysqlPool{2, 5 * time.Minute, "innodb_lock_wait_timeout = 5, lock_wait_timeout = 60", false, true}
-	readPool     = mysqlPool{8, 5 * time.Minute, "lock_wait_timeout = 5", false, false}
+	decisionPool = mysqlPool{12, 5 * time.Second, "innodb_lock_wait_timeout = 1, lock_wait_timeout = 1", true, true}
+	// A process may freeze while it waits for a lock, so that wait adds to silenceTimeout.
+	updatePool = mysqlPool{2, 5 * time.Minute, "innodb_lock_wait_timeout = 3, lock_wait_timeout = 60", false, true}
+	readPool   = mysqlPool{8, 5 * time.Minute, "lock_wait_timeout = 5", false, false}
 )
 
 const (
@@ -179,10 +179,11 @@ func mysqlTLS(u *url.URL) (*tls.Config, error) {
 func (p mysqlPool) open(config *mysql.Config) *sql.DB {
 	config = config.Clone()
 	config.ReadTimeout, config.WriteTimeout, config.MultiStatements = p.timeout, p.timeout, p.pipelined
+	config.DialFunc = newConnLimit(p.size).dial
 	db := sql.OpenDB(sessionConnector{config, []string{
 		// Gap locks under REPEATABLE READ deadlock concurrent inserters.
 		"SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED",
-		"SET " + commonSettings + ", " + p.session,
+		"SET " + commonSettings + ", " + silenceSettings + ", " + p.session,
 	}, p.writes})
 	db.SetMaxOpenConns(p.size)
 	db.SetMaxIdleConns(p.size)

@@ -62,16 +62,6 @@ func (s *Store) SignOutsAfter(ctx context.Context, seen int64) ([]auth.SessionID
 	return column[auth.SessionID](s.on(ctx, s.reads), "SELECT session_id FROM sign_out WHERE seq > ?", seen)
 }
 
-// CheckWritable fails while the database is away or read-only.
-func (s *Store) CheckWritable(ctx context.Context) error {
-	if !s.mysql {
-		return s.View(ctx, func(*Tx) error { return nil })
-	}
-	// It takes no lock, so that a long step of the office's does not look like an outage.
-	_, err := s.on(ctx, s.decisions).exec("UPDATE teacher SET version = version WHERE id = ''")
-	return err
-}
-
 // RowLockWaits is how often any transaction on the MySQL server has waited for a row. It is 0 on SQLite.
 func (s *Store) RowLockWaits(ctx context.Context) (waits int64, err error) {
 	if !s.mysql {

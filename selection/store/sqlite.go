@@ -63,6 +63,7 @@ func connectSQLite(ctx context.Context, path string, create bool) (*Store, error
 		return nil, fmt.Errorf("open %s: %w", path, err)
 	}
 	writer.SetMaxOpenConns(1)
+	addSQLiteWriter(writer)
 	readers.SetMaxOpenConns(sqliteReaders)
 	readers.SetMaxIdleConns(sqliteReaders)
 	s := &Store{dialect: sqliteDialect, decisions: writer, updates: writer, reads: readers, name: path, file: &openedFile{absolute, info}}

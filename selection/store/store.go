@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync/atomic"
 
 	"github.com/duoselect/duoselect/selection"
 )
@@ -20,6 +21,7 @@ type Store struct {
 	decisions, updates, reads *sql.DB
 	name                      string
 	file                      *openedFile // nil on MySQL
+	lastFullDisk              atomic.Pointer[failedWrite]
 }
 
 // dialect is all that differs between the databases.
@@ -108,7 +110,7 @@ func (s *Store) IsMySQL() bool { return s.mysql }
 // Close closes the database.
 func (s *Store) Close() error {
 	// The writer goes last, so that it can fold SQLite's log into the file.
-	if err := errors.Join(s.reads.Close(), s.updates.Close(), s.decisions.Close()); err != nil {
+	if err := errors.Join(s.reads.Close(), closeWriter(s.updates), s.decisions.Close()); err != nil {
 		return fmt.Errorf("close %s: %w", s.name, err)
 	}
 	return nil

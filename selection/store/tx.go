@@ -35,7 +35,8 @@ type Tx struct {
 	*dialect
 	ctx      context.Context
 	db       querier
-	pipeline *pipeline // nil but in a decision on MySQL
+	pipeline *pipeline  // nil but in a decision on MySQL
+	alive    *keepAlive // nil but in any other transaction on MySQL
 	// Lock clauses for the cohort, and for the rows of a decision.
 	cohortLock, rowLock string
 }
@@ -90,17 +91,25 @@ type beginner interface {
 	BeginTx(ctx context.Context, options *sql.TxOptions) (*sql.Tx, error)
 }
 
-func (s *Store) transact(ctx context.Context, db beginner, options *sql.TxOptions, run func(*Tx) error) error {
+func (s *Store) transact(ctx context.Context, db beginner, options *sql.TxOptions, run func(*Tx) error) (err error) {
 	if err := s.file.check(); err != nil {
 		return err
 	}
+	defer func() {
+		s.noteFullDisk(err)
+		err = s.explainReadOnly(ctx, err)
+	}()
 	sqlTx, err := db.BeginTx(ctx, options)
 	if err != nil {
 		return fmt.Errorf("begin a transaction in %s: %w", s.name, err)
 	}
 	// A lock wait undoes only its statement, so the rest is always rolled back.
 	defer sqlTx.Rollback()
-	if err := run(s.on(ctx, sqlTx)); err != nil {
+	tx := s.on(ctx, sqlTx)
+	if s.mysql {
+		tx.alive = startKeepAlive(ctx, sqlTx)
+	}
+	if err := tx.alive.during(func() error { return run(tx) }); err != nil {
 		return err
 	}
 	if err := sqlTx.Commit(); err != nil {
@@ -132,6 +141,8 @@ func (s *Store) Contended(err error) bool {
 func (s *Store) BadData(err error) bool { return errors.Is(err, errDamagedRow) || s.badData(err) }
 
 func (tx *Tx) exec(query string, args ...any) (rows int64, err error) {
+	tx.alive.beginStatement()
+	defer tx.alive.endStatement()
 	result, err := tx.db.ExecContext(tx.ctx, query, args...)
 	if err != nil {
 		return 0, err
@@ -139,12 +150,25 @@ func (tx *Tx) exec(query string, args ...any) (rows int64, err error) {
 	return result.RowsAffected()
 }
 
-func (tx *Tx) queryRow(query string, args ...any) *sql.Row {
-	return tx.db.QueryRowContext(tx.ctx, query, args...)
+// oneRow is a query that runs when its row is scanned.
+type oneRow struct {
+	tx    *Tx
+	query string
+	args  []any
 }
 
-// each calls scan on every row of a query.
+func (tx *Tx) queryRow(query string, args ...any) oneRow { return oneRow{tx, query, args} }
+
+func (r oneRow) Scan(dest ...any) error {
+	r.tx.alive.beginStatement()
+	defer r.tx.alive.endStatement()
+	return r.tx.db.QueryRowContext(r.tx.ctx, r.query, r.args...).Scan(dest...)
+}
+
+// each calls scan on every row of a query. scan must not wait, since MySQL hears nothing meanwhile.
 func (tx *Tx) each(query string, args []any, scan func(*sql.Rows) error) (err error) {
+	tx.alive.beginStatement()
+	defer tx.alive.endStatement()
 	rows, err := tx.db.QueryContext(tx.ctx, query, args...)
 	if err != nil {
 		return err

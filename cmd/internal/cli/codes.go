@@ -13,6 +13,7 @@ import (
 	"github.com/duoselect/duoselect/seeds/sheet"
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
+	"github.com/duoselect/duoselect/selection/store"
 )
 
 type codesOptions struct {
@@ -101,7 +102,7 @@ func issueCodesTo(ctx context.Context, o *office.Office, request office.CodeRequ
 	switch {
 	case err == nil:
 		return plan, nil
-	case saved:
+	case saved && !errors.Is(err, store.ErrSuspended):
 		return plan, selection.Refusef("%v\nThe codes in %s may or may not have taken effect: try one, and if it fails run this again with another file.",
 			"%v\n无法确定 %s 中的访问码是否已生效：请试用其中一个，若不能登录，请换一个文件名重新执行。", err, path)
 	}

@@ -37,6 +37,7 @@ func Main() int {
 	defer stop()
 	// The first signal asks for an orderly end. A second one quits at once.
 	context.AfterFunc(ctx, stop)
+	deferSuspension()
 	return Run(ctx, Process{os.Args[1:], os.Getenv, os.Stdin, os.Stdout, os.Stderr})
 }
 

@@ -1,0 +1,6 @@
+//go:build !unix
+
+package cli
+
+// deferSuspension does nothing where no key suspends a program.
+func deferSuspension() {}

@@ -1,0 +1,45 @@
+package store
+
+import (
+	"context"
+	"time"
+)
+
+// A probe is smaller than a decision, and may still fit on a disk that has just refused one.
+const fullDiskMemory = 5 * time.Second
+
+// failedWrite is a write that found the disk full.
+type failedWrite struct {
+	err error
+	at  time.Time
+}
+
+// CheckWritable commits one row, under the locks that every decision needs. It fails while
+// nothing can be decided: the database is away, read-only, full, locked, or waits for a replica.
+func (s *Store) CheckWritable(ctx context.Context) error {
+	// The row is a lease that nobody holds. Its time changes, or no commit would reach the log.
+	probe := "REPLACE INTO lease (name, holder, expires) SELECT 'probe', '', ? FROM " + cohortJoin + s.shareLock
+	write := func(tx *Tx) error {
+		_, err := tx.exec(probe, micros(time.Now()))
+		return err
+	}
+	if !s.mysql {
+		if full := s.lastFullDisk.Load(); full != nil && time.Since(full.at) < fullDiskMemory {
+			return full.err
+		}
+		return s.transact(ctx, s.decisions, nil, write)
+	}
+	// Each statement commits by itself, so a server that freezes here holds nothing.
+	tx := s.on(ctx, s.decisions)
+	_, err := tx.exec("SELECT 1 FROM student, teacher, choose_record, journal, outbox WHERE FALSE FOR UPDATE")
+	if err == nil {
+		err = write(tx)
+	}
+	return s.explainReadOnly(ctx, err)
+}
+
+func (s *Store) noteFullDisk(err error) {
+	if sqliteDiskFull(err) {
+		s.lastFullDisk.Store(&failedWrite{err, time.Now()})
+	}
+}
