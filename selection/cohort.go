@@ -109,7 +109,7 @@ func (r Round) HidesResults() bool { return r.Mode == Ranked && r.Running() }
 // RemainShown is the teacher's free seats as students may know them.
 func (r Round) RemainShown(t Teacher) int {
 	if r.HidesResults() {
-		return t.Capacity - t.OpeningHeld
+		return max(t.Capacity-t.OpeningHeld, 0) // the office may since have unassigned and lowered the capacity
 	}
 	return t.Remain
 }

@@ -23,10 +23,13 @@ func (j judge) unassign(r Record) (Record, Code) {
 	}
 	// A list filed in this round stays on file: as it was before the deadline,
 	// and after it for placement alone to use.
-	if j.Round.Phase(j.now) != PhaseClosed {
-		return j.move(r, r.Choices[0], "", overrule, ask)
+	if j.Round.Phase(j.now) == PhaseClosed {
+		return j.move(r, "", "", overrule, ask)
 	}
-	return j.move(r, "", "", overrule, ask)
+	if first := r.choiceAfter(0); first != "" {
+		return j.move(r, first, "", overrule, ask)
+	}
+	return j.clear(r)
 }
 
 func (j judge) clear(r Record) (Record, Code) { return j.move(r, "", "", overrule) }

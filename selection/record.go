@@ -34,7 +34,12 @@ type Record struct {
 	// already held leaves them, so for a seat they say when it was taken.
 	Round int64
 	Since time.Time
-	Major string // from the roster; not stored with the record
+
+	// The rest comes from the rosters, and is not stored with the record.
+	Major string
+	// Departed is the choices whose teachers were removed. Past the deadline they stay on
+	// the list, because editing only the lists of those still waiting would tell them so.
+	Departed []TeacherID
 }
 
 // Seat is the teacher whose seat the student holds, if any.
@@ -78,10 +83,30 @@ func (r Record) ShownToStudent(round Round, now time.Time) Record {
 	return shown
 }
 
+// MarkDeparted sets Departed from the teachers who were removed.
+func (r *Record) MarkDeparted(removed map[TeacherID]bool) {
+	r.Departed = nil
+	for _, id := range r.Choices {
+		if removed[id] {
+			r.Departed = append(r.Departed, id)
+		}
+	}
+}
+
 // nextChoice is the choice after the one that the student waits with.
 func (r Record) nextChoice() TeacherID {
-	if rank := r.Rank(r.Teacher); rank > 0 && rank < len(r.Choices) {
-		return r.Choices[rank]
+	if rank := r.Rank(r.Teacher); rank > 0 {
+		return r.choiceAfter(rank)
+	}
+	return ""
+}
+
+// choiceAfter is the best choice below rank whose teacher is still in the cohort, if any.
+func (r Record) choiceAfter(rank int) TeacherID {
+	for _, id := range r.Choices[rank:] {
+		if !slices.Contains(r.Departed, id) {
+			return id
+		}
 	}
 	return ""
 }

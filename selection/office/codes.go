@@ -25,6 +25,7 @@ type CodeRequest struct {
 type AccessCode struct {
 	selection.Actor
 	Name, Code string
+	replaces   bool // an earlier code
 }
 
 // CodePlan counts the codes that a request issues.
@@ -62,11 +63,18 @@ func (o *Office) IssueCodes(ctx context.Context, request CodeRequest, previewed 
 			return err
 		}
 		accounts := make([]store.Account, len(codes))
+		var notes []*selection.Command
 		for i := range codes {
+			if codes[i].replaces {
+				notes = append(notes, o.noteOn(codes[i].Role, codes[i].ID, selection.ReplaceCode, ""))
+			}
 			accounts[i].Actor = codes[i].Actor
 			codes[i].Code, accounts[i].Credential = auth.NewCode()
 		}
 		if err := tx.SaveAccounts(accounts); err != nil {
+			return err
+		}
+		if err := tx.PutOnRecord(notes...); err != nil {
 			return err
 		}
 		return keep(codes)
@@ -104,9 +112,10 @@ func planCodes(tx *store.Tx, request CodeRequest) (plan CodePlan, people []Acces
 		people = slices.DeleteFunc(people, func(p AccessCode) bool { return hasCode[p.Actor] })
 	}
 	counts := map[selection.Role]*int{selection.RoleStudent: &plan.Students, selection.RoleTeacher: &plan.Teachers, selection.RoleOffice: &plan.Office}
-	for _, p := range people {
+	for i, p := range people {
 		*counts[p.Role]++
 		if hasCode[p.Actor] {
+			people[i].replaces = true
 			plan.Replaced++
 		}
 	}

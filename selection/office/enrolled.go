@@ -26,6 +26,15 @@ func loadEnrolled(tx *store.Tx) (e enrolled, err error) {
 		return e, err
 	}
 	records, err := tx.Records()
+	removed := map[selection.TeacherID]bool{}
+	for _, teacher := range teachers {
+		if teacher.Removed {
+			removed[teacher.ID] = true
+		}
+	}
+	for i := range records {
+		records[i].MarkDeparted(removed)
+	}
 	e.teachers = keyed(teachers, func(t selection.Teacher) selection.TeacherID { return t.ID })
 	e.students = keyed(students, func(s selection.Student) selection.StudentID { return s.ID })
 	e.records = keyed(records, func(r selection.Record) selection.StudentID { return r.Student })

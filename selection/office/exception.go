@@ -53,12 +53,16 @@ func (u Unassign) plan(d *draft) error {
 	if err != nil {
 		return err
 	}
-	if _, err := d.except(selection.Unassign, u.Reason, student, Person{}, 0); err != nil {
+	facts, err := d.except(selection.Unassign, u.Reason, student, Person{}, 0)
+	if err != nil {
 		return err
 	}
 	move := d.Moves[0]
 	if move.State == selection.Selecting {
 		d.detail("The student's list stays on file.", "该生的志愿仍然保留。")
+		if d.round.Phase(d.clock.Now) != selection.PhaseClosed {
+			d.dropDeparted(*facts.Records[selection.StudentID(student.ID)])
+		}
 	}
 	d.Question = selection.Textf("Take back the seat of %s with %s?", "撤销 %s 在 %s 名下的名额？", student.Label(), move.From.Label())
 	d.Done = selection.Textf("Took back the seat of %s with %s.", "已撤销 %s 在 %s 名下的名额。", student.Label(), move.From.Label())

@@ -113,7 +113,7 @@ func (h *History) readStudent(tx *store.Tx, n *narrator) error {
 // published, and for good if it is cancelled.
 func shownToStudent(e selection.Entry, round selection.Round) bool {
 	switch {
-	case e.Actor == selection.RoleStudent:
+	case e.Actor == selection.RoleStudent || e.Action.Amends():
 		return true
 	case e.Code != selection.OK:
 		return false

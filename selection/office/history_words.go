@@ -123,6 +123,9 @@ var placedHow = map[selection.Source]selection.Text{
 }
 
 func (n *narrator) words(e selection.Entry) selection.Text {
+	if e.Action.Amends() {
+		return n.amendmentWords(e)
+	}
 	wording, known := wordings[deed{e.Actor, e.Action}]
 	text := wording.done
 	switch {

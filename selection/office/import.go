@@ -118,16 +118,12 @@ func (o *Office) writeMerge(tx *store.Tx, merge rosterMerge) error {
 	if err := tx.UpdateStudents(merge.changedStudents); err != nil {
 		return err
 	}
-	var commands []*selection.Command
+	var notes, commands []*selection.Command
 	for _, person := range merge.restored {
-		note := o.command(selection.Note)
-		note.Reason = fmt.Sprintf("an import brought back the %s %s", person.Role, person.ID)
-		if person.Role == selection.RoleTeacher {
-			note.Teacher = selection.TeacherID(person.ID)
-		} else {
-			note.Students = []selection.StudentID{selection.StudentID(person.ID)}
-		}
-		commands = append(commands, note)
+		notes = append(notes, o.noteOn(person.Role, person.ID, selection.Note, fmt.Sprintf("an import brought back the %s %s", person.Role, person.ID)))
+	}
+	if err := tx.PutOnRecord(append(notes, o.amendments(merge.Changes)...)...); err != nil {
+		return err
 	}
 	for _, teacher := range merge.resized {
 		resize := o.command(selection.ImportCapacity)

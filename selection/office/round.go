@@ -135,6 +135,9 @@ func (e EditRound) plan(d *draft) error {
 	switch was, is := before.Phase(d.clock.Now), d.round.Phase(d.clock.Now); {
 	case was == selection.PhaseClosed && is != was:
 		d.warn("the round was closed, and students will be able to choose again", "本轮原已截止，学生将可以再次选择")
+		if err := d.reopenLists(); err != nil {
+			return err
+		}
 	case was == selection.PhaseOpen && is == selection.PhaseUpcoming:
 		d.warn("the round was open, and is paused until its new opening; what was chosen stays", "本轮原已开始，将暂停至新的开始时间；已做的选择保留")
 	}

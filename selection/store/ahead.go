@@ -68,7 +68,7 @@ func (tx *Tx) loadForecast(commands []*selection.Command, expected Seats) (*sele
 	if err := tx.loadStudents(ledger, students, commands, tx.readTeachers(ledger, unknown, "")...); err != nil {
 		return nil, err
 	}
-	return ledger, tx.loadMajors(ledger, students)
+	return ledger, tx.loadFromRosters(ledger, students, commands)
 }
 
 func seatsOf(ledger *selection.Ledger) Seats {

@@ -15,7 +15,7 @@ func (tx *Tx) load(commands []*selection.Command) (*selection.Ledger, error) {
 		if err := tx.loadStudents(ledger, students, commands, tx.readTeachers(ledger, teachers, tx.rowLock)...); err != nil {
 			return nil, err
 		}
-		return ledger, tx.loadMajors(ledger, students)
+		return ledger, tx.loadFromRosters(ledger, students, commands)
 	}
 	if err := tx.loadStudents(ledger, students, commands); err != nil {
 		return nil, err
@@ -27,7 +27,7 @@ func (tx *Tx) load(commands []*selection.Command) (*selection.Ledger, error) {
 	if err := tx.loadCounted(ledger, teachers); err != nil {
 		return nil, err
 	}
-	return ledger, tx.loadMajors(ledger, students)
+	return ledger, tx.loadFromRosters(ledger, students, commands)
 }
 
 func studentsNamed(commands []*selection.Command) []any {

@@ -1,0 +1,73 @@
+package office_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/office"
+)
+
+func (f *faculty) imports(teachers, students string) {
+	f.t.Helper()
+	if _, err := f.Import(f.t.Context(), rosterOf(teachers, students), false, ""); err != nil {
+		f.t.Fatal(err)
+	}
+}
+
+func (f *faculty) neverSays(text string, parts ...string) {
+	f.t.Helper()
+	for _, part := range parts {
+		if strings.Contains(text, part) {
+			f.t.Errorf("want no %q in:\n%s", part, text)
+		}
+	}
+}
+
+func TestChangedGradesAndMajorsAreInTheHistory(t *testing.T) {
+	withFaculty(t, selection.Ranked, func(f *faculty) {
+		f.files("2", selection.OK, "A")
+		f.do(office.CloseRound{})
+		for range 2 {
+			f.imports("id,name,capacity,majors\nC,Cy,3,\n", "id,name,major,gpa\n1,Una,maths,3.9\n2,Duo,\"a → \"\"b\"\"\",3.95\n5,Pen,maths,2\n")
+		}
+		f.says(f.historyOf("2"), "filed a list", `major of Duo (2): maths → a → "b".`, "grade average of Duo (2): 3.5 → 3.95.")
+		f.says(f.historyOf("5"), "never chose", "grade average of Pen (5): none → 2.")
+		f.says(f.historyOf("C"), "majors of Cy (C): law → any.")
+		f.neverSays(f.historyOf("1"), "changed")
+		if n := strings.Count(f.historyOf("2"), "changed"); n != 2 {
+			f.t.Errorf("two changes left %d lines", n)
+		}
+		f.says(f.seenBy("2"), "major of Duo (2): maths →", "grade average of Duo (2).")
+		f.neverSays(f.seenBy("2"), "3.5", "3.95")
+		f.wantSeats("2?A")
+		f.wantCleanAudit()
+	})
+}
+
+func TestAReplacedCodeIsInTheHistoryButNeverItsText(t *testing.T) {
+	withFaculty(t, selection.Ranked, func(f *faculty) {
+		var secrets []string
+		keep := func(codes []office.AccessCode) error {
+			for _, code := range codes {
+				secrets = append(secrets, code.Code)
+			}
+			return nil
+		}
+		f.do(office.CloseRound{})
+		for _, request := range []office.CodeRequest{{}, {Reissue: []string{"1", "A", "office"}}} {
+			if _, err := f.IssueCodes(f.t.Context(), request, "", keep); err != nil {
+				f.t.Fatal(err)
+			}
+		}
+		lost := func([]office.AccessCode) error { return office.ErrChanged }
+		if _, err := f.IssueCodes(f.t.Context(), office.CodeRequest{ReissueAll: true}, "", lost); err == nil {
+			f.t.Fatal("codes that nobody kept were issued")
+		}
+		f.says(f.seenBy("1"), "replaced the access code of Una (1)")
+		f.says(f.historyOf("A"), "replaced the access code of Ada (A)")
+		f.neverSays(f.historyOf("2"), "access code")
+		f.neverSays(f.historyOf("1")+f.historyOf("A"), secrets...)
+		f.wantCleanAudit()
+	})
+}

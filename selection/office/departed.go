@@ -1,0 +1,30 @@
+package office
+
+import "github.com/duoselect/duoselect/selection"
+
+// dropDeparted takes removed teachers off a list that its student can edit again. A list that
+// names one is refused, so the student could otherwise neither reorder it nor add to it.
+func (d *draft) dropDeparted(record selection.Record) {
+	for _, teacher := range record.Departed {
+		d.command(selection.Withdraw, "", record.Student).Teacher = teacher
+	}
+}
+
+// reopenLists readies the lists of a round that was closed for their students.
+func (d *draft) reopenLists() error {
+	people, err := loadEnrolled(d.tx)
+	if err != nil {
+		return err
+	}
+	lists := 0
+	for _, id := range people.studentIDs() {
+		if record := people.records[id]; record.State == selection.Selecting && len(record.Departed) > 0 {
+			d.dropDeparted(record)
+			lists++
+		}
+	}
+	if lists > 0 {
+		d.warn("teachers who were removed come off the lists of %s", "已移除的导师将从 %s的志愿中删去", studentCount(lists))
+	}
+	return nil
+}
