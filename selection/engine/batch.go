@@ -34,6 +34,13 @@ func newTurn(before *turn) *turn {
 	return t
 }
 
+// endedTurn is what the first turn follows.
+func endedTurn() *turn {
+	t := newTurn(nil)
+	t.end()
+	return t
+}
+
 func (t *turn) Expected() store.Seats { return t.before.seats }
 
 // Decided takes over the forecast of the batch before, which is done with it.

@@ -6,8 +6,7 @@ import "github.com/duoselect/duoselect/selection/internal/panics"
 // There is no timer: a lone request goes at once, and a crowd makes a batch
 // while the one before it commits.
 func (e *Engine) dispatch() {
-	last := newTurn(nil)
-	last.end()
+	last := endedTurn()
 	for {
 		select {
 		case <-e.closing:
