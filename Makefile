@@ -12,7 +12,7 @@ SERVICES  ?= local
 VERSION   ?= $(shell git describe --tags --match 'v*' --always --dirty)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 
-.PHONY: build demo test lint e2e bench dist clean
+.PHONY: build demo test race lint e2e bench dist clean
 
 build:
 	CGO_ENABLED=0 go build -o '$(DUOSELECT)' ./cmd/duoselect
@@ -25,6 +25,17 @@ test: build
 	@DUOSELECT_TEST_BINARY='$(DUOSELECT)' DUOSELECT_TEST_SKIP_LOG='$(SKIP_LOG)' \
 		go test -count=1 $(TESTFLAGS) $(PACKAGES); status=$$?; \
 		sort '$(SKIP_LOG)' | awk -f .ci/skips.awk; exit $$status
+
+# The server's tests run the program, so it is built with the detector too. It
+# writes each race to a file, since a test may kill it or not read its log.
+race: RACE = $(CURDIR)/bin/race
+race: export CGO_ENABLED = 1
+race:
+	rm -rf '$(RACE)'
+	go build -race -o '$(RACE)/duoselect' ./cmd/duoselect
+	@DUOSELECT_TEST_BINARY='$(RACE)/duoselect' GORACE='log_path="$(RACE)/report" atexit_sleep_ms=0' \
+		go test -race -count=1 $(TESTFLAGS) ./selection/engine ./selection/guard ./selection/server; status=$$?; \
+		if cat '$(RACE)'/report.* 2>/dev/null; then exit 1; fi; exit $$status
 
 lint:
 	@unformatted=$$(gofmt -l .) && test -z "$$unformatted" || { echo "Run gofmt -w on: $$unformatted"; exit 1; }

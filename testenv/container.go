@@ -95,16 +95,17 @@ func (c *container) start(ctx context.Context) error {
 	}
 	// Only the pull may be interrupted. The engine finishes creating a
 	// container even when its caller has gone, and remove could then miss it.
-	if err := c.pullIfMissing(ctx); err != nil {
-		return fmt.Errorf("get the image %s (name another with --mysql-image or --redis-image): %w", c.image, err)
+	image := mirrored(c.image)
+	if err := c.pullIfMissing(ctx, image); err != nil {
+		return fmt.Errorf("get the image %s (name another with --mysql-image or --redis-image, or a mirror with TESTCONTAINERS_HUB_IMAGE_NAME_PREFIX): %w", image, err)
 	}
 	c.created = true
 	_, err := testcontainers.Run(context.WithoutCancel(ctx), c.image, c.options...)
 	return err
 }
 
-func (c *container) pullIfMissing(ctx context.Context) error {
-	if _, err := c.engine.ImageInspect(ctx, c.image); !cerrdefs.IsNotFound(err) {
+func (c *container) pullIfMissing(ctx context.Context, image string) error {
+	if _, err := c.engine.ImageInspect(ctx, image); !cerrdefs.IsNotFound(err) {
 		return err
 	}
 	provider, err := testcontainers.NewDockerProvider()
@@ -112,7 +113,7 @@ func (c *container) pullIfMissing(ctx context.Context) error {
 		return err
 	}
 	defer provider.Close()
-	return provider.PullImage(ctx, c.image)
+	return provider.PullImage(ctx, image)
 }
 
 func (c *container) kill(ctx context.Context) error {

@@ -17,6 +17,7 @@ import (
 )
 
 func TestExamplesServeARound(t *testing.T) {
+	t.Parallel()
 	s := newSite(t)
 	s.run("duoselect_admin", "seed", "--teachers", "12", "--students", "200", "--capacity", "10")
 	s.run("duoselect", "codes", "--out", s.path("codes.csv"))
@@ -28,7 +29,7 @@ func TestExamplesServeARound(t *testing.T) {
 	}
 
 	storm("rush", "duplicates")
-	metrics := scrape(t, second.metrics)
+	metrics := get(t, "http://"+second.metrics+"/metrics")
 	if !strings.Contains(metrics, "duoselect_redis_fallback 0") || strings.Contains(s.read(second.log), "Redis failed") {
 		t.Errorf("the server could not use Redis:\n%s", s.read(second.log))
 	}
@@ -76,9 +77,9 @@ func matches(pattern, text string) (found []string) {
 	return slices.Compact(found)
 }
 
-func scrape(t *testing.T, addr string) string {
+func get(t *testing.T, url string) string {
 	t.Helper()
-	response, err := http.Get("http://" + addr + "/metrics")
+	response, err := http.Get(url)
 	must.Succeed(t, err)
 	defer response.Body.Close()
 	body, err := io.ReadAll(response.Body)

@@ -7,6 +7,12 @@ global:
 rule_files:
   - alerts.yml
 
+# Without this the rules fire, and nobody is told.
+alerting:
+  alertmanagers:
+    - static_configs:
+        - targets: ["127.0.0.1:9093"]
+
 scrape_configs:
   - job_name: duoselect
     static_configs:

@@ -39,9 +39,7 @@ func newSite(t *testing.T) *site {
 		need.Program(t, program)
 	}
 	s := &site{t: t, dir: t.TempDir(), password: rand.Text()}
-	cert, key := s.path("site.pem"), s.path("site.key")
-	s.succeed(exec.CommandContext(t.Context(), "openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-days", "1",
-		"-subj", "/CN=duoselect", "-addext", "subjectAltName=IP:127.0.0.1", "-out", cert, "-keyout", key))
+	cert, key := s.makeCertificate()
 
 	s.redis = s.freeAddr()
 	_, tlsPort, _ := net.SplitHostPort(s.redis)
@@ -56,6 +54,13 @@ func newSite(t *testing.T) *site {
 	s.mysql = env.MySQL.Addr()
 	s.grant(env.MySQL)
 	return s
+}
+
+func (s *site) makeCertificate() (cert, key string) {
+	cert, key = s.path("site.pem"), s.path("site.key")
+	s.succeed(exec.CommandContext(s.t.Context(), "openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-days", "1",
+		"-subj", "/CN=duoselect", "-addext", "subjectAltName=IP:127.0.0.1", "-out", cert, "-keyout", key))
+	return cert, key
 }
 
 func (s *site) grant(server *testenv.MySQL) {

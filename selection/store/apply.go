@@ -52,7 +52,7 @@ func (s *Store) Decide(ctx context.Context, access Access, decide func(*Tx) erro
 		tx.rowLock = s.updateLock
 	}
 	if err := tx.pipelined(conn, decide); err != nil {
-		return fmt.Errorf("decide in %s: %w", s.name, err)
+		return fmt.Errorf("decide in %s: %w", s.name, s.explainReadOnly(ctx, err))
 	}
 	return nil
 }

@@ -20,19 +20,19 @@ func (s *Store) TakeLease(ctx context.Context, l Lease, now, expires time.Time) 
 	rows, err := tx.exec("UPDATE lease SET holder = ?, expires = ? WHERE name = ? AND (holder = ? OR expires <= ?)",
 		l.Holder, micros(expires), l.Name, l.Holder, micros(now))
 	if err != nil || rows > 0 {
-		return rows > 0, err
+		return rows > 0, s.explainReadOnly(ctx, err)
 	}
 	_, err = tx.exec("INSERT INTO lease (name, holder, expires) VALUES (?, ?, ?)", l.Name, l.Holder, micros(expires))
 	if s.duplicate(err) {
 		return false, nil
 	}
-	return err == nil, err
+	return err == nil, s.explainReadOnly(ctx, err)
 }
 
 // ReleaseLease lets another take over at once.
 func (s *Store) ReleaseLease(ctx context.Context, l Lease) error {
 	_, err := s.on(ctx, s.updates).exec("UPDATE lease SET expires = 0 WHERE name = ? AND holder = ?", l.Name, l.Holder)
-	return err
+	return s.explainReadOnly(ctx, err)
 }
 
 // LeaseHolder is empty if nobody holds the lease at now.

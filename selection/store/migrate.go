@@ -100,7 +100,7 @@ func (tx *Tx) runMigration(from int) error {
 
 // withSchemaLock keeps other processes from changing the schema meanwhile.
 // MySQL commits DDL by itself, so there it takes a named lock, not a transaction.
-func (s *Store) withSchemaLock(ctx context.Context, change func(*Tx) error) (err error) {
+func (s *Store) withSchemaLock(ctx context.Context, change func(*Tx) error) error {
 	if !s.mysql {
 		return s.transact(ctx, s.updates, nil, change)
 	}
@@ -108,7 +108,7 @@ func (s *Store) withSchemaLock(ctx context.Context, change func(*Tx) error) (err
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, conn.Close()) }()
+	defer conn.Close()
 	const name = "LEFT(CONCAT('duoselect.', DATABASE()), 64)"
 	var locked sql.NullBool
 	if err := conn.QueryRowContext(ctx, "SELECT GET_LOCK("+name+", 60)").Scan(&locked); err != nil {
@@ -119,5 +119,5 @@ func (s *Store) withSchemaLock(ctx context.Context, change func(*Tx) error) (err
 	}
 	err = change(s.on(ctx, conn))
 	_, releaseErr := conn.ExecContext(context.WithoutCancel(ctx), "DO RELEASE_LOCK("+name+")")
-	return errors.Join(err, releaseErr)
+	return s.explainReadOnly(ctx, errors.Join(err, releaseErr))
 }

@@ -46,7 +46,7 @@ func (c sessionConnector) Connect(ctx context.Context) (driver.Conn, error) {
 		return nil, err
 	}
 	if err := c.setUp(ctx, conn); err != nil {
-		return nil, errors.Join(err, conn.Close())
+		return nil, unusableError{errors.Join(err, conn.Close())}
 	}
 	return conn, nil
 }

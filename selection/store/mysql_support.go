@@ -81,6 +81,6 @@ func (s *Store) explainReadOnly(ctx context.Context, err error) error {
 	if len(settings) == 0 {
 		return err
 	}
-	return selection.Refusef("%s is read-only (%s): point --db at the primary, or make this server writable",
-		"%s 处于只读状态（%s）：请用 --db 指定主库，或解除该数据库的只读设置", s.name, strings.Join(settings, ", "))
+	return unusableError{selection.Refusef("%s is read-only (%s): point --db at the primary, or make this server writable",
+		"%s 处于只读状态（%s）：请用 --db 指定主库，或解除该数据库的只读设置", s.name, strings.Join(settings, ", "))}
 }

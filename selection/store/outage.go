@@ -9,10 +9,16 @@ import (
 	"github.com/go-sql-driver/mysql"
 )
 
+// unusableError is a server that is reached, but on which nobody can write.
+type unusableError struct{ error }
+
+func (e unusableError) Unwrap() error { return e.error }
+
 // Unreachable reports whether err says that the database or its cohort is away,
 // so that it cannot be the fault of any one command.
 func Unreachable(err error) bool {
 	_, network := errors.AsType[net.Error](err)
-	return network || errors.Is(err, driver.ErrBadConn) || errors.Is(err, mysql.ErrInvalidConn) ||
+	_, unusable := errors.AsType[unusableError](err)
+	return network || unusable || errors.Is(err, driver.ErrBadConn) || errors.Is(err, mysql.ErrInvalidConn) ||
 		errors.Is(err, context.DeadlineExceeded) || errors.Is(err, ErrNoCohort)
 }

@@ -26,7 +26,7 @@ func (s *Store) TakeOutbox(ctx context.Context, limit int) ([][]selection.Teache
 		return nil, err
 	}
 	_, err = s.on(ctx, s.updates).exec("DELETE FROM outbox WHERE id IN ("+placeholders(len(ids))+")", ids...)
-	return messages, err
+	return messages, s.explainReadOnly(ctx, err)
 }
 
 // OutboxBacklog counts the unhandled messages and dates the oldest.

@@ -3,6 +3,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -79,7 +80,7 @@ func (s *Store) requireCohort(ctx context.Context) error {
 	case err != nil:
 		return err
 	case version == 0:
-		return noCohort(s.name)
+		return cmp.Or(s.CheckSupported(ctx), noCohort(s.name))
 	case version < len(migrations):
 		if err := s.migrate(ctx); err != nil {
 			return err

@@ -90,6 +90,9 @@ func (o *serveOptions) run(ctx context.Context, a *app) error {
 
 	log := slog.New(slog.NewJSONHandler(a.Stderr, &slog.HandlerOptions{Level: o.logLevel}))
 	return a.withStore(ctx, func(s *store.Store) (err error) {
+		if err := s.CheckSupported(ctx); err != nil {
+			return err
+		}
 		parts := &service{store: s, office: newOffice(s), metrics: metrics.New(), log: log}
 		if a.redis != "" {
 			if parts.redis, err = guard.OpenRedis(a.redis, log); err != nil {

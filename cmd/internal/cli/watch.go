@@ -82,6 +82,9 @@ func (o *watchOptions) runAlone(ctx context.Context, a *app) error {
 		return err
 	}
 	return a.withStore(ctx, func(db *store.Store) error {
+		if err := db.CheckSupported(ctx); err != nil {
+			return err
+		}
 		log := slog.New(slog.NewTextHandler(a.Stderr, nil))
 		log.Info("started; the process that holds the lease does the work", "db", db.String(), "webhook", o.webhook != nil)
 		o.run(ctx, a, log, "reconcile --watch", reconcile.Health{Store: db})
