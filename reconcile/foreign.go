@@ -71,6 +71,7 @@ func AuditExports(read tabular.Reader, exports Exports) (Report, error) {
 	report := Audit(r.Snapshot)
 	report.Findings = slices.DeleteFunc(report.Findings, r.lacksColumnsFor)
 	report.Unchecked, report.Incomplete = coverage(exports.Teachers, teachers.Rows, selections.Rows)
+	report.Incomplete = cmp.Or(report.Incomplete, overlookedSelections(read, exports.Selections, teachers, selections))
 	for _, note := range slices.Concat(teachers.Notes, selections.Notes) {
 		report.Warnings = append(report.Warnings, Warning{"unread", selection.InBoth(note.In)})
 	}

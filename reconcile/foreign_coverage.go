@@ -70,5 +70,32 @@ func firstSheetWithout(rows []tabular.Row, fields ...string) (*tabular.Layout, b
 }
 
 func nameOfSheet(sheet *tabular.Layout) selection.Text {
-	return selection.InBoth(tabular.Place{File: sheet.File, Sheet: sheet.Sheet}.In)
+	return selection.InBoth(placeOf(sheet).In)
+}
+
+// overlookedSelections names a sheet that was left unread although it has the
+// columns of one that was read, all but the student's ID. It may hold seats.
+func overlookedSelections(read tabular.Reader, file tabular.File, teachers, selections tabular.Table) (incomplete selection.Text) {
+	if len(selections.Notes) == 0 {
+		return incomplete
+	}
+	wasRead := map[tabular.Place]bool{}
+	for _, row := range slices.Concat(teachers.Rows, selections.Rows) {
+		wasRead[placeOf(row.Layout)] = true
+	}
+	withoutID := tabular.Schema{Fields: selectionsSchema.Fields[1:]}
+	candidates, _ := read(file, withoutID) // sheets of other things may have faults, and the rows come all the same
+	for _, row := range candidates.Rows {
+		differs := func(f tabular.Field) bool { return selections.Rows[0].Has(f.Name) && !row.Has(f.Name) }
+		if !wasRead[placeOf(row.Layout)] && !slices.ContainsFunc(withoutID.Fields, differs) {
+			return selection.Textf(
+				"%s looks like selections but has no student_id column, and was not read. Head that column as on the other sheets, or remove the sheet",
+				"%s 像是选择记录，但没有学号列，因此未读取。请把该列的表头改得与其他工作表一致，或删除这张工作表", nameOfSheet(row.Layout))
+		}
+	}
+	return incomplete
+}
+
+func placeOf(sheet *tabular.Layout) tabular.Place {
+	return tabular.Place{File: sheet.File, Sheet: sheet.Sheet}
 }

@@ -70,6 +70,12 @@ func TestOtherSystemIsNeverCleanWithoutCapacities(t *testing.T) {
 	writeWorkbook(t, "statuses.xlsx", map[string][][]string{
 		"一班": {{"学号", "导师工号", "状态"}, {"1", "", "已确认"}}, "二班": {{"学号", "导师工号"}, {"2", "T2"}},
 	})
+	writeWorkbook(t, "classes.xlsx", map[string][][]string{
+		"一班": {{"学号", "导师工号"}, {"1", "T1"}}, "二班": {{"学籍号", "导师工号"}, {"2", "T1"}},
+	})
+	writeWorkbook(t, "whole.xlsx", map[string][][]string{
+		"导师": {{"工号", "名额"}, {"T1", "1"}}, "选择": {{"学号", "导师工号"}, {"1", "T1"}}, "说明": {{"每人一行"}, {"请勿改动表头"}},
+	})
 	const undetermined, failed, passed = `failures="0" errors="1"`, `failures="1" errors="0"`, `failures="0" errors="0"`
 	for _, test := range []struct {
 		teachers, rest string
@@ -88,6 +94,8 @@ func TestOtherSystemIsNeverCleanWithoutCapacities(t *testing.T) {
 		{"on-t1.csv", "on-t1.csv", 1, undetermined, "is also at"},
 		{"sheets.xlsx", "on-t2.csv", 1, undetermined, `sheet "物理系" has no capacity column`},
 		{"sheets.xlsx", "on-t1.csv", 3, failed, "checked in part, 1 found"},
+		{"whole.xlsx", "whole.xlsx --sheet teachers.导师", 0, passed, "Verdict: clean"},
+		{"whole.xlsx", "classes.xlsx --sheet teachers.导师", 1, undetermined, `sheet "二班" looks like selections`},
 		{"counters.xlsx", "on-t1.csv", 3, failed, "drift: 1"},
 		{"counters.xlsx", "statuses.xlsx", 3, failed, "contradiction: 1"},
 	} {
