@@ -1,0 +1,217 @@
+package playthrough
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/duoselect/duoselect/seeds"
+	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/office"
+	"github.com/duoselect/duoselect/selection/store/storetest"
+)
+
+// A step is one kind of thing that someone can do. A refusal is as legal as a success.
+type step struct {
+	name    string
+	mode    selection.Mode // if set, it is rare in other modes
+	weights weights
+	draw    func(*game) move
+}
+
+// weights say how often a step is drawn in an open round, in a closed one, and at other times.
+type weights struct{ open, closed, between int }
+
+// A move is a step with its details drawn. It is played in several worlds, so do draws nothing.
+type move struct {
+	text      string
+	do        func(*world) result
+	byStudent bool
+	// secret moves decide results, which students must not notice while a round is sealed.
+	secret bool
+	about  selection.StudentID // whose seat an exception changes
+}
+
+var steps = []step{
+	{"select", selection.Rush, weights{30, 2, 1}, func(g *game) move {
+		return g.asks(g.record(unseated), selection.Command{Action: selection.Select, Teacher: g.teacher()})
+	}},
+	{"switch", selection.Rush, weights{10, 1, 1}, func(g *game) move {
+		r := g.record(waiting)
+		return g.asks(r, selection.Command{Action: selection.Switch, From: cmp.Or(r.Teacher, g.teacher()), Teacher: g.teacher()})
+	}},
+	{"withdraw", "", weights{6, 2, 1}, func(g *game) move {
+		r := g.record(waiting)
+		return g.asks(r, selection.Command{Action: selection.Withdraw, Teacher: cmp.Or(pick(g, r.Choices...), r.Teacher, g.teacher())})
+	}},
+	{"choices", selection.Ranked, weights{45, 2, 1}, func(g *game) move {
+		r := g.record(unseated)
+		return g.asks(r, selection.Command{Action: selection.Choose, Choices: g.list(r)})
+	}},
+	{"resend", "", weights{2, 2, 1}, (*game).resend},
+
+	{"confirm", "", weights{4, 8, 1}, func(g *game) move { return g.answers(selection.Confirm) }},
+	{"reject", "", weights{4, 10, 1}, func(g *game) move { return g.answers(selection.Reject) }},
+
+	{"round create", "", weights{1, 1, 30}, func(g *game) move {
+		return takes(office.CreateRound{
+			Name: fmt.Sprint("round ", g.Round.ID+1), Mode: pick(g, selection.Rush, selection.Ranked, selection.Ranked),
+			Opens: g.in(pick(g, 0, 0, 2*time.Second)), Closes: g.in(time.Hour),
+		})
+	}},
+	{"round edit", "", weights{2, 3, 1}, func(g *game) move {
+		return takes(pick(g, office.EditRound{Closes: g.in(time.Hour)}, office.EditRound{Closes: g.in(time.Hour)},
+			office.EditRound{Closes: g.in(-3 * time.Second)}, office.EditRound{Opens: g.in(3 * time.Second)}, office.EditRound{MaxChoices: 2 + g.IntN(3)}))
+	}},
+	{"deadline passes", "", weights{3, 0, 0}, func(g *game) move {
+		g.now = g.Round.Closes
+		return move{do: func(*world) result { return result{done: true} }}
+	}},
+	{"round close", "", weights{3, 1, 1}, func(*game) move { return takes(office.CloseRound{}) }},
+	{"round advance", selection.Ranked, weights{1, 6, 1}, func(*game) move { return secretly(office.AdvanceRound{}, "") }},
+	{"place", "", weights{1, 3, 1}, func(g *game) move {
+		method := pick(g, selection.FromStable, selection.FromOptimal)
+		return secretly(office.PlaceStudents{Method: method, Fill: g.oneIn(3), LotterySeed: 1 + g.Int64N(99)}, "")
+	}},
+	{"round publish", "", weights{1, 4, 1}, func(*game) move { return takes(office.PublishRound{}) }},
+	{"round cancel", "", weights{1, 2, 1}, func(*game) move { return takes(office.CancelRound{Reason: "wrong date"}) }},
+	{"rehearsal reset", "", weights{0, 1, 3}, func(g *game) move {
+		mode := pick(g, selection.Rush, selection.Ranked)
+		return move{text: string(mode), do: func(w *world) result {
+			return w.judge(w.office.ResetRehearsal(w.t.Context(), mode, w.now, w.now.Add(time.Hour), 0))
+		}}
+	}},
+
+	{"assign", "", weights{5, 4, 2}, func(g *game) move {
+		id := g.record(anyone).Student
+		return secretly(office.Assign{Student: id, Teacher: g.teacher(), Reason: "agreed"}, id)
+	}},
+	{"unassign", "", weights{7, 6, 20}, func(g *game) move {
+		id := g.record(seated).Student
+		return secretly(office.Unassign{Student: id, Reason: "agreed"}, id)
+	}},
+	{"capacity", "", weights{2, 2, 2}, func(g *game) move {
+		return takes(office.SetCapacity{Teacher: g.teacher(), Capacity: g.IntN(4), Reason: "agreed"})
+	}},
+	{"remove teacher", "", weights{4, 5, 1}, func(g *game) move { return takes(office.Remove{ID: string(g.teacher()), Reason: "left"}) }},
+	{"remove student", "", weights{1, 1, 1}, func(g *game) move {
+		if len(g.students()) == 1 {
+			return g.importStudent() // someone must be left to play
+		}
+		return takes(office.Remove{ID: string(g.record(anyone).Student), Reason: "left"})
+	}},
+
+	{"import teacher", "", weights{5, 4, 8}, (*game).importTeacher},
+	{"import student", "", weights{3, 3, 3}, (*game).importStudent},
+	{"import choices", selection.Ranked, weights{4, 5, 1}, (*game).importChoices},
+	{"import ranking", selection.Ranked, weights{1, 2, 0}, (*game).importRanking},
+	{"codes", "", weights{1, 1, 1}, func(g *game) move {
+		request := pick(g, office.CodeRequest{}, office.CodeRequest{ReissueAll: true}, office.CodeRequest{Reissue: []string{string(g.record(anyone).Student)}})
+		return move{text: fmt.Sprintf("%+v", request), do: func(w *world) result {
+			_, err := w.office.IssueCodes(w.t.Context(), request, "", func([]office.AccessCode) error { return nil })
+			return w.judge(err)
+		}}
+	}},
+}
+
+func stepNames() (names []string) {
+	for _, s := range steps {
+		names = append(names, s.name)
+	}
+	return names
+}
+
+func (g *game) in(wait time.Duration) string { return g.now.Add(wait).Format(time.RFC3339) }
+
+// asks is a student's request, which now and then guesses at their version.
+func (g *game) asks(r selection.Record, cmd selection.Command) move {
+	cmd.Actor, cmd.Students = selection.Actor{Role: selection.RoleStudent, ID: string(r.Student)}, []selection.StudentID{r.Student}
+	if cmd.Token = g.token(); g.oneIn(4) {
+		cmd.Version = new(r.Version - g.Int64N(2))
+	}
+	text := fmt.Sprint("by ", r.Student, ": ", cmd.From, " ", cmd.Teacher, cmd.Choices)
+	return move{text: text, byStudent: true, do: func(w *world) result { return w.decide(cmd) }}
+}
+
+// resend is a student's earlier request, with its token.
+func (g *game) resend() move {
+	earlier := slices.DeleteFunc(slices.Clone(g.past), func(t turn) bool { return !t.byStudent })
+	if len(earlier) == 0 {
+		return move{do: func(*world) result { return result{} }}
+	}
+	return pick(g, earlier...).move
+}
+
+// answers is a teacher's decision on one student, or on all who wait with them.
+func (g *game) answers(action selection.Action) move {
+	r := g.record(waiting)
+	cmd := storetest.ByTeacher(action, cmp.Or(r.Teacher, g.teacher()), r.Student)
+	if cmd.Token = g.token(); g.oneIn(4) {
+		for _, other := range g.Records {
+			if other.Student != r.Student && other.Teacher == cmd.Teacher && waiting(other) {
+				cmd.Students = append(cmd.Students, other.Student)
+			}
+		}
+	}
+	return move{text: fmt.Sprint("by ", cmd.Teacher, ": ", cmd.Students), secret: true, do: func(w *world) result { return w.decide(*cmd) }}
+}
+
+// takes is the office's step as a page takes it, with the stamp of its preview.
+func takes(s office.Step) move {
+	return move{text: fmt.Sprintf("%+v", s), do: func(w *world) result {
+		preview, _ := w.office.Preview(w.t.Context(), s) // Do refuses the same, and journals that
+		_, err := w.office.Do(w.t.Context(), s, preview.Stamp)
+		return w.judge(err)
+	}}
+}
+
+func secretly(s office.Step, about selection.StudentID) move {
+	m := takes(s)
+	m.secret, m.about = true, about
+	return m
+}
+
+// importTeacher adds a teacher, changes one or brings one back.
+func (g *game) importTeacher() move {
+	id := pick(g, "A", "B", "C", "D", "E", "F")
+	if removed := slices.IndexFunc(g.Teachers, func(t selection.Teacher) bool { return t.Removed }); removed >= 0 && g.oneIn(2) {
+		id = string(g.Teachers[removed].ID)
+	}
+	return g.imports(fmt.Sprintf("id,name,capacity,majors\n%s,Dr %[1]s,%d,%s\n", id, 1+g.IntN(3), pick(g, "", "", "", "law", "maths")), "")
+}
+
+func (g *game) importStudent() move {
+	return g.imports("", fmt.Sprintf("id,name,major,gpa\n%d,Student %[1]d,%s,%s\n", 1+g.IntN(8), pick(g, "law", "maths"), pick(g, "", "2.5", "4")))
+}
+
+func (g *game) imports(teachers, students string) move {
+	override := !g.oneIn(4)
+	return move{text: fmt.Sprintf("%q override=%t", teachers+students, override), do: func(w *world) result {
+		_, err := w.office.Import(w.t.Context(), seeds.ReadRoster(file(teachers), file(students)), override, "")
+		return w.judge(err)
+	}}
+}
+
+func (g *game) importChoices() move {
+	r, rows := g.record(unseated), "student_id,teacher_id,rank\n"
+	for i, teacher := range g.list(r) {
+		rows += fmt.Sprintf("%s,%s,%d\n", r.Student, teacher, i+1)
+	}
+	return g.importsLists(rows, "")
+}
+
+func (g *game) importRanking() move {
+	return g.importsLists("", fmt.Sprintf("teacher_id,student_id,rank\n%s,%s,1\n", g.teacher(), g.record(anyone).Student))
+}
+
+func (g *game) importsLists(choices, rankings string) move {
+	replace := !g.oneIn(4)
+	return move{text: fmt.Sprintf("%q replace=%t", choices+rankings, replace), do: func(w *world) result {
+		plan, err := w.office.ImportLists(w.t.Context(), seeds.ReadLists(file(choices), file(rankings)), replace, "")
+		if err == nil && plan.Choices.Skipped > 0 {
+			return result{answer: "left out"}
+		}
+		return w.judge(err)
+	}}
+}

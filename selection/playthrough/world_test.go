@@ -1,0 +1,112 @@
+package playthrough
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/duoselect/duoselect/reconcile"
+	"github.com/duoselect/duoselect/seeds"
+	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/office"
+	"github.com/duoselect/duoselect/selection/store"
+	"github.com/duoselect/duoselect/selection/store/storetest"
+	"github.com/duoselect/duoselect/selection/tabular"
+	"github.com/duoselect/duoselect/testenv/must"
+)
+
+// Few people and seats, so that steps collide.
+const (
+	firstTeachers = "id,name,capacity,majors\nA,Ada,1,\nB,Bo,2,\nC,Cy,2,\nD,Di,1,\nE,Ed,3,law\n"
+	firstStudents = "id,name,major,gpa\n1,Una,maths,3.9\n2,Duo,maths,3.5\n3,Tre,law,3\n4,Qua,maths,2.5\n5,Pen,law,\n6,Hex,law,3\n"
+)
+
+// world is one cohort in a real database, with a clock that the game sets.
+type world struct {
+	t      *testing.T
+	store  *store.Store
+	office *office.Office
+	now    time.Time
+}
+
+func newWorld(t *testing.T, url string) *world {
+	s, err := store.Create(t.Context(), url)
+	must.Succeed(t, err)
+	t.Cleanup(func() { _ = s.Close() })
+	w := &world{t: t, store: s}
+	w.office = office.New(s, func() time.Time { return w.now }).WithAudit(reconcile.RequireClean)
+	_, err = w.office.CreateCohort(t.Context(), seeds.ReadRoster(file(firstTeachers), file(firstStudents)), selection.Rehearsal, true)
+	must.Succeed(t, err)
+	return w
+}
+
+func file(content string) *tabular.File {
+	if content == "" {
+		return nil
+	}
+	return &tabular.File{Name: "upload.csv", Data: []byte(content)}
+}
+
+// result is what came of a move.
+type result struct {
+	done   bool
+	answer string // all that the caller was told
+}
+
+func (w *world) decide(cmd selection.Command) result {
+	cmd.At = w.now
+	outcome := storetest.Apply(w.t, w.store, &cmd)[0]
+	return result{outcome.Code == selection.OK, fmt.Sprintf("%+v", outcome)}
+}
+
+// judge takes the office's being refused as an answer. Anything else is a fault, and so is a
+// refusal that blames the data.
+func (w *world) judge(err error) result {
+	if err == nil {
+		return result{true, "done"}
+	}
+	_, refused := errors.AsType[*selection.Refusal](err)
+	_, badFile := errors.AsType[tabular.Problems](err)
+	if (!refused && !badFile) || errors.Is(err, office.ErrChanged) || strings.Contains(err.Error(), "reconcile") {
+		w.t.Fatalf("a legal step failed: %v", err)
+	}
+	return result{false, err.Error()}
+}
+
+func (w *world) snapshot() *reconcile.Snapshot {
+	s, err := reconcile.Read(w.t.Context(), w.store)
+	must.Succeed(w.t, err)
+	return s
+}
+
+// seenBy is all that a student can read, through the functions that the API and the pages use.
+func (w *world) seenBy(id selection.StudentID) string {
+	var seen strings.Builder
+	must.Succeed(w.t, w.store.View(w.t.Context(), func(tx *store.Tx) error {
+		round := tx.Cohort.Round
+		record, _, recordErr := tx.Record(id)
+		choosers, choosersErr := tx.Choosers(id)
+		teachers, teachersErr := tx.Teachers()
+		fmt.Fprintf(&seen, "round: %s\nme: %+v\nchose: %t\n", round.Phase(w.now), record.ShownToStudent(round, w.now), choosers[id])
+		for _, teacher := range teachers {
+			if !teacher.Removed {
+				fmt.Fprintf(&seen, "%s: %d of %d\n", teacher.ID, round.RemainShown(teacher), teacher.Capacity)
+			}
+		}
+		return errors.Join(recordErr, choosersErr, teachersErr)
+	}))
+	history := w.ownHistory(id)
+	fmt.Fprintln(&seen, history.Outcome, history.Standing.EN)
+	for _, event := range history.Events {
+		fmt.Fprintf(&seen, "%v\n", event)
+	}
+	return seen.String()
+}
+
+func (w *world) ownHistory(id selection.StudentID) office.History {
+	history, err := w.office.OwnHistory(w.t.Context(), id)
+	must.Succeed(w.t, err)
+	return history
+}
