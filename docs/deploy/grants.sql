@@ -7,6 +7,9 @@ CREATE DATABASE IF NOT EXISTS duoselect;
 -- select-serve, and the office's commands.
 CREATE USER duoselect REQUIRE SSL ACCOUNT LOCK;
 GRANT SELECT, INSERT, UPDATE, DELETE ON duoselect.* TO duoselect;
+-- Only so that an alert can name a lock's holder. It also shows other users'
+-- running statements, so you may leave it out on a shared MySQL.
+GRANT PROCESS ON *.* TO duoselect;
 
 -- Whatever makes tables or keys: the first seed or seed import, the first
 -- command after an upgrade, and reconcile --repair for a missing key.

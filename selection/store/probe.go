@@ -20,7 +20,10 @@ func (s *Store) CheckWritable(ctx context.Context) error {
 	// The row is a lease that nobody holds. Its time changes, or no commit would reach the log.
 	probe := "REPLACE INTO lease (name, holder, expires) SELECT 'probe', '', ? FROM " + cohortJoin + s.shareLock
 	write := func(tx *Tx) error {
-		_, err := tx.exec(probe, micros(time.Now()))
+		rows, err := tx.exec(probe, micros(time.Now()))
+		if err == nil && rows == 0 {
+			return noCohort(s.name)
+		}
 		return err
 	}
 	if !s.mysql {
