@@ -1,11 +1,14 @@
 package office_test
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
+	"github.com/duoselect/duoselect/selection/store/storetest"
 )
 
 func (f *faculty) imports(teachers, students string) {
@@ -70,4 +73,18 @@ func TestAReplacedCodeIsInTheHistoryButNeverItsText(t *testing.T) {
 		f.neverSays(f.historyOf("1")+f.historyOf("A"), secrets...)
 		f.wantCleanAudit()
 	})
+}
+
+func BenchmarkReissueEveryCode(b *testing.B) {
+	cohort := storetest.Cohort{Teachers: 3000, Students: 50_000, Capacity: 17}
+	o := office.New(storetest.New(b, filepath.Join(b.TempDir(), "cohort.db"), cohort), time.Now)
+	issue := func() {
+		if _, err := o.IssueCodes(b.Context(), office.CodeRequest{ReissueAll: true}, "", func([]office.AccessCode) error { return nil }); err != nil {
+			b.Fatal(err)
+		}
+	}
+	issue()
+	for b.Loop() {
+		issue()
+	}
 }

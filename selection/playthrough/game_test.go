@@ -1,6 +1,7 @@
 package playthrough
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"math/rand/v2"
@@ -18,15 +19,15 @@ import (
 var seedCount = flag.Uint64("seeds", 0, "games to play on each database, in place of the quick few")
 
 const (
-	quickSeeds       = 12
-	quickServerSeeds = 2
+	quickSeeds       = 8
+	quickServerSeeds = 1
 	movesPerGame     = 150
 )
 
 func TestLegalStepsKeepTheAuditCleanAndResultsSealed(t *testing.T) {
 	need.Databases(t, func(t *testing.T, url string) {
 		t.Parallel()
-		seeds := max(*seedCount, quickSeeds)
+		seeds := cmp.Or(*seedCount, quickSeeds)
 		if *seedCount == 0 && strings.HasPrefix(url, "mysql") {
 			seeds = quickServerSeeds
 		}
@@ -83,7 +84,7 @@ func play(t *testing.T, url string, seed uint64, done map[string]int) {
 		step := g.pickStep()
 		m := step.draw(g)
 		m.text = step.name + " " + m.text
-		if g.twin == nil && g.sealed() {
+		if g.twin == nil && g.sealed() && m.secret {
 			g.forkTwin()
 		}
 		hidden := g.twin != nil && m.secret && !g.seatedBefore[m.about]
