@@ -69,7 +69,8 @@ func connect(ctx context.Context, url string, create bool) (*Store, error) {
 	case isURL && scheme == "mysql":
 		return connectMySQL(ctx, url, create)
 	case isURL || url == "" || strings.Contains(url, "@tcp(") || strings.HasPrefix(url, "mysql:"):
-		return nil, errors.New("--db must be a SQLite path or mysql://user:password@host:port/name")
+		return nil, selection.Refusef("--db must be a SQLite path or mysql://user:password@host:port/name",
+			"--db 须为 SQLite 文件路径或 mysql://user:password@host:port/name")
 	}
 	return connectSQLite(ctx, url, create)
 }

@@ -220,16 +220,11 @@ func watchHealAndTell(t *testing.T, url, line string) {
 }
 
 func TestNoStepOfTheOfficeLeavesAFinding(t *testing.T) {
-	t.Chdir(t.TempDir())
-	for name, content := range map[string]string{
+	inFolderWith(t, map[string]string{
 		"teachers.csv": "id,name,capacity\nT1,王伟,1\nT2,李静,1\nT3,陈明,2\nT4,刘洋,1\n",
 		"students.csv": "id,name\nS1,张三\nS2,李四\nS3,赵五\nS4,钱六\nS5,孙七\n",
 		"choices.csv":  "student_id,teacher_id,rank\nS1,T1,1\nS1,T4,2\nS2,T1,1\nS2,T2,2\nS3,T4,1\nS4,T4,1\nS4,T1,2\nS4,T3,3\n",
-	} {
-		if err := os.WriteFile(name, []byte(content), 0o600); err != nil {
-			t.Fatal(err)
-		}
-	}
+	})
 	const create = " --mode ranked --opens now --closes 2099-01-01T00:00:00Z"
 	admin := auditor{t: t}
 	for _, line := range []string{

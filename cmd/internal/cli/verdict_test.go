@@ -50,17 +50,14 @@ func TestRepairThatStopsSaysWhatItDid(t *testing.T) {
 }
 
 func TestOtherSystemIsNeverCleanWithoutCapacities(t *testing.T) {
-	t.Chdir(t.TempDir())
-	for name, content := range map[string]string{
+	inFolderWith(t, map[string]string{
 		"unnamed.csv": "工号,姓名,可带\nT1,王伟,1\nT2,李静,1\n",
 		"blank.csv":   "工号,姓名,名额\nT1,王伟,\nT2,李静,1\n",
 		"empty.csv":   "工号,姓名,名额\n",
 		"on-t1.csv":   "学号,导师工号\n1,T1\n2,T1\n3,T1\n",
 		"on-t2.csv":   "学号,导师工号\n1,T2\n2,T2\n3,T2\n",
 		"twice.csv":   "学号,导师工号\n1,T1\n1,T2\n",
-	} {
-		must.Succeed(t, os.WriteFile(name, []byte(content), 0o600))
-	}
+	})
 	writeWorkbook(t, "sheets.xlsx", map[string][][]string{
 		"数学系": {{"工号", "名额"}, {"T1", "1"}}, "物理系": {{"工号", "可带"}, {"T2", "1"}},
 	})
@@ -122,4 +119,13 @@ func writeWorkbook(t *testing.T, path string, sheets map[string][][]string) {
 	}
 	must.Succeed(t, book.SaveAs(path))
 	must.Succeed(t, book.Close())
+}
+
+// inFolderWith moves the test to a new folder that holds these files.
+func inFolderWith(t *testing.T, files map[string]string) {
+	t.Helper()
+	t.Chdir(t.TempDir())
+	for name, content := range files {
+		must.Succeed(t, os.WriteFile(name, []byte(content), 0o600))
+	}
 }
