@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/duoselect/duoselect/selection/engine"
+	"github.com/duoselect/duoselect/selection/internal/panics"
 )
 
 // loadTimeout lets a large roster load even though its first callers give up.
@@ -94,7 +95,11 @@ func (r *refresher[Value]) loadWhileAsked() {
 		previous, _ := r.last()
 		next.begun = time.Now()
 		ctx, cancel := context.WithTimeout(context.Background(), loadTimeout)
-		if next.value, next.err = r.load(ctx, previous); next.err == nil {
+		next.err = panics.Catch(func() (err error) {
+			next.value, err = r.load(ctx, previous)
+			return err
+		})
+		if next.err == nil {
 			r.latest.Store(next)
 		}
 		cancel()

@@ -73,12 +73,14 @@ func (s *Server) survive(ctx *fasthttp.RequestCtx) {
 	if cause := recover(); cause != nil {
 		s.Log.Error("a handler panicked", "path", string(ctx.Path()), "error", fmt.Sprint(cause), "stack", string(debug.Stack()))
 		ctx.Response.Reset()
+		s.setSafeHeaders(ctx)
 		s.refuse(ctx, selection.Busy)
 	}
 }
 
 // handleUnreadable answers a request that broke a limit or is not HTTP.
 func (s *Server) handleUnreadable(ctx *fasthttp.RequestCtx, err error) {
+	defer s.survive(ctx)
 	status, why := fasthttp.StatusBadRequest, selection.Text{EN: "The request is not valid HTTP.", ZH: "请求不是有效的 HTTP。"}
 	if _, ok := errors.AsType[*fasthttp.ErrSmallBuffer](err); ok {
 		status = fasthttp.StatusRequestHeaderFieldsTooLarge

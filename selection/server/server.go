@@ -21,6 +21,7 @@ import (
 	"github.com/duoselect/duoselect/selection/api"
 	"github.com/duoselect/duoselect/selection/engine"
 	"github.com/duoselect/duoselect/selection/guard"
+	"github.com/duoselect/duoselect/selection/internal/panics"
 	"github.com/duoselect/duoselect/selection/metrics"
 	"github.com/duoselect/duoselect/selection/store"
 )
@@ -143,13 +144,22 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 
 // limitsFor lets a signed-in office, and nobody else, send a large body.
 func (s *Server) limitsFor(header *fasthttp.RequestHeader) fasthttp.RequestConfig {
-	if header.ContentLength() > maxBodyBytes || header.ContentLength() == -1 {
+	limits := fasthttp.RequestConfig{MaxRequestBodySize: maxBodyBytes}
+	if header.ContentLength() <= maxBodyBytes && header.ContentLength() != -1 {
+		return limits
+	}
+	// This runs before the handler, and so outside its recovery.
+	err := panics.Catch(func() error {
 		v, _ := s.view.last()
 		text, _ := sessionText(header)
 		if session, ok := v.session(text, time.Now()); ok && session.Actor.Role == selection.RoleOffice &&
 			strings.HasPrefix(string(header.RequestURI()), "/office/") {
-			return fasthttp.RequestConfig{MaxRequestBodySize: maxUploadBytes, ReadTimeout: uploadTimeout}
+			limits = fasthttp.RequestConfig{MaxRequestBodySize: maxUploadBytes, ReadTimeout: uploadTimeout}
 		}
+		return nil
+	})
+	if err != nil {
+		s.Log.Error("a handler panicked", "error", err.Error())
 	}
-	return fasthttp.RequestConfig{MaxRequestBodySize: maxBodyBytes}
+	return limits
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/internal/panics"
 )
 
 const (
@@ -63,7 +64,11 @@ func (p *pages) audit() verdict {
 	ctx, cancel := context.WithTimeout(context.Background(), officePatience)
 	defer cancel()
 	began := time.Now()
-	findings, err := p.Audit(ctx)
+	var findings []selection.Text
+	err := panics.Catch(func() (err error) {
+		findings, err = p.Audit(ctx)
+		return err
+	})
 	rest := max(auditsApart, auditRest*time.Since(began))
 	if err != nil {
 		p.Log.Error("the overview's audit failed", "error", err)

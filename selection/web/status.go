@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/internal/panics"
 	"github.com/duoselect/duoselect/selection/office"
 )
 
@@ -54,7 +55,11 @@ func (p *pages) count(cohort selection.Cohort) *count {
 	ctx, cancel := context.WithTimeout(context.Background(), officePatience)
 	defer cancel()
 	c := &count{cohort: cohort, began: time.Now()}
-	if c.status, c.err = p.Office.Status(ctx); c.err == nil {
+	c.err = panics.Catch(func() (err error) {
+		c.status, err = p.Office.Status(ctx)
+		return err
+	})
+	if c.err == nil {
 		p.counts.latest.Store(c)
 	}
 	return c
