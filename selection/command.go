@@ -86,6 +86,9 @@ type Command struct {
 	Version *int64
 	// Roster, where given, is the one against which the caller was signed in.
 	Roster Roster
+	// RefusalsSpent is set for a caller who has had the day's share of refusals.
+	// Another is answered RateLimited, and is not journalled.
+	RefusalsSpent bool
 
 	Token     Token
 	RequestID string

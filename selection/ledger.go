@@ -96,6 +96,9 @@ func (l *Ledger) record(cmd *Command, decision Decision, fingerprint int64) Outc
 	if !decision.Code.Final() {
 		return Outcome{Code: decision.Code}
 	}
+	if decision.Code != OK && cmd.RefusalsSpent {
+		return Outcome{Code: RateLimited}
+	}
 	first := len(l.Entries)
 	entry := Entry{
 		At: l.Round.dated(cmd.At), Round: l.Round.ID, RequestID: cmd.RequestID,
@@ -105,6 +108,7 @@ func (l *Ledger) record(cmd *Command, decision Decision, fingerprint int64) Outc
 	switch {
 	case decision.Code != OK:
 		entry.Student, entry.After = decision.Student, l.shownTo(cmd, decision.Student)
+		l.abridge(&entry)
 		l.Entries = append(l.Entries, entry)
 	case decision.Teacher != nil:
 		l.changeTeacher(entry, *decision.Teacher)

@@ -103,8 +103,8 @@ func TestAnIDThatIsBothNeedsARole(t *testing.T) {
 		}
 		f.refused(office.Remove{ID: "1", Reason: "left"}, "--role")
 		f.do(office.Remove{ID: "1", Role: selection.RoleTeacher, Reason: "left"})
-		f.says(f.told(f.History(f.t.Context(), selection.RoleStudent, "1")), "never chose")
-		f.says(f.told(f.History(f.t.Context(), selection.RoleTeacher, "1")), "removed Twin (1)")
+		f.says(f.told(f.History(f.t.Context(), selection.RoleStudent, "1", 1)), "never chose")
+		f.says(f.told(f.History(f.t.Context(), selection.RoleTeacher, "1", 1)), "removed Twin (1)")
 	})
 }
 

@@ -9,7 +9,7 @@ import (
 	"github.com/duoselect/duoselect/selection/store"
 )
 
-// History is every decision about one person, refusals included, oldest first.
+// History is where one person stands, and a page of the decisions about them, refusals included.
 type History struct {
 	Person
 	Removed bool   `json:"removed"`
@@ -18,7 +18,8 @@ type History struct {
 	Outcome Outcome `json:"outcome,omitempty"`
 	// Standing words where the person stands now.
 	Standing selection.Text `json:"-"`
-	Events   []Event        `json:"-"`
+	Events   []Event        `json:"-"` // oldest first
+	Older    bool           `json:"-"` // there is a page of earlier events
 }
 
 // Event is one decision.
@@ -34,19 +35,19 @@ type Event struct {
 	What selection.Text `json:"-"`
 }
 
-// History reads the history of a student or teacher for the office. role is needed only for an
-// ID that is both.
-func (o *Office) History(ctx context.Context, role selection.Role, id string) (History, error) {
-	return o.history(ctx, role, id, false)
+// History reads a page of a student's or teacher's history for the office; page 1 has the latest
+// events. role is needed only for an ID that is both.
+func (o *Office) History(ctx context.Context, role selection.Role, id string, page int) (History, error) {
+	return o.history(ctx, role, id, false, onPage(page))
 }
 
 // OwnHistory is a student's history as they may see it: without unpublished results of a ranked
 // round, others' failed attempts, or the reasons that the office noted for itself.
-func (o *Office) OwnHistory(ctx context.Context, id selection.StudentID) (History, error) {
-	return o.history(ctx, selection.RoleStudent, string(id), true)
+func (o *Office) OwnHistory(ctx context.Context, id selection.StudentID, page int) (History, error) {
+	return o.history(ctx, selection.RoleStudent, string(id), true, onPage(page))
 }
 
-func (o *Office) history(ctx context.Context, role selection.Role, id string, own bool) (h History, err error) {
+func (o *Office) history(ctx context.Context, role selection.Role, id string, own bool, readEvents eventReader) (h History, err error) {
 	err = o.store.View(ctx, func(tx *store.Tx) (err error) {
 		if h.Person, h.Removed, err = findPerson(tx, role, id); err != nil {
 			return err
@@ -59,28 +60,26 @@ func (o *Office) history(ctx context.Context, role selection.Role, id string, ow
 		if h.Role == selection.RoleStudent {
 			err = h.readStudent(tx, n)
 		} else {
-			err = h.readTeacher(tx, n)
+			err = h.readTeacher(tx)
+		}
+		if err != nil {
+			return err
 		}
 		if h.Removed {
 			h.Outcome, h.Standing = "", selection.Text{EN: "removed from the cohort", ZH: "已从本届移除"}
 		}
-		return err
+		return readEvents(&h, tx, n)
 	})
 	return h, err
 }
 
-func (h *History) readTeacher(tx *store.Tx, n *narrator) error {
+func (h *History) readTeacher(tx *store.Tx) error {
 	teacher, _, err := tx.Teacher(selection.TeacherID(h.ID))
 	if err != nil {
 		return err
 	}
 	h.Standing = selection.Textf("capacity %d, %d free", "名额 %d 个，空余 %d 个", teacher.Capacity, teacher.Remain)
-	entries, err := tx.TeacherEntries(teacher.ID)
-	if err != nil {
-		return err
-	}
-	h.Events, err = n.narrate(tx, entries)
-	return err
+	return nil
 }
 
 func (h *History) readStudent(tx *store.Tx, n *narrator) error {
@@ -89,16 +88,8 @@ func (h *History) readStudent(tx *store.Tx, n *narrator) error {
 	if err != nil {
 		return err
 	}
-	entries, err := tx.StudentEntries(id)
-	if err != nil {
-		return err
-	}
 	if n.own {
 		record = record.ShownToStudent(tx.Cohort.Round, n.clock.Now)
-		entries = slices.DeleteFunc(entries, func(e selection.Entry) bool { return !shownToStudent(e, n.rounds[e.Round]) })
-	}
-	if h.Events, err = n.narrate(tx, entries); err != nil {
-		return err
 	}
 	choosers, err := tx.Choosers(id)
 	h.Outcome = OutcomeOf(record, choosers[id])

@@ -87,7 +87,7 @@ func benchmarkReads(b *testing.B, o *office.Office) {
 	})
 	b.Run("history", func(b *testing.B) {
 		for b.Loop() {
-			if _, err := o.History(b.Context(), "", string(storetest.Teacher(0))); err != nil {
+			if _, err := o.History(b.Context(), "", string(storetest.Teacher(0)), 1); err != nil {
 				b.Fatal(err)
 			}
 		}

@@ -176,10 +176,10 @@ func (f *faculty) told(history office.History, err error) string {
 	return strings.Join(lines, "\n")
 }
 
-func (f *faculty) historyOf(id string) string { return f.told(f.History(f.t.Context(), "", id)) }
+func (f *faculty) historyOf(id string) string { return f.told(f.History(f.t.Context(), "", id, 1)) }
 
 func (f *faculty) seenBy(id selection.StudentID) string {
-	return f.told(f.OwnHistory(f.t.Context(), id))
+	return f.told(f.OwnHistory(f.t.Context(), id, 1))
 }
 
 // says checks that text has the parts, in order.

@@ -65,7 +65,7 @@ func (s *Server) decide(ctx *fasthttp.RequestCtx, action selection.Action, role 
 		return verdict{Answer: refusal(selection.BadRequest).Answer, reason: err}
 	}
 	cmd.At, cmd.Token, cmd.RequestID, cmd.Roster = ctx.Time(), token, requestID, c.view.roster
-	v := verdict{Answer: s.Engine.Submit(&cmd), actor: c.Actor}
+	v := s.submit(&cmd, &c.view.Cohort)
 	if v.Code == selection.BadRequest { // the one thing that only the round can tell
 		v.reason = selection.Refusef("this round takes at most %d choices", "本轮最多可填 %d 个志愿", s.Cohort().Round.MaxChoices)
 	}

@@ -54,17 +54,6 @@ func (tx *Tx) entries(where string, args ...any) ([]selection.Entry, error) {
 	return collect(tx, scanEntry, "SELECT id, "+entryColumns+" FROM journal WHERE "+where+" ORDER BY id", args...)
 }
 
-// StudentEntries is every decision about a student.
-func (tx *Tx) StudentEntries(id selection.StudentID) ([]selection.Entry, error) {
-	return tx.entries("student_id = ?", string(id))
-}
-
-// TeacherEntries is every decision about a teacher. It reads the whole journal:
-// an index by teacher would slow every decision for the sake of a rare question.
-func (tx *Tx) TeacherEntries(id selection.TeacherID) ([]selection.Entry, error) {
-	return tx.entries("teacher_id = ? OR from_teacher_id = ?", string(id), string(id))
-}
-
 // RepairEntries is what repairs did since the current round was created.
 func (tx *Tx) RepairEntries() ([]selection.Entry, error) {
 	return tx.entries("actor = ? AND round_id = ?", string(selection.RoleRepair), tx.Cohort.Round.ID)

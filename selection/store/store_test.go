@@ -72,7 +72,7 @@ func TestReceiptOutlivesItsTransaction(t *testing.T) {
 		if want.Replayed = true; got[0] != want || got[1].Code != selection.TokenReused {
 			t.Errorf("got %+v, want %+v and token_reused", got, want)
 		}
-		entries := read(t, s, func(tx *store.Tx) ([]selection.Entry, error) { return tx.StudentEntries(Student(0)) })
+		entries := read(t, s, func(tx *store.Tx) ([]selection.Entry, error) { return tx.EntriesAfter(taking.Actor, 0, 10) })
 		if len(entries) != 2 || entries[0].Token != taking.Token.ID || entries[1].After.State != selection.Init {
 			t.Errorf("journal: %+v", entries)
 		}

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/duoselect/duoselect/selection"
-	"github.com/duoselect/duoselect/selection/office"
 	"github.com/duoselect/duoselect/selection/store"
 )
 
@@ -40,17 +39,17 @@ func (v *visit) people() error {
 
 // dossier is one student or teacher, with what the forms of their exceptions need.
 type dossier struct {
-	office.History
+	timeline
 	HoldsSeat bool
 	Teachers  []selection.Teacher // whom a student can be assigned to
 }
 
-func (v *visit) person() (err error) {
-	var d dossier
-	if d.History, err = v.Office.History(v.ctx, selection.Role(v.query("role")), v.query("id")); err != nil {
+func (v *visit) person() error {
+	history, err := v.Office.History(v.ctx, selection.Role(v.query("role")), v.query("id"), v.pageNumber())
+	if err != nil {
 		return err
 	}
-	slices.Reverse(d.Events)
+	d := dossier{timeline: v.timeline(history)}
 	if d.Role == selection.RoleStudent {
 		if err := v.view(d.loadSeats); err != nil {
 			return err

@@ -70,12 +70,3 @@ func (v *visit) loadStanding(tx *store.Tx) (s standing, err error) {
 	}
 	return s, nil
 }
-
-func (v *visit) studentHistory() error {
-	history, err := v.Office.OwnHistory(v.ctx, selection.StudentID(v.reader.ID))
-	if err != nil {
-		return err
-	}
-	slices.Reverse(history.Events)
-	return render(v, screen{"student history", text("My history", "我的记录"), "page.js"}, history)
-}

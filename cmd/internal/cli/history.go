@@ -1,6 +1,10 @@
 package cli
 
 import (
+	"bufio"
+	"cmp"
+	"iter"
+
 	"github.com/spf13/cobra"
 
 	"github.com/duoselect/duoselect/cmd/internal/render"
@@ -21,13 +25,15 @@ refusals and unpublished results included.`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.withOffice(cmd.Context(), func(o *office.Office) error {
-				history, err := working(a, selection.Text{EN: "Reading the journal", ZH: "正在读取日志"}, func() (office.History, error) {
-					return o.History(cmd.Context(), role, args[0])
+				var events iter.Seq2[office.Event, error]
+				history, err := working(a, selection.Text{EN: "Reading the journal", ZH: "正在读取日志"}, func() (h office.History, err error) {
+					h, events, err = o.WholeHistory(cmd.Context(), role, args[0])
+					return h, err
 				})
 				if err != nil {
 					return err
 				}
-				return showHistory(a, history)
+				return showHistory(a, history, events)
 			})
 		},
 	}
@@ -35,17 +41,12 @@ refusals and unpublished results included.`,
 	return cmd
 }
 
-func showHistory(a *app, history office.History) error {
-	type event struct {
-		office.Event
-		Text string `json:"text"`
+func showHistory(a *app, history office.History, events iter.Seq2[office.Event, error]) (err error) {
+	out := bufio.NewWriter(a.Stdout)
+	if a.json {
+		err = render.HistoryJSON(out, a.lang, history, events)
+	} else {
+		err = render.NewPrinter(out, a.lang).History(history, events)
 	}
-	document := struct {
-		office.History
-		Events []event `json:"events"`
-	}{history, make([]event, len(history.Events))}
-	for i, e := range history.Events {
-		document.Events[i] = event{e, e.What.In(a.lang)}
-	}
-	return show(a, document, func(out *render.Printer) { out.History(history) })
+	return cmp.Or(err, out.Flush())
 }

@@ -2,7 +2,6 @@ package render
 
 import (
 	"strconv"
-	"time"
 
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
@@ -153,23 +152,4 @@ func seatGot(rank int) selection.Text {
 		return selection.Text{EN: "a seat that was left", ZH: "调剂"}
 	}
 	return selection.Textf("choice %d", "第 %d 志愿", rank)
-}
-
-// History prints a person's decisions in order, under the names of their rounds.
-func (p *Printer) History(h office.History) {
-	p.Linef("%s: %s", "%s：%s", h.Label(), h.Standing)
-	if len(h.Events) == 0 {
-		p.Linef("Nothing has been asked or decided yet.", "还没有任何申请或处理记录。")
-	}
-	for i, event := range h.Events {
-		if i == 0 || event.Round != h.Events[i-1].Round {
-			p.Blank()
-			title := selection.Textf("Round %q", "轮次 %q", event.Round)
-			if event.Round == "" {
-				title = selection.Text{EN: "Before the first round", ZH: "第一轮之前"}
-			}
-			p.Linef("%s (times in %s)", "%s（时区 %s）", title, h.Zone)
-		}
-		p.Linef("  %s  %s", "  %s  %s", event.At.Format(time.DateTime+".000"), event.What)
-	}
 }

@@ -3,6 +3,8 @@
 import { $, jitter, notify, phrase, refresh, request, sleep } from "./page.js";
 
 const longestPause = 5000;
+// No rate limit's window is longer. A longer wait is the day's ceiling on refusals.
+const longestWindow = 300_000;
 
 // The decision under way outlives a reload here. Each tab has its own.
 const pendingKey = `pending ${document.body.dataset.reader}`;
@@ -52,9 +54,9 @@ async function insist(route, headers, body) {
   for (let attempt = 1; ; attempt++) {
     const reply = await request(`/api/v1/${route}`, { method: "POST", headers: { "Content-Type": "application/json", ...headers }, body });
     const undecided = !reply || reply.status >= 500 || reply.status === 429 || reply.status === 408;
-    if (!undecided) return reply;
-    notify("wait", phrase("retrying"));
     const asked = Number(reply?.headers.get("Retry-After")) * 1000 || 0;
+    if (!undecided || (reply?.json.code === "rate_limited" && asked > longestWindow)) return reply;
+    notify("wait", phrase("retrying"));
     await sleep(asked + jitter(Math.min(150 * 2 ** attempt, longestPause)));
   }
 }

@@ -1,0 +1,103 @@
+package office
+
+import (
+	"context"
+	"iter"
+	"slices"
+
+	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/store"
+)
+
+// HistoryPage is how many events a page of history has, and about how many entries are read at once.
+const HistoryPage = 200
+
+// An eventReader gives a history its events.
+type eventReader func(*History, *store.Tx, *narrator) error
+
+// onPage reads one page; page 1 has the latest events.
+//
+// Pages are numbered, and count only what the reader may see. A journal ID as a cursor, or a page
+// left short by what was kept back, would tell a student how much has been decided in secret.
+func onPage(number int) eventReader {
+	return func(h *History, tx *store.Tx, n *narrator) error {
+		var page []selection.Entry
+		shown := 0
+		for before, more := store.EndOfJournal, true; more && !h.Older; {
+			entries, err := tx.EntriesBefore(h.actor(), before, HistoryPage+1)
+			if err != nil {
+				return err
+			}
+			more = len(entries) > HistoryPage
+			for _, e := range entries {
+				if before = e.ID; n.own && !shownToStudent(e, n.rounds[e.Round]) {
+					continue
+				}
+				if on := shown/HistoryPage + 1; on == number {
+					page = append(page, e)
+				} else if on > number {
+					h.Older = true
+				}
+				shown++
+			}
+		}
+		slices.Reverse(page)
+		return h.tell(tx, n, page)
+	}
+}
+
+// tell makes events of consecutive entries, oldest first.
+func (h *History) tell(tx *store.Tx, n *narrator, entries []selection.Entry) (err error) {
+	// A placement is told with its rank on a list, which may have been filed before these entries.
+	if h.Role == selection.RoleStudent && slices.ContainsFunc(entries, func(e selection.Entry) bool { return e.Action == selection.Place }) {
+		if n.list, err = tx.ListBefore(selection.StudentID(h.ID), entries[0].ID); err != nil {
+			return err
+		}
+	}
+	h.Events, err = n.narrate(tx, entries)
+	return err
+}
+
+// WholeHistory is History with every event, oldest first, in a sequence that can be read once.
+// It reads a page at a time, each in a transaction of its own, so that a slow reader holds
+// neither memory nor a snapshot.
+func (o *Office) WholeHistory(ctx context.Context, role selection.Role, id string) (History, iter.Seq2[Event, error], error) {
+	var last int64
+	readOn := func(h *History, tx *store.Tx, n *narrator) error {
+		entries, err := tx.EntriesAfter(h.actor(), last, HistoryPage)
+		if err != nil {
+			return err
+		}
+		if len(entries) > 0 {
+			last = entries[len(entries)-1].ID
+		}
+		return h.tell(tx, n, entries)
+	}
+	part, err := o.history(ctx, role, id, false, readOn)
+	head := part
+	head.Events = nil
+	return head, func(yield func(Event, error) bool) {
+		for {
+			for _, event := range part.Events {
+				if !yield(event, nil) {
+					return
+				}
+			}
+			if len(part.Events) < HistoryPage {
+				return
+			}
+			if err := o.store.View(ctx, func(tx *store.Tx) error {
+				n, err := newNarrator(tx, o.now(), false)
+				if err != nil {
+					return err
+				}
+				return readOn(&part, tx, n)
+			}); err != nil {
+				yield(Event{}, err)
+				return
+			}
+		}
+	}, err
+}
+
+func (h *History) actor() selection.Actor { return selection.Actor{Role: h.Role, ID: h.ID} }
