@@ -106,7 +106,7 @@ func (w *world) seenBy(id selection.StudentID) string {
 }
 
 func (w *world) ownHistory(id selection.StudentID) office.History {
-	history, err := w.office.OwnHistory(w.t.Context(), id)
+	history, err := w.office.OwnHistory(w.t.Context(), id, 1)
 	must.Succeed(w.t, err)
 	return history
 }
