@@ -22,16 +22,11 @@ import (
 // Error numbers, the same in MySQL and MariaDB.
 const (
 	errRecordChanged = 1020
-	errBadNull       = 1048
 	errUnknownDB     = 1049
 	errDuplicateName = 1061
 	errDuplicateKey  = 1062
 	errLockWait      = 1205
 	errDeadlock      = 1213
-	errOutOfRange    = 1264
-	errBadString     = 1366
-	errTooLong       = 1406
-	errSignal        = 1644
 )
 
 // A pool's settings. A server opens at most the sum of their sizes, so several
@@ -79,7 +74,6 @@ func mysqlDialect(version string) *dialect {
 		listTables:   "SELECT table_name FROM information_schema.tables WHERE table_schema = DATABASE()",
 		transient:    mysqlNumberIn(errDeadlock, errLockWait, errRecordChanged),
 		duplicate:    mysqlNumberIn(errDuplicateKey),
-		badData:      mysqlNumberIn(errBadNull, errOutOfRange, errBadString, errTooLong, errSignal),
 	}
 }
 

@@ -28,7 +28,6 @@ var sqliteDialect = &dialect{
 	listTables:   "SELECT name FROM sqlite_schema WHERE type = 'table'",
 	transient:    sqliteCodeIn(sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED),
 	duplicate:    sqliteCodeIn(sqlite3.SQLITE_CONSTRAINT_UNIQUE, sqlite3.SQLITE_CONSTRAINT_PRIMARYKEY),
-	badData:      sqliteCodeIn(sqlite3.SQLITE_CONSTRAINT, sqlite3.SQLITE_TOOBIG, sqlite3.SQLITE_MISMATCH),
 }
 
 // sqliteCodeIn matches an error by its extended code, or by the primary code in its low byte.

@@ -36,7 +36,6 @@ type dialect struct {
 	listTables   string
 	transient    func(error) bool // a retry of the whole transaction may succeed
 	duplicate    func(error) bool // a unique key refused a row
-	badData      func(error) bool // the database is well, but refused the statement
 }
 
 // Open opens the cohort at url: a SQLite path or a mysql:// URL. It creates nothing.

@@ -137,9 +137,6 @@ func (s *Store) Contended(err error) bool {
 	return errors.Is(err, ErrConflict) || s.transient(err) || s.duplicate(err)
 }
 
-// BadData reports whether err is the fault of one row rather than of the database.
-func (s *Store) BadData(err error) bool { return errors.Is(err, errDamagedRow) || s.badData(err) }
-
 func (tx *Tx) exec(query string, args ...any) (rows int64, err error) {
 	tx.alive.beginStatement()
 	defer tx.alive.endStatement()
