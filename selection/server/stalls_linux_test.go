@@ -251,7 +251,6 @@ func TestAStalledReplicaDoesNotUseUpMySQLsConnections(t *testing.T) {
 
 	// With no replica connected, no commit is ever acknowledged.
 	storetest.Exec(t, s.sql, "SET GLOBAL rpl_semi_sync_source_enabled = ON")
-	n.expectStall("semi-synchronous replica")
 	most := 0
 	// The server gives up on a commit after 5 s, so this abandons each connection twice.
 	for began := time.Now(); time.Since(began) < 12*time.Second; {
@@ -265,6 +264,7 @@ func TestAStalledReplicaDoesNotUseUpMySQLsConnections(t *testing.T) {
 	if t.Logf("at most %d connections", most); most > documentedLimit {
 		t.Errorf("the server had %d connections", most)
 	}
+	n.expectStall("semi-synchronous replica")
 
 	storetest.Exec(t, s.sql, "SET GLOBAL rpl_semi_sync_source_enabled = OFF")
 	expectCodes(t, race(intents...), map[selection.Code]int{selection.OK: students})
