@@ -374,7 +374,9 @@ components:
       description: Not for this role, from another site, or not a rehearsal.
       content: { application/json: { schema: { allOf: [*outcome, { properties: { code: { enum: [forbidden] } } }] } } }
     TooMany:
-      description: Send the same request again.
+      description: >-
+        Send the same request again. In a live cohort, a request that would be a person's 1,001st
+        refusal of the day is `rate_limited` until midnight UTC; one that succeeds is not held back.
       headers: &retry
         Retry-After: { $ref: "#/components/headers/RetryAfter" }
       content: { application/json: { schema: { allOf: [*outcome, { properties: { code: { enum: [in_flight, rate_limited] } } }] } } }
