@@ -12,10 +12,11 @@ import (
 // backlogPatience is well over the time between two drains of a live watcher.
 const backlogPatience = 30 * time.Second
 
-// Audit checks a snapshot against every invariant. It takes capacities as given.
+// Audit checks a snapshot against every invariant. It counts seats against
+// the capacities as they are, and warns of any that is not on record.
 func Audit(s *Snapshot) Report {
 	c := newCensus(s)
-	report := Report{Unchecked: s.Unchecked, Warnings: s.Outbox.warnings()}
+	report := Report{Unchecked: s.Unchecked, Warnings: slices.Concat(s.Outbox.warnings(), s.lostRowWarnings(), c.capacityWarnings())}
 	seats := holders(c.rows)
 	var findings []Finding
 	for _, t := range s.Teachers {

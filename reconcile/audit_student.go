@@ -30,11 +30,18 @@ func (c census) checkStudent(id selection.StudentID) (Finding, bool) {
 	student := c.student(id)
 	return Finding{
 		Kind: f.kind, Subject: student.String(), What: f.what, Expected: f.expected, Found: f.found,
-		Students: []Student{student}, Teachers: c.teachersOf(append(slices.Clone(c.rows[id]), c.Replay.of(id))...),
+		Students: []Student{student}, Teachers: c.teachersOf(slices.Concat(c.rows[id], c.journalled(id))...),
 	}, true
 }
 
 func (c census) flawOf(id selection.StudentID) *flaw {
+	if f := c.flawOfRows(id); f != nil {
+		return f
+	}
+	return c.flawOfChain(id)
+}
+
+func (c census) flawOfRows(id selection.StudentID) *flaw {
 	rows, student, journal := c.rows[id], c.students[id], c.Replay.of(id)
 	switch {
 	case len(rows) > 1:
@@ -58,10 +65,7 @@ func (c census) flawOf(id selection.StudentID) *flaw {
 	if f := c.flawWithin(rows[0]); f != nil {
 		return f
 	}
-	if c.Replay != nil && !agree(rows[0], journal) {
-		return &flaw{JournalMismatch, theRecord, verbatim(describe(journal)), verbatim(describe(rows...))}
-	}
-	return nil
+	return c.flawAgainstJournal(rows[0])
 }
 
 // flawWithin checks one record against itself, the teachers and the round.
@@ -131,22 +135,22 @@ func describe(records ...selection.Record) string {
 // withRemedy names the command whose plan mends the student.
 func (c census) withRemedy(f Finding, id selection.StudentID, seats map[selection.TeacherID][]*selection.Record) Finding {
 	f.Fix = RepairCommand
-	if c.Replay == nil {
+	switch {
+	case c.Replay == nil:
 		return f // which repair it takes depends on the journal
+	case c.beyondRepair(id):
+		f.Fix = acceptCommand(id)
+		return f
+	case f.Kind == JournalMismatch:
+		f.Otherwise = acceptCommand(id)
 	}
 	switch m := c.mendOf(id); {
 	case m.unlisted == selection.RoleStudent:
 		f.Fix, f.Otherwise = EvictCommand, "duoselect seed import --students FILE"
 	case m.unlisted == selection.RoleTeacher:
 		f.Fix, f.Otherwise = EvictCommand, "duoselect seed import --teachers FILE"
-	case m.takes != "":
+	case m.takes != "" || m.undoes:
 		f.Fix = EvictCommand
-		if t := c.teachers[m.takes]; f.Kind == JournalMismatch && len(seats[t.ID]) <= t.Capacity && t.Remain >= 0 {
-			f.Otherwise = officeCommand("assign", string(id), string(m.takes))
-			if m.rows[0].State == selection.Confirmed { // assign refuses what already seems to be so
-				f.Otherwise = officeCommand("unassign", string(id)) + " && " + f.Otherwise
-			}
-		}
 	case m.gives != "" && len(seats[m.gives]) >= c.teachers[m.gives].Capacity:
 		f.Fix = EvictCommand
 		f.Otherwise = officeCommand("capacity", string(m.gives), verbatim(len(seats[m.gives])+1).EN) + " && " + RepairCommand

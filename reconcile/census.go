@@ -43,11 +43,7 @@ func newCensus(s *Snapshot) census {
 // has a seat by the journal.
 func (c census) everyStudent() []selection.StudentID {
 	ids := slices.AppendSeq(slices.Collect(maps.Keys(c.rows)), maps.Keys(c.students))
-	for id, r := range c.Replay {
-		if holdsSeat(*r) && c.students[id] == nil {
-			ids = append(ids, id)
-		}
-	}
+	ids = append(ids, slices.DeleteFunc(c.Replay.seated(), func(id selection.StudentID) bool { return c.students[id] != nil })...)
 	slices.Sort(ids)
 	return slices.Compact(ids)
 }

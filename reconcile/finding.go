@@ -94,7 +94,13 @@ func (f Finding) Message() selection.Text {
 const (
 	RepairCommand = "duoselect reconcile --repair"
 	EvictCommand  = "duoselect reconcile --repair --evict"
+	// AcceptCommand goes on with a student's ID and a reason.
+	AcceptCommand = "duoselect reconcile --accept"
 )
+
+func acceptCommand(id selection.StudentID) string {
+	return AcceptCommand + " " + shellescape.Quote(string(id)) + " --reason audit"
+}
 
 // officeCommand spells one of the office's exceptions so that it is safe to
 // paste into a shell, whatever the IDs hold.

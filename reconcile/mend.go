@@ -15,10 +15,18 @@ type mend struct {
 	// unlisted is set where someone has dropped off a roster. Importing them
 	// again loses nothing, so a plain repair leaves the record alone.
 	unlisted selection.Role
+	// settles is set where the target is the record from before a break in the
+	// journal, and undoes where that takes back a decision made since.
+	settles, undoes bool
 }
 
 func (c census) mendOf(id selection.StudentID) mend {
 	m := mend{rows: c.rows[id], target: c.Replay.of(id)}
+	if sound, ok := c.beforeBreak(id); ok {
+		keepsSeat := holdsSeat(sound) && seatOf(sound) == seatOf(m.target)
+		m.settles, m.undoes = true, !keepsSeat && !agree(sound, m.target)
+		m.target = sound
+	}
 	cleared := selection.Record{Student: id, State: selection.Init, Version: m.target.Version, RejectedBy: m.target.RejectedBy}
 	switch student := c.students[id]; {
 	case student == nil && m.target.State != selection.Init:
@@ -43,6 +51,29 @@ func (c census) mendOf(id selection.StudentID) mend {
 		}
 	}
 	return m
+}
+
+// beforeBreak is the record to go back to, where a repair may undo a break in the student's journal.
+func (c census) beforeBreak(id selection.StudentID) (_ selection.Record, ok bool) {
+	latest := c.Replay.student(id)
+	b := latest.broken
+	if b == nil || !b.undoable || b.entry.Round != c.Round.ID || c.Round.Status == selection.Cancelled ||
+		slices.Contains(latest.RejectedBy, b.sound.Teacher) {
+		return selection.Record{}, false
+	}
+	sound := b.sound
+	sound.Version, sound.RejectedBy = latest.Version, latest.RejectedBy
+	confirmedSince := latest.State == selection.Confirmed && latest.Teacher == sound.Teacher
+	if sound.State == selection.Selected && (confirmedSince || c.Round.Status == selection.Published) {
+		sound.State = selection.Confirmed
+	}
+	return sound, true
+}
+
+// beyondRepair reports whether all that is wrong with a student is a break that only a person can judge.
+func (c census) beyondRepair(id selection.StudentID) bool {
+	_, undoable := c.beforeBreak(id)
+	return !undoable && c.flawOfRows(id) == nil
 }
 
 // withoutUnlisted takes missing teachers off a list, and moves on if the

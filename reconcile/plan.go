@@ -38,6 +38,7 @@ type Step struct {
 	// follows, may do so where the teacher has filled up since.
 	gives       selection.TeacherID
 	mayOverfill bool
+	settles     bool // the step ends a break in the student's journal
 	token       selection.TokenID
 }
 
@@ -50,7 +51,7 @@ func Plan(s *Snapshot, evict bool) []Step {
 		p.held[id] = len(seats)
 	}
 	for _, id := range p.everyStudent() {
-		if p.flawOf(id) != nil {
+		if p.flawOf(id) != nil && !p.beyondRepair(id) {
 			p.mendStudent(id)
 		}
 	}
@@ -73,14 +74,14 @@ type planner struct {
 
 func (p *planner) mendStudent(id selection.StudentID) {
 	m := p.mendOf(id)
-	takes := m.takes != "" || m.unlisted != ""
+	takes := m.takes != "" || m.unlisted != "" || m.undoes
 	overfills := m.gives != "" && p.held[m.gives] >= p.teachers[m.gives].Capacity
 	if !p.evict && (takes || overfills) {
 		return
 	}
 	step := Step{
 		Kind: RestoreRecord, Student: p.student(id), From: describe(m.rows...), To: describe(m.target),
-		Takes: takes, rows: m.rows, target: m.target, gives: m.gives, mayOverfill: p.evict && overfills,
+		Takes: takes, rows: m.rows, target: m.target, gives: m.gives, mayOverfill: p.evict && overfills, settles: m.settles,
 	}
 	if teachers := p.teachersOf(append([]selection.Record{{Teacher: m.takes}, m.target}, m.rows...)...); teachers != nil {
 		step.Teacher = teachers[0]

@@ -35,14 +35,20 @@ func readAll(tx *store.Tx) (*Snapshot, error) {
 	if s.Outbox, err = readBacklog(tx); err != nil {
 		return nil, err
 	}
-	s.Replay = make(Replay, len(s.Records))
-	return s, tx.EachMove(s.Replay.Add)
+	if s.LostRows, err = tx.LostJournalRows(); err != nil {
+		return nil, err
+	}
+	s.Replay = newReplay(s)
+	return s, tx.EachChange(0, s.Replay.add)
 }
 
 // readTables reads all but the journal's history.
 func readTables(tx *store.Tx) (s *Snapshot, err error) {
 	s = &Snapshot{Round: tx.Cohort.Round}
 	if s.Teachers, err = tx.Teachers(); err != nil {
+		return nil, err
+	}
+	if s.FirstCapacities, err = tx.FirstCapacities(); err != nil {
 		return nil, err
 	}
 	if s.Students, err = tx.Students(); err != nil {
@@ -59,7 +65,7 @@ func readTables(tx *store.Tx) (s *Snapshot, err error) {
 	}
 	if tx.Cohort.Kind == selection.Control {
 		// Otherwise the control would be caught even if no storm harmed it.
-		s.MissingKeys = nil
+		s.Control, s.MissingKeys = true, nil
 		s.Unchecked = map[Kind]selection.Text{MissingKey: {EN: "a control cohort has no keys", ZH: "对照组不设唯一键"}}
 	}
 	return s, err

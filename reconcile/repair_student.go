@@ -30,16 +30,16 @@ func move(tx *store.Tx, steps []Step, counts seatCounts) (taken []Step, err erro
 			continue
 		}
 		row := step.soleRow(rows)
-		if len(rows) != 1 || now.Garbled[step.Student.ID] {
-			if err := tx.ReplaceRecordRows(row); err != nil {
-				return nil, err
-			}
+		if len(rows) == 1 && !now.Garbled[step.Student.ID] {
+			row.RejectedBy = rows[0].RejectedBy
+		} else if err := tx.ReplaceRecordRows(row); err != nil {
+			return nil, err
 		}
 		for _, r := range rows {
 			addHeld(counts, seatOf(r), -1)
 		}
 		addHeld(counts, seatOf(step.target), +1)
-		taken, commands = append(taken, step), append(commands, step.commands(row)...)
+		taken, commands = append(taken, step), append(commands, slices.Concat(step.commands(row), step.sequel(row))...)
 	}
 	if err := apply(tx, commands...); err != nil {
 		return nil, err
@@ -132,4 +132,16 @@ func (s Step) commands(row selection.Record) (commands []*selection.Command) {
 		Action: selection.Restore, Students: student, Reason: restoreReason,
 		State: s.target.State, Teacher: s.target.Teacher, Choices: s.target.Choices, Source: s.target.Source,
 	})
+}
+
+// sequel follows a restored record with its rejections, and with the end of its break.
+func (s Step) sequel(row selection.Record) []*selection.Command {
+	if s.Kind != RestoreRecord {
+		return nil
+	}
+	commands := rejectionCommands(s.Student.ID, row.RejectedBy, s.target.RejectedBy, recordUnfit)
+	if s.settles {
+		commands = append(commands, &selection.Command{Action: selection.Accept, Students: []selection.StudentID{s.Student.ID}})
+	}
+	return commands
 }

@@ -17,10 +17,16 @@ type Snapshot struct {
 	// Garbled has the students with a stored list that cannot be read.
 	Garbled map[selection.StudentID]bool
 	// Replay is nil where the journal was not read.
-	Replay         Replay
+	Replay         *Replay
 	RepeatedTokens []store.RepeatedToken
 	MissingKeys    []store.Key
 	Outbox         Backlog
+	// FirstCapacities are those with which the teachers were added.
+	FirstCapacities map[selection.TeacherID]int
+	// LostRows counts the journal's deleted rows, where the database can tell.
+	LostRows int
+	// Control marks a cohort whose journal is written without a transaction.
+	Control bool
 
 	// Foreign marks tables from another system, which no command here can mend.
 	Foreign   bool

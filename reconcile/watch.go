@@ -34,6 +34,7 @@ const (
 	topicFindings alert.Topic = "findings"
 	topicRepairs  alert.Topic = "repairs"
 	topicWatcher  alert.Topic = "watcher"
+	topicWarnings alert.Topic = "warnings"
 )
 
 // Watcher heals drift in a running cohort and alerts on what needs a person.
@@ -51,6 +52,11 @@ type Watcher struct {
 	nextSweep time.Time
 	nextDrain time.Time
 	failures  int
+
+	journal follower
+	// nextAudit is when a sweep next reads the records although the sums add up.
+	nextAudit time.Time
+	warned    map[string]bool
 }
 
 // Run watches until ctx ends.
@@ -132,10 +138,11 @@ func (w *Watcher) lead(ctx context.Context) error {
 	}
 	if leading && !w.leading {
 		w.Log.Info("watching the seats", "every", w.Every.String())
-		w.nextSweep = time.Time{}
+		w.nextSweep, w.nextAudit = time.Time{}, time.Time{}
 	} else if w.leading && !leading {
 		w.Log.Info("another process watches the seats now")
 		w.Alerts.Forget(topicFindings)
+		w.journal = follower{}
 	}
 	w.leading = leading
 	return nil
@@ -173,58 +180,4 @@ func (w *Watcher) anyWrong(ctx context.Context, teachers []selection.TeacherID) 
 		return err
 	})
 	return wrong, err
-}
-
-// sweep recounts all seats. Only where the sums are wrong does it read the
-// records, to learn who is concerned.
-func (w *Watcher) sweep(ctx context.Context) error {
-	var report Report
-	err := inspect(ctx, w.Store, func(tx *store.Tx) error {
-		sums, err := readSums(tx)
-		if err != nil || sums.addUp() {
-			return err
-		}
-		s, err := readTables(tx)
-		if err == nil {
-			report = Audit(s)
-		}
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	w.alertOn(without(report.Findings, func(f Finding) bool { return f.Kind == Drift }))
-	return w.heal(ctx, report.Of(Drift))
-}
-
-func (w *Watcher) heal(ctx context.Context, drifts []Finding) error {
-	plan := make([]Step, len(drifts))
-	for i, f := range drifts {
-		plan[i] = Step{Kind: RecountSeats, Teacher: f.Teachers[0]}
-	}
-	done, err := Repair(ctx, w.Store, plan)
-	if len(done) > 0 {
-		lines := make([]string, len(done))
-		for i, step := range done {
-			lines[i] = step.Teacher.String() + ": " + step.From + " → " + step.To
-		}
-		w.Alerts.Note(topicRepairs, say(w.Lang,
-			"Repaired drift in seat counts; run duoselect reconcile to see what else was changed",
-			"已自动修正余量不符（drift）；请运行 duoselect reconcile 查看是否还有其他改动"), lines...)
-	}
-	return err
-}
-
-func (w *Watcher) alertOn(findings []Finding) {
-	if len(findings) == 0 {
-		w.Alerts.Resolve(topicFindings, say(w.Lang, "The seats add up again", "名额核对已恢复正常"))
-		return
-	}
-	lines := make([]string, len(findings))
-	for i, f := range findings {
-		lines[i] = f.Kind.Text().In(w.Lang) + " · " + f.Message().In(w.Lang)
-	}
-	w.Alerts.Raise(topicFindings, say(w.Lang,
-		"Findings that need a person: %d; run duoselect reconcile",
-		"有 %d 项问题需要人工处理；请运行 duoselect reconcile", len(findings)), lines...)
 }

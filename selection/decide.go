@@ -73,6 +73,12 @@ var recordRules = map[permission]recordRule{
 	{RoleOffice, Publish}:       judge.publish,
 	{RoleOffice, Cancel}:        judge.clear,
 	{RoleOffice, Reset}:         judge.reset,
+	{RoleOffice, Accept}:        judge.accept,
+	{RoleOffice, Bar}:           judge.bar,
+	{RoleOffice, Allow}:         judge.allow,
+	{RoleRepair, Accept}:        judge.accept,
+	{RoleRepair, Bar}:           judge.bar,
+	{RoleRepair, Allow}:         judge.allow,
 	{RoleRepair, Evict}:         judge.evict,
 	{RoleRepair, Restore}:       judge.restore,
 }

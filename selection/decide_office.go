@@ -67,10 +67,7 @@ func (j judge) evict(r Record) (Record, Code) {
 
 // restore sets a record that damage put outside the state machine.
 func (j judge) restore(r Record) (Record, Code) {
-	r.State, r.Teacher = j.cmd.State, j.cmd.Teacher
-	if len(j.cmd.Choices) > 0 {
-		r.Choices = j.cmd.Choices
-	}
+	r.State, r.Teacher, r.Choices = j.cmd.State, j.cmd.Teacher, j.cmd.Choices
 	if j.cmd.Source != "" {
 		r.Source = j.cmd.Source
 	}

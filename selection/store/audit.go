@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"fmt"
 
 	"github.com/duoselect/duoselect/selection"
 )
@@ -43,29 +42,6 @@ func (tx *Tx) RecordRows(students ...selection.StudentID) (records []selection.R
 		err = tx.eachIn(selectRecords+"WHERE student_id IN", keysOf(students), "", scan)
 	}
 	return records, garbled, err
-}
-
-// EachMove streams, oldest first, the journal entries that moved a student.
-// They have only what a replay needs, and visit must not keep the pointer.
-func (tx *Tx) EachMove(visit func(*selection.Entry)) error {
-	const query = `SELECT id, at, round_id, action, student_id, teacher_id, after_status, after_teacher, after_version, choices,
-		CASE action WHEN ? THEN detail END FROM journal WHERE code = ? AND after_status <> '' ORDER BY id`
-	e := selection.Entry{Code: selection.OK}
-	var at int64
-	var choices, source sql.RawBytes
-	columns := []any{&e.ID, &at, &e.Round, (*string)(&e.Action), (*string)(&e.Student), (*string)(&e.Teacher),
-		(*string)(&e.After.State), (*string)(&e.After.Teacher), &e.After.Version, &choices, &source}
-	return tx.each(query, []any{string(selection.Place), string(selection.OK)}, func(rows *sql.Rows) (err error) {
-		if err := rows.Scan(columns...); err != nil {
-			return err
-		}
-		if e.Choices, err = listOf[selection.TeacherID](choices); err != nil {
-			return fmt.Errorf("journal row %d: %w", e.ID, err)
-		}
-		e.At, e.Detail = timeOf(at), string(source)
-		visit(&e)
-		return nil
-	})
 }
 
 // RepeatedToken is a token that the journal has decided more than once.

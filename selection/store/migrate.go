@@ -14,14 +14,18 @@ import (
 //go:embed migrations/001_cohort.sql
 var migration1 string
 
+//go:embed migrations/002_cohort.sql
+var migration2 string
+
 // migrations[n] takes a database from version n to n+1. A released one never changes.
-var migrations = []string{migration1}
+var migrations = []string{migration1, migration2}
 
 const versionTable = "duoselect_schema"
 
 // cohortTables hold one cohort's data, and are emptied when it is replaced.
 var cohortTables = []string{
 	"selection_round", "teacher", "student", "choose_record", "journal", "outbox", "account", "sign_out", "ranking", "lease",
+	"first_capacity",
 }
 
 // lastingTables outlive a replaced cohort.

@@ -71,6 +71,9 @@ func (tx *Tx) AddTeachers(teachers []selection.Teacher) error {
 		t := &teachers[i]
 		return append(args, string(t.ID), t.Name, t.Department, t.Areas, listValue(t.Majors), t.Capacity, t.Capacity)
 	})
+	if err == nil {
+		err = tx.addFirstCapacities(teachers)
+	}
 	return tx.afterRosterWrite(len(teachers), err)
 }
 

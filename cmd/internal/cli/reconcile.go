@@ -18,6 +18,7 @@ import (
 type reconcileOptions struct {
 	repair, evict, dryRun, yes bool
 	junit                      string
+	accept                     acceptOptions
 	exports                    exportOptions
 	watch                      bool
 	watching                   watchOptions
@@ -32,12 +33,13 @@ func newReconcileCommand(a *app) *cobra.Command {
 		Short:   "Audit the seats, and repair them",
 		GroupID: groupService,
 		Long: `Audit the cohort on one snapshot, which is safe while a round runs.
-Nothing changes without --repair, and nobody loses a seat without --evict.
+Nothing changes without --repair or --accept, and nobody loses a seat without --evict.
 
 Exit status: 0 clean, 3 violated, 1 no verdict.`,
 		Example: `  duoselect reconcile
   duoselect reconcile --repair --dry-run
   duoselect reconcile --repair --evict
+  duoselect reconcile --accept 2023001 --reason "the two teachers agreed to swap"
   duoselect reconcile --teachers teachers.xlsx --selections selections.csv
   duoselect reconcile --watch`,
 		Args: cobra.NoArgs,
@@ -50,12 +52,13 @@ Exit status: 0 clean, 3 violated, 1 no verdict.`,
 	flags.BoolVarP(&o.yes, "yes", "y", false, "evict without asking")
 	flags.StringVar(&o.junit, "junit", "", "also write a JUnit report to `FILE`")
 	flags.BoolVar(&o.watch, "watch", false, "keep healing drift and alerting, as select-serve does, until stopped")
+	o.accept.addFlags(cmd)
 	o.exports.addFlags(cmd)
 	o.watching.addFlags(cmd)
 	for _, flag := range []string{"repair", "evict", "dry-run"} {
-		cmd.MarkFlagsMutuallyExclusive(flag, "teachers", "watch")
+		cmd.MarkFlagsMutuallyExclusive(flag, "teachers", "watch", "accept")
 	}
-	cmd.MarkFlagsMutuallyExclusive("junit", "watch")
+	cmd.MarkFlagsMutuallyExclusive("junit", "watch", "accept")
 	return cmd
 }
 
@@ -74,6 +77,9 @@ func (o *reconcileOptions) run(cmd *cobra.Command, a *app) error {
 	}
 	if slices.ContainsFunc([]string{"reconcile-every", "alert-webhook"}, cmd.Flags().Changed) {
 		return usageErrorf("--reconcile-every and the alert flags need --watch")
+	}
+	if cmd.Flags().Changed("accept") {
+		return o.accept.run(cmd.Context(), a)
 	}
 	result, err := o.audit(cmd, a)
 	if err == nil {
@@ -166,12 +172,14 @@ func (o *reconcileOptions) print(a *app, result reconciled) error {
 		case o.dryRun && len(result.plan) > 0:
 			out.Linef("Plan (nothing was changed):", "修复计划（尚未做任何更改）：")
 			out.Steps(result.plan)
-		case len(result.plan) == 0 && (o.repair || o.dryRun) && !o.evict && !result.report.Clean():
+		case len(result.plan) == 0 && (o.repair || o.dryRun) && !o.evict && slices.ContainsFunc(result.report.Findings, needsEviction):
 			out.Linef("Nothing can be repaired without taking a seat.", "没有可在不收回名额的前提下修复的问题。")
 		}
 		out.Audit(result.report)
 	})
 }
+
+func needsEviction(f reconcile.Finding) bool { return f.Fix == reconcile.EvictCommand }
 
 func printRepairs(out *render.Printer, done []reconcile.Step) {
 	out.Linef("Repaired, and written to the journal:", "已修复，并已记入日志：")

@@ -114,7 +114,13 @@ func (p *Printer) fixes(findings []reconcile.Finding) {
 		}
 	}
 	for _, f := range findings {
-		if f.Otherwise != "" {
+		switch {
+		case strings.HasPrefix(f.Fix, reconcile.AcceptCommand):
+			p.Linef("No repair can tell what is right for %s. Read their history, then keep the present state: %s",
+				"修复无法判断 %s 的正确状态。请先查看其历史，再认可现状：%s", f.Subject, f.Fix)
+		case strings.HasPrefix(f.Otherwise, reconcile.AcceptCommand):
+			p.Linef("  or, to keep %s as they are and put that on record: %s", "  若要保留现状并记录在案（%s）：%s", f.Subject, f.Otherwise)
+		case f.Otherwise != "":
 			p.Linef("  or, for %s, with nobody losing a seat: %s", "  若不想有人失去名额（%s）：%s", f.Subject, f.Otherwise)
 		}
 	}

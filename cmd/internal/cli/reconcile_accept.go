@@ -1,0 +1,41 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/duoselect/duoselect/cmd/internal/render"
+	"github.com/duoselect/duoselect/reconcile"
+	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/store"
+)
+
+// acceptOptions are the flags of `reconcile --accept`.
+type acceptOptions struct{ student, reason string }
+
+func (o *acceptOptions) addFlags(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&o.student, "accept", "", "keep the record of student `ID` as it is, though the journal disagrees, and put that on record")
+	cmd.Flags().StringVar(&o.reason, "reason", "", "with --accept, why; it is kept in the history")
+	cmd.MarkFlagsRequiredTogether("accept", "reason")
+}
+
+// acceptDocument is what `reconcile --accept --json` prints. It gives no verdict.
+type acceptDocument struct {
+	Student selection.StudentID `json:"student_id"`
+	Message string              `json:"accepted"`
+}
+
+func (o *acceptOptions) run(ctx context.Context, a *app) error {
+	return a.withStore(ctx, func(db *store.Store) error {
+		id := selection.StudentID(o.student)
+		finding, err := reconcile.Accept(ctx, db, id, o.reason)
+		if err != nil {
+			return err
+		}
+		return show(a, acceptDocument{id, finding.Message().In(a.lang)}, func(out *render.Printer) {
+			out.Linef("Accepted, and written to the journal: %s", "已认可现状，并已记入日志：%s", finding.Message())
+			out.Linef("Run `duoselect reconcile` for the verdict.", "请运行 `duoselect reconcile` 查看结论。")
+		})
+	})
+}

@@ -1,0 +1,91 @@
+package reconcile
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/duoselect/duoselect/selection"
+)
+
+// flawAgainstJournal compares a record with where its student's entries end.
+func (c census) flawAgainstJournal(r selection.Record) *flaw {
+	journal := c.Replay.student(r.Student)
+	switch {
+	case c.Replay == nil:
+		return nil
+	case !agree(r, journal.Record):
+		return &flaw{JournalMismatch, theRecord, verbatim(describe(journal.Record)), verbatim(describe(r))}
+	case c.Control: // the rest would outlast a reset, and count against the next storm
+		return nil
+	case !journal.hasVersion(r.Version):
+		return &flaw{JournalMismatch, selection.Text{EN: "version of the record", ZH: "记录的版本号"}, verbatim(int(journal.Version)), verbatim(int(r.Version))}
+	case len(missingFrom(r.RejectedBy, journal.RejectedBy))+len(missingFrom(journal.RejectedBy, r.RejectedBy)) > 0:
+		return &flaw{JournalMismatch, selection.Text{EN: "rejected by", ZH: "婉拒该生的导师"}, listed(journal.RejectedBy), listed(r.RejectedBy)}
+	case holdsSeat(r) && len(r.Choices) > 0 && !slices.Equal(r.Choices, journal.Choices):
+		return &flaw{JournalMismatch, selection.Text{EN: "list behind the seat", ZH: "该名额所依据的志愿"}, listed(journal.Choices), listed(r.Choices)}
+	}
+	return nil
+}
+
+// flawOfChain reports damage that a later decision has written over.
+func (c census) flawOfChain(id selection.StudentID) *flaw {
+	b := c.Replay.student(id).broken
+	if b == nil || c.Control || len(c.rows[id]) == 0 {
+		return nil
+	}
+	what := selection.Textf("break before journal row %d (%s %s)", "日志第 %d 行（%s %s）之前的断点", b.entry.ID, b.entry.Action, b.entry.Teacher)
+	if b.entry.After.Version != b.sound.Version+1 {
+		return &flaw{JournalMismatch, what, selection.Textf("version %d", "版本号 %d", b.sound.Version+1),
+			selection.Textf("version %d: rows were deleted, or the version was edited", "版本号 %d：日志行被删除，或版本号被改动", b.entry.After.Version)}
+	}
+	after := describe(selection.Record{State: b.entry.After.State, Teacher: b.entry.After.Teacher, Choices: b.entry.Choices})
+	return &flaw{JournalMismatch, what, selection.Textf("a step from %s", "由 %s 出发的一步", describe(b.sound)),
+		selection.Textf("a step from an edited record, to %s", "由被改动的记录变为 %s", after)}
+}
+
+// journalled lists what the journal says of a student: at its end, and before any break.
+func (c census) journalled(id selection.StudentID) []selection.Record {
+	student := c.Replay.student(id)
+	if student.broken == nil {
+		return []selection.Record{student.Record}
+	}
+	return []selection.Record{student.Record, student.broken.sound}
+}
+
+// owing lists the teachers with a seat that the journal gave and no record holds.
+func (c census) owing(findings []Finding) map[selection.TeacherID]bool {
+	owing := map[selection.TeacherID]bool{}
+	for _, f := range findings {
+		for _, student := range f.Students {
+			for _, r := range c.journalled(student.ID) {
+				held := slices.ContainsFunc(c.rows[student.ID], func(row selection.Record) bool { return seatOf(row) == r.Teacher })
+				if holdsSeat(r) && !held {
+					owing[r.Teacher] = true
+				}
+			}
+		}
+	}
+	return owing
+}
+
+// lostRowWarnings is all that can be known of a deleted refusal, which moved no record.
+func (s *Snapshot) lostRowWarnings() []Warning {
+	if s.LostRows <= 0 {
+		return nil
+	}
+	return []Warning{{Kind: "journal", Message: selection.Textf(
+		"rows deleted from the journal: %d; histories lack them, and only a backup has them",
+		"日志中有 %d 行被删除；历史记录因此不全，只能从备份中查到", s.LostRows)}}
+}
+
+// missingFrom lists the teachers of wanted that list lacks.
+func missingFrom(list, wanted []selection.TeacherID) []selection.TeacherID {
+	return without(wanted, func(id selection.TeacherID) bool { return slices.Contains(list, id) })
+}
+
+func listed(teachers []selection.TeacherID) selection.Text {
+	if len(teachers) == 0 {
+		return none
+	}
+	return verbatim(fmt.Sprint(teachers))
+}

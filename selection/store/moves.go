@@ -1,0 +1,56 @@
+package store
+
+import (
+	"database/sql"
+	"fmt"
+
+	"github.com/duoselect/duoselect/selection"
+)
+
+const (
+	capacityActions = "'" + string(selection.SetCapacity) + "', '" + string(selection.ImportCapacity) + "'"
+	selectChanges   = `SELECT id, at, round_id, action, student_id, teacher_id, from_teacher_id, after_status, after_teacher, after_version, choices,
+		CASE WHEN action IN ('` + string(selection.Place) + "', " + capacityActions + `) THEN detail END
+		FROM journal WHERE code = '` + string(selection.OK) + `'
+		AND (after_status <> '' OR action IN ('` + string(selection.RemoveTeacher) + "', " + capacityActions + ")) "
+)
+
+// EachChange streams, oldest first, the journal entries past an ID that moved a
+// student, set a capacity or removed a teacher. They have only what a replay
+// needs, and visit must not keep the pointer.
+func (tx *Tx) EachChange(after int64, visit func(*selection.Entry)) error {
+	return tx.each(selectChanges+"AND id > ? ORDER BY id", []any{after}, changeScanner(visit))
+}
+
+// EachChangeOf is EachChange for all the entries of some students.
+func (tx *Tx) EachChangeOf(students []selection.StudentID, visit func(*selection.Entry)) error {
+	return tx.eachIn(selectChanges+"AND student_id IN", keysOf(students), "ORDER BY student_id, id", changeScanner(visit))
+}
+
+func changeScanner(visit func(*selection.Entry)) func(*sql.Rows) error {
+	e := selection.Entry{Code: selection.OK}
+	var at int64
+	var choices, detail sql.RawBytes
+	columns := []any{&e.ID, &at, &e.Round, (*string)(&e.Action), (*string)(&e.Student), (*string)(&e.Teacher), (*string)(&e.From),
+		(*string)(&e.After.State), (*string)(&e.After.Teacher), &e.After.Version, &choices, &detail}
+	return func(rows *sql.Rows) (err error) {
+		if err := rows.Scan(columns...); err != nil {
+			return err
+		}
+		if e.Choices, err = listOf[selection.TeacherID](choices); err != nil {
+			return fmt.Errorf("journal row %d: %w", e.ID, err)
+		}
+		e.At, e.Detail = timeOf(at), string(detail)
+		visit(&e)
+		return nil
+	}
+}
+
+// LostJournalRows counts the rows deleted from before the journal's last. Only
+// SQLite can tell: MySQL also skips the IDs of transactions that it undoes.
+func (tx *Tx) LostJournalRows() (rows int, err error) {
+	if !tx.mysql {
+		err = tx.queryRow("SELECT (SELECT COALESCE(MAX(id), 0) FROM journal) - (SELECT COUNT(*) FROM journal)").Scan(&rows)
+	}
+	return rows, err
+}
