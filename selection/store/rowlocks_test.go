@@ -34,7 +34,7 @@ func TestABatchWaitsOnlyForTheRowsThatItNames(t *testing.T) {
 			}
 			must.Eventually(t, "the others are decided", func() bool { _, err := decide(t, s, nil, others...); return err == nil })
 
-			blocked := append(others[:3], ByStudent(selection.Select, Student(locked), Teacher(locked)), ByStudent(selection.Select, "nobody", "nobody"))
+			blocked := []*selection.Command{others[0], ByStudent(selection.Select, Student(locked), Teacher(locked)), ByStudent(selection.Select, "nobody", "nobody")}
 			if _, err := decide(t, s, nil, blocked...); !store.LockTimedOut(err) {
 				t.Errorf("got %v, want a lock timeout", err)
 			}
