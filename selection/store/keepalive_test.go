@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/duoselect/duoselect/selection/store"
-	. "github.com/duoselect/duoselect/selection/store/storetest"
+	"github.com/duoselect/duoselect/selection/store/storetest"
 	"github.com/duoselect/duoselect/testenv/must"
 	"github.com/duoselect/duoselect/testenv/need"
 )
@@ -16,7 +16,7 @@ func TestATransactionThatComputesForLongKeepsItsConnection(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			url := database(t)
-			s := New(t, url, Cohort{Teachers: 1, Students: 2000, Capacity: 1})
+			s := storetest.New(t, url, storetest.Cohort{Teachers: 1, Students: 2000, Capacity: 1})
 			compute := func(tx *store.Tx) error {
 				// First the pings meet rows being read, and then a silence longer than MySQL allows.
 				for began := time.Now(); time.Since(began) < 1500*time.Millisecond; {
@@ -38,7 +38,7 @@ func TestATransactionThatComputesForLongKeepsItsConnection(t *testing.T) {
 			})
 			must.Succeed(t, <-viewed)
 			must.Succeed(t, updated)
-			if Count(t, SQL(t, url), "SELECT COUNT(*) FROM cohort WHERE zone = 'Asia/Shanghai'") != 1 {
+			if storetest.Count(t, storetest.SQL(t, url), "SELECT COUNT(*) FROM cohort WHERE zone = 'Asia/Shanghai'") != 1 {
 				t.Error("the change was not committed")
 			}
 		})

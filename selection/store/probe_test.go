@@ -8,16 +8,16 @@ import (
 	"testing"
 
 	"github.com/duoselect/duoselect/selection/store"
-	. "github.com/duoselect/duoselect/selection/store/storetest"
+	"github.com/duoselect/duoselect/selection/store/storetest"
 	"github.com/duoselect/duoselect/testenv/must"
 	"github.com/duoselect/duoselect/testenv/need"
 )
 
 func TestTheProbeNeedsItsCohort(t *testing.T) {
 	need.Databases(t, func(t *testing.T, url string) {
-		s := New(t, url, Cohort{Teachers: 1, Students: 1, Capacity: 1})
+		s := storetest.New(t, url, storetest.Cohort{Teachers: 1, Students: 1, Capacity: 1})
 		must.Succeed(t, s.CheckWritable(t.Context()))
-		Exec(t, SQL(t, url), "DELETE FROM cohort")
+		storetest.Exec(t, storetest.SQL(t, url), "DELETE FROM cohort")
 		if err := s.CheckWritable(t.Context()); !errors.Is(err, store.ErrNoCohort) {
 			t.Errorf("got %v", err)
 		}
@@ -30,22 +30,22 @@ func TestALockedTableFailsTheProbeOfAnAccountWithoutPROCESS(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			root := database(t)
-			New(t, root, Cohort{Teachers: 1, Students: 1, Capacity: 1})
-			admin, user := SQL(t, root), "u"+rand.Text()[:12]
+			storetest.New(t, root, storetest.Cohort{Teachers: 1, Students: 1, Capacity: 1})
+			admin, user := storetest.SQL(t, root), "u"+rand.Text()[:12]
 			address, err := url.Parse(root)
 			must.Succeed(t, err)
 			address.User = url.UserPassword(user, user)
-			Exec(t, admin, "CREATE USER "+user+" IDENTIFIED BY '"+user+"'")
-			defer Exec(t, admin, "DROP USER "+user)
-			Exec(t, admin, "GRANT SELECT, INSERT, UPDATE, DELETE ON "+address.Path[1:]+".* TO "+user)
+			storetest.Exec(t, admin, "CREATE USER "+user+" IDENTIFIED BY '"+user+"'")
+			defer storetest.Exec(t, admin, "DROP USER "+user)
+			storetest.Exec(t, admin, "GRANT SELECT, INSERT, UPDATE, DELETE ON "+address.Path[1:]+".* TO "+user)
 			s, err := store.Open(t.Context(), address.String())
 			must.Succeed(t, err)
 			defer s.Close()
 			must.Succeed(t, s.CheckWritable(t.Context()))
 
-			backup := SQL(t, root)
+			backup := storetest.SQL(t, root)
 			defer backup.Close()
-			Exec(t, backup, "LOCK TABLES journal READ")
+			storetest.Exec(t, backup, "LOCK TABLES journal READ")
 			failure := s.CheckWritable(t.Context())
 			if cause, found := s.ExplainStall(t.Context(), failure); failure == nil || !found || !strings.Contains(cause.EN, "grant this account PROCESS") {
 				t.Errorf("the probe gave %v, explained as %q", failure, cause.EN)
