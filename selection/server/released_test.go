@@ -38,6 +38,7 @@ func TestReleasedDatabasesOpenWhole(t *testing.T) {
 				must.Succeed(t, os.WriteFile(db, data, 0o600))
 			}
 			expectWhole(t, &site{t: t, db: db}, folder)
+			expectBreakFound(t, &site{t: t, db: db})
 		})
 	}
 }
@@ -81,4 +82,19 @@ func expectWhole(t *testing.T, s *site, folder string) {
 	if r.Message = then.Answer.Message; r.Outcome != then.Answer || !r.replayed() || len(then.Seats) == 0 {
 		t.Errorf("an old token got %s, want %+v replayed", r.body, then.Answer)
 	}
+}
+
+// expectBreakFound deletes an old entry that a later one has written over.
+func expectBreakFound(t *testing.T, s *site) {
+	admin := storetest.SQL(t, s.db)
+	var row int64
+	var student string
+	must.Succeed(t, admin.QueryRowContext(t.Context(), `SELECT MIN(id), student_id FROM journal WHERE code = 'ok' AND after_status <> ''
+		GROUP BY student_id HAVING COUNT(*) > 1 ORDER BY 1 LIMIT 1`).Scan(&row, &student))
+	storetest.Exec(t, admin, "DELETE FROM journal WHERE id = ?", row)
+	if output, err := s.command("reconcile").CombinedOutput(); err == nil || !strings.Contains(string(output), "--accept "+student) {
+		t.Fatalf("no break was found (%v):\n%s", err, output)
+	}
+	s.run("reconcile", "--accept", student, "--reason", "checked")
+	s.run("reconcile")
 }
