@@ -14,8 +14,7 @@ import (
 // journal disagree, and keeps the record as it is. It returns the finding that this ends.
 func Accept(ctx context.Context, db *store.Store, id selection.StudentID, reason string) (accepted Finding, err error) {
 	if reason = strings.TrimSpace(reason); reason == "" || !utf8.ValidString(reason) || utf8.RuneCountInString(reason) > selection.MaxReasonLength {
-		return accepted, selection.Refusef("give a reason of 1 to %d characters of text; it is kept in the history",
-			"请填写原因（1 至 %d 个字符），它会记入历史", selection.MaxReasonLength)
+		return accepted, selection.Refusef("give a reason of 1 to %d characters of text; it is kept in the history", selection.MaxReasonLength)
 	}
 	err = db.Update(ctx, func(tx *store.Tx) error {
 		c, err := readStudent(tx, id)
@@ -43,8 +42,7 @@ func readStudent(tx *store.Tx, id selection.StudentID) (_ census, err error) {
 	if err != nil {
 		return census{}, err
 	} else if !found {
-		return census{}, selection.Refusef("there is no student %q: give the ID that `duoselect reconcile` names",
-			"没有学号为 %q 的学生：请填写 `duoselect reconcile` 列出的学号", id)
+		return census{}, selection.Refusef("there is no student %q: give the ID that `duoselect reconcile` names", id)
 	}
 	s.Students = []selection.Student{student}
 	if s.Teachers, err = tx.Teachers(); err != nil {
@@ -61,11 +59,9 @@ func readStudent(tx *store.Tx, id selection.StudentID) (_ census, err error) {
 func (c census) acceptable(id selection.StudentID) (Finding, error) {
 	finding, found := c.checkStudent(id)
 	if !found {
-		return finding, selection.Refusef("the record of %s agrees with the journal, so there is nothing to accept",
-			"%s 的记录与日志一致，无需认可", c.student(id))
+		return finding, selection.Refusef("the record of %s agrees with the journal, so there is nothing to accept", c.student(id))
 	} else if finding.Kind != JournalMismatch {
-		return finding, selection.Refusef("this record cannot be kept as it is (%s): run `duoselect reconcile` for the fix",
-			"这条记录不能按现状保留（%s）：请运行 `duoselect reconcile` 查看修复方法", finding.Message())
+		return finding, selection.Refusef("this record cannot be kept as it is (%s): run `duoselect reconcile` for the fix", finding.Message())
 	}
 	return finding, nil
 }

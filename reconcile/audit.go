@@ -56,8 +56,8 @@ func (c census) checkSeats(t selection.Teacher, holders []*selection.Record) []F
 	if held > t.Capacity {
 		f := Finding{
 			Kind: Oversubscription, Teachers: []Teacher{teacher}, Subject: teacher.String(),
-			What:     selection.Text{EN: "seats held", ZH: "已占名额"},
-			Expected: selection.Textf("at most %d", "至多 %d", t.Capacity), Found: verbatim(held),
+			What:     selection.Textf("seats held"),
+			Expected: selection.Textf("at most %d", t.Capacity), Found: verbatim(held),
 			Fix: EvictCommand, Otherwise: officeCommand("capacity", string(t.ID), strconv.Itoa(held)),
 		}
 		slices.SortFunc(holders, evictionOrder)
@@ -69,7 +69,7 @@ func (c census) checkSeats(t selection.Teacher, holders []*selection.Record) []F
 	if t.Remain != t.Capacity-held {
 		findings = append(findings, Finding{
 			Kind: Drift, Teachers: []Teacher{teacher}, Subject: teacher.String(),
-			What:     selection.Textf("remain (capacity %d, held %d)", "余量（名额 %d，已占 %d）", t.Capacity, held),
+			What:     selection.Textf("remain (capacity %d, held %d)", t.Capacity, held),
 			Expected: verbatim(t.Capacity - held), Found: verbatim(t.Remain), Fix: RepairCommand,
 		})
 	}
@@ -82,7 +82,7 @@ func (c census) checkTokens() []Finding {
 		student := c.student(repeat.Student)
 		findings = append(findings, Finding{
 			Kind: Duplicate, Students: []Student{student}, Subject: student.String(),
-			What:     selection.Textf("decisions on token %s", "令牌 %s 的处理次数", shortToken(repeat.Token)),
+			What:     selection.Textf("decisions on token %s", shortToken(repeat.Token)),
 			Expected: verbatim(1), Found: verbatim(repeat.Times), Fix: RepairCommand,
 		})
 	}
@@ -98,8 +98,8 @@ func (c census) checkKeys() []Finding {
 	var findings []Finding
 	for _, key := range c.MissingKeys {
 		findings = append(findings, Finding{
-			Kind: MissingKey, Subject: key.String(), What: selection.Text{EN: "unique key", ZH: "唯一键"},
-			Expected: selection.Text{EN: "present", ZH: "存在"}, Found: selection.Text{EN: "missing", ZH: "缺失"}, Fix: RepairCommand,
+			Kind: MissingKey, Subject: key.String(), What: selection.Textf("unique key"),
+			Expected: selection.Textf("present"), Found: selection.Textf("missing"), Fix: RepairCommand,
 		})
 	}
 	return findings
@@ -111,6 +111,5 @@ func (b Backlog) warnings() []Warning {
 	}
 	return []Warning{{Kind: "outbox", Message: selection.Textf(
 		"unhandled messages in the outbox: %d, the oldest %s old; select-serve or `duoselect reconcile --watch` will handle them",
-		"发件箱中有 %d 条消息未处理，最久已等待 %s；select-serve 或 `duoselect reconcile --watch` 会处理它们",
 		b.Messages, b.Waited.Round(time.Second))}}
 }

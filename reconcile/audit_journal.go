@@ -18,11 +18,11 @@ func (c census) flawAgainstJournal(r selection.Record) *flaw {
 	case c.Control: // the rest would outlast a reset, and count against the next storm
 		return nil
 	case !journal.hasVersion(r.Version):
-		return &flaw{JournalMismatch, selection.Text{EN: "version of the record", ZH: "记录的版本号"}, verbatim(int(journal.Version)), verbatim(int(r.Version))}
+		return &flaw{JournalMismatch, selection.Textf("version of the record"), verbatim(int(journal.Version)), verbatim(int(r.Version))}
 	case len(missingFrom(r.RejectedBy, journal.RejectedBy))+len(missingFrom(journal.RejectedBy, r.RejectedBy)) > 0:
-		return &flaw{JournalMismatch, selection.Text{EN: "rejected by", ZH: "婉拒该生的导师"}, listed(journal.RejectedBy), listed(r.RejectedBy)}
+		return &flaw{JournalMismatch, selection.Textf("rejected by"), listed(journal.RejectedBy), listed(r.RejectedBy)}
 	case holdsSeat(r) && len(r.Choices) > 0 && !slices.Equal(r.Choices, journal.Choices):
-		return &flaw{JournalMismatch, selection.Text{EN: "list behind the seat", ZH: "该名额所依据的志愿"}, listed(journal.Choices), listed(r.Choices)}
+		return &flaw{JournalMismatch, selection.Textf("list behind the seat"), listed(journal.Choices), listed(r.Choices)}
 	}
 	return nil
 }
@@ -33,14 +33,14 @@ func (c census) flawOfChain(id selection.StudentID) *flaw {
 	if b == nil || c.Control || len(c.rows[id]) == 0 {
 		return nil
 	}
-	what := selection.Textf("break before journal row %d (%s %s)", "日志第 %d 行（%s %s）之前的断点", b.entry.ID, b.entry.Action, b.entry.Teacher)
+	what := selection.Textf("break before journal row %d (%s %s)", b.entry.ID, b.entry.Action, b.entry.Teacher)
 	if b.entry.After.Version != b.sound.Version+1 {
-		return &flaw{JournalMismatch, what, selection.Textf("version %d", "版本号 %d", b.sound.Version+1),
-			selection.Textf("version %d: rows were deleted, or the version was edited", "版本号 %d：日志行被删除，或版本号被改动", b.entry.After.Version)}
+		return &flaw{JournalMismatch, what, selection.Textf("version %d", b.sound.Version+1),
+			selection.Textf("version %d: rows were deleted, or the version was edited", b.entry.After.Version)}
 	}
 	after := describe(selection.Record{State: b.entry.After.State, Teacher: b.entry.After.Teacher, Choices: b.entry.Choices})
-	return &flaw{JournalMismatch, what, selection.Textf("a step from %s", "由 %s 出发的一步", describe(b.sound)),
-		selection.Textf("a step from an edited record, to %s", "由被改动的记录变为 %s", after)}
+	return &flaw{JournalMismatch, what, selection.Textf("a step from %s", describe(b.sound)),
+		selection.Textf("a step from an edited record, to %s", after)}
 }
 
 // journalled lists what the journal says of a student: at its end, and before any break.
@@ -74,8 +74,7 @@ func (s *Snapshot) lostRowWarnings() []Warning {
 		return nil
 	}
 	return []Warning{{Kind: "journal", Message: selection.Textf(
-		"rows deleted from the journal: %d; histories lack them, and only a backup has them",
-		"日志中有 %d 行被删除；历史记录因此不全，只能从备份中查到", s.LostRows)}}
+		"rows deleted from the journal: %d; histories lack them, and only a backup has them", s.LostRows)}}
 }
 
 // missingFrom lists the teachers of wanted that list lacks.

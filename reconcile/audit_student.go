@@ -15,9 +15,9 @@ type flaw struct {
 }
 
 var (
-	theRecord = selection.Text{EN: "record", ZH: "记录"}
-	onRoster  = selection.Text{EN: "on the roster", ZH: "在名册中"}
-	none      = selection.Text{EN: "none", ZH: "无"}
+	theRecord = selection.Textf("record")
+	onRoster  = selection.Textf("on the roster")
+	none      = selection.Textf("none")
 )
 
 // checkStudent gives at most one finding, the one nearest the cause: a record
@@ -45,21 +45,21 @@ func (c census) flawOfRows(id selection.StudentID) *flaw {
 	rows, student, journal := c.rows[id], c.students[id], c.Replay.of(id)
 	switch {
 	case len(rows) > 1:
-		return &flaw{Duplicate, selection.Text{EN: "records", ZH: "记录条数"}, verbatim(1),
-			selection.Textf("%d (%s)", "%d（%s）", len(rows), describe(rows...))}
+		return &flaw{Duplicate, selection.Textf("records"), verbatim(1),
+			selection.Textf("%d (%s)", len(rows), describe(rows...))}
 	case student == nil && len(rows) == 0:
-		return &flaw{Orphan, selection.Textf("student with %s in the journal", "日志中为 %s 的学生", describe(journal)), onRoster, none}
+		return &flaw{Orphan, selection.Textf("student with %s in the journal", describe(journal)), onRoster, none}
 	case student == nil:
-		return &flaw{Orphan, selection.Textf("student of the record %s", "记录 %s 的学生", describe(rows...)), onRoster, none}
+		return &flaw{Orphan, selection.Textf("student of the record %s", describe(rows...)), onRoster, none}
 	case len(rows) == 0 && student.Removed:
 		return nil
 	case len(rows) == 0:
 		return &flaw{MissingRecord, theRecord, verbatim(describe(journal)), none}
 	case c.Garbled[id]:
-		return &flaw{Contradiction, selection.Text{EN: "choices or rejected_by", ZH: "choices 或 rejected_by 列"},
-			selection.Text{EN: "a JSON list", ZH: "JSON 列表"}, selection.Text{EN: "other text", ZH: "其他内容"}}
+		return &flaw{Contradiction, selection.Textf("choices or rejected_by"),
+			selection.Textf("a JSON list"), selection.Textf("other text")}
 	case student.Removed && rows[0].State != selection.Init:
-		return &flaw{Orphan, selection.Text{EN: "record of a student who has left", ZH: "已离校学生的记录"},
+		return &flaw{Orphan, selection.Textf("record of a student who has left"),
 			verbatim(selection.Init), verbatim(describe(rows...))}
 	}
 	if f := c.flawWithin(rows[0]); f != nil {
@@ -80,15 +80,15 @@ func (c census) flawWithin(r selection.Record) *flaw {
 func (c census) flawOfStanding(r selection.Record) *flaw {
 	switch {
 	case r.State != selection.Init && r.State != selection.Selecting && !holdsSeat(r):
-		return contradiction(r, "a known state", "已知的状态")
+		return contradiction(r, "a known state")
 	case r.State == selection.Init && r.Teacher != "":
-		return contradiction(r, "no teacher in INIT", "INIT 状态下没有导师")
+		return contradiction(r, "no teacher in INIT")
 	case holdsSeat(r) && r.Teacher == "":
-		return contradiction(r, "a teacher for the seat", "占用名额时有导师")
+		return contradiction(r, "a teacher for the seat")
 	case r.Teacher != "" && !c.hasTeacher(r.Teacher):
-		return &flaw{Orphan, selection.Textf("teacher %s", "导师 %s", r.Teacher), onRoster, none}
+		return &flaw{Orphan, selection.Textf("teacher %s", r.Teacher), onRoster, none}
 	case r.State == selection.Selecting && !c.rankedRoundRuns():
-		return contradiction(r, "SELECTING only in a ranked round", "仅志愿轮次中有 SELECTING")
+		return contradiction(r, "SELECTING only in a ranked round")
 	}
 	return nil
 }
@@ -96,19 +96,19 @@ func (c census) flawOfStanding(r selection.Record) *flaw {
 func (c census) flawOfList(r selection.Record) *flaw {
 	switch {
 	case len(r.Choices) == 0 || len(slices.Compact(slices.Sorted(slices.Values(r.Choices)))) < len(r.Choices):
-		return contradiction(r, "a list of different teachers", "志愿非空且不重复")
+		return contradiction(r, "a list of different teachers")
 	case r.Teacher != "" && !slices.Contains(r.Choices, r.Teacher):
-		return contradiction(r, "a teacher from the list", "等待的导师在志愿中")
+		return contradiction(r, "a teacher from the list")
 	}
 	// A removed teacher may stay on a list, as a choice that is already struck.
 	if i := slices.IndexFunc(r.Choices, func(id selection.TeacherID) bool { return c.teachers[id] == nil }); i >= 0 {
-		return &flaw{Orphan, selection.Textf("choice %d, teacher %s", "第 %d 志愿导师 %s", i+1, r.Choices[i]), onRoster, none}
+		return &flaw{Orphan, selection.Textf("choice %d, teacher %s", i+1, r.Choices[i]), onRoster, none}
 	}
 	return nil
 }
 
-func contradiction(r selection.Record, expectedEN, expectedZH string) *flaw {
-	return &flaw{Contradiction, theRecord, selection.Text{EN: expectedEN, ZH: expectedZH}, verbatim(describe(r))}
+func contradiction(r selection.Record, phrase selection.Phrase) *flaw {
+	return &flaw{Contradiction, theRecord, selection.Textf(phrase), verbatim(describe(r))}
 }
 
 func (c census) rankedRoundRuns() bool {
@@ -153,7 +153,7 @@ func (c census) withRemedy(f Finding, id selection.StudentID, seats map[selectio
 		f.Fix = EvictCommand
 	case m.gives != "" && len(seats[m.gives]) >= c.teachers[m.gives].Capacity:
 		f.Fix = EvictCommand
-		f.Otherwise = officeCommand("capacity", string(m.gives), verbatim(len(seats[m.gives])+1).EN) + " && " + RepairCommand
+		f.Otherwise = officeCommand("capacity", string(m.gives), verbatim(len(seats[m.gives])+1).String()) + " && " + RepairCommand
 	}
 	return f
 }

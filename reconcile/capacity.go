@@ -33,7 +33,6 @@ func (c census) capacityWarnings() (warnings []Warning) {
 		}
 		warnings = append(warnings, Warning{Kind: "capacity", Message: selection.Textf(
 			"%s: the capacity was set to %d outside duoselect (on record: %s); `%s` puts it on record",
-			"%s：名额在 duoselect 之外被改为 %d（记录在案的为：%s）；运行 `%s` 可将其记录在案",
 			c.teacher(t.ID), t.Capacity, onRecord, officeCommand("capacity", string(t.ID), strconv.Itoa(t.Capacity)))})
 	}
 	return warnings

@@ -154,7 +154,7 @@ func TestDamageOutlivesTheNextDecision(t *testing.T) {
 func (c cohort) wantRepairToEnd(found, repaired string) {
 	for _, f := range c.audit().Findings {
 		if strings.HasPrefix(f.Fix, reconcile.AcceptCommand) != (repaired == "") {
-			c.t.Errorf("%s advises %q", f.Message().EN, f.Fix)
+			c.t.Errorf("%s advises %q", f.Message().String(), f.Fix)
 		}
 	}
 	seats := c.seats()
@@ -216,7 +216,7 @@ func TestSealedRefusalsAreNoBreaks(t *testing.T) {
 func (c cohort) warnings(kind string) (messages string) {
 	for _, warning := range c.audit().Warnings {
 		if warning.Kind == kind {
-			messages += warning.Message.EN + "\n"
+			messages += warning.Message.String() + "\n"
 		}
 	}
 	return messages

@@ -130,7 +130,7 @@ func wantTrueAdvice(t *testing.T, report reconcile.Report, left string) {
 	for _, f := range report.Findings {
 		stays := slices.Contains(strings.Split(left, ", "), string(f.Kind)+" "+strings.Fields(f.Subject)[0])
 		if f.Kind != reconcile.Oversubscription && f.Kind != reconcile.MissingKey && stays != (f.Fix == reconcile.EvictCommand) {
-			t.Errorf("%s advises %q", f.Message().EN, f.Fix)
+			t.Errorf("%s advises %q", f.Message().String(), f.Fix)
 		}
 	}
 }

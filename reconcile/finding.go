@@ -33,19 +33,19 @@ const (
 // Kinds lists every check in the order of a report.
 var Kinds = []Kind{Oversubscription, Drift, Duplicate, Orphan, Contradiction, JournalMismatch, MissingRecord, MissingKey}
 
-var kindsInChinese = map[Kind]string{
-	Oversubscription: "超额",
-	Drift:            "余量不符",
-	Duplicate:        "重复",
-	Orphan:           "查无此人",
-	Contradiction:    "状态矛盾",
-	JournalMismatch:  "与日志不符",
-	MissingRecord:    "记录缺失",
-	MissingKey:       "唯一键缺失",
+var kindNames = map[Kind]selection.Phrase{
+	Oversubscription: "oversubscription ## a kind of finding",
+	Drift:            "drift ## a kind of finding",
+	Duplicate:        "duplicate ## a kind of finding",
+	Orphan:           "orphan ## a kind of finding",
+	Contradiction:    "contradiction ## a kind of finding",
+	JournalMismatch:  "journal_mismatch ## a kind of finding",
+	MissingRecord:    "missing_record ## a kind of finding",
+	MissingKey:       "missing_key ## a kind of finding",
 }
 
 // Text is the kind's name in a report.
-func (k Kind) Text() selection.Text { return selection.Text{EN: string(k), ZH: kindsInChinese[k]} }
+func (k Kind) Text() selection.Text { return selection.Textf(kindNames[k]) }
 
 // Person is someone whom a finding concerns. Name is empty if no roster has it.
 type Person[ID ~string] struct {
@@ -87,7 +87,7 @@ type Finding struct {
 
 // Message says the finding in one line.
 func (f Finding) Message() selection.Text {
-	return selection.Textf("%s: %s: expected %s, found %s", "%s：%s：应为 %s，实为 %s", f.Subject, f.What, f.Expected, f.Found)
+	return selection.Textf("%s: %s: expected %s, found %s", f.Subject, f.What, f.Expected, f.Found)
 }
 
 // The commands that findings name.

@@ -71,9 +71,11 @@ func AuditExports(read tabular.Reader, exports Exports) (Report, error) {
 	report := Audit(r.Snapshot)
 	report.Findings = slices.DeleteFunc(report.Findings, r.lacksColumnsFor)
 	report.Unchecked, report.Incomplete = coverage(exports.Teachers, teachers.Rows, selections.Rows)
-	report.Incomplete = cmp.Or(report.Incomplete, overlookedSelections(read, exports.Selections, teachers, selections))
+	if report.Incomplete.IsZero() {
+		report.Incomplete = overlookedSelections(read, exports.Selections, teachers, selections)
+	}
 	for _, note := range slices.Concat(teachers.Notes, selections.Notes) {
-		report.Warnings = append(report.Warnings, Warning{"unread", selection.InBoth(note.In)})
+		report.Warnings = append(report.Warnings, Warning{"unread", selection.Worded(note.In)})
 	}
 	return report, nil
 }
@@ -90,7 +92,7 @@ type exportReader struct {
 func (r *exportReader) requireRows(file tabular.File, table tabular.Table) {
 	if len(table.Rows) == 0 {
 		r.problems = append(r.problems, tabular.Place{File: file.Name}.Problem(
-			"there are no rows under the header, so nothing to audit; export the table again", "表头下没有数据，无从核对；请重新导出"))
+			"there are no rows under the header, so nothing to audit; export the table again"))
 	}
 }
 
@@ -123,7 +125,7 @@ func (r *exportReader) addTeacher(row tabular.Row) {
 	}
 	if first, repeated := r.rowOf[t.ID]; repeated && ok {
 		r.problems = append(r.problems, row.At("teacher_id").Problem(
-			"teacher %s is also at %s; keep one row for each teacher", "导师 %s 在%s已出现；每位导师只能有一行", tabular.Quote(id), first.At("").Beside(row.At(""))))
+			"teacher %s is also at %s; keep one row for each teacher", tabular.Quote(id), first.At("").Beside(row.At(""))))
 		return
 	}
 	r.rowOf[t.ID], r.named[t.Name] = row, append(r.named[t.Name], t.ID)
@@ -135,13 +137,12 @@ func (r *exportReader) addTeacher(row tabular.Row) {
 func (r *exportReader) addSelection(row tabular.Row) bool {
 	if !row.Has("teacher_id") && !row.Has("teacher_name") {
 		r.problems = append(r.problems, tabular.Place{File: row.Layout.File, Sheet: row.Layout.Sheet}.Problem(
-			"no column names the teacher; say which does with --column teacher_id=HEADER", "找不到导师所在的列；请用 --column teacher_id=表头 指明"))
+			"no column names the teacher; say which does with --column teacher_id=HEADER"))
 		return false
 	}
 	if !row.Has("teacher_id") && r.cannotMatch(row.Get("teacher_name")) {
 		r.problems = append(r.problems, row.At("teacher_name").Problem(
-			"%s is no teacher's ID, and the teachers have no names to match; add a column of IDs here or of names there",
-			"%s 不是导师工号，而导师表没有姓名列；请在此表增加工号列，或在导师表增加姓名列", tabular.Quote(row.Get("teacher_name"))))
+			"%s is no teacher's ID, and the teachers have no names to match; add a column of IDs here or of names there", tabular.Quote(row.Get("teacher_name"))))
 		return false
 	}
 	id, _ := r.id(row, "student_id")
@@ -176,7 +177,7 @@ func (r *exportReader) teacherOf(row tabular.Row) selection.TeacherID {
 	}
 	if len(ids) > 1 {
 		r.problems = append(r.problems, row.At("teacher_name").Problem(
-			"%d teachers are named %s; add a column with the teacher's ID", "有 %d 位导师都叫 %s；请增加导师工号列", len(ids), tabular.Quote(name)))
+			"%d teachers are named %s; add a column with the teacher's ID", len(ids), tabular.Quote(name)))
 	}
 	return ids[0]
 }

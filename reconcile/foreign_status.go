@@ -58,7 +58,6 @@ func (s *statusReader) problems(file string) tabular.Problems {
 	if len(s.unknown) > 0 {
 		return tabular.Problems{s.firstAt.Problem(
 			"cannot tell whether these statuses hold a seat: %s; list all that do with --seat-status A,B",
-			"无法判断这些状态是否占用名额：%s；请用 --seat-status A,B 列出所有占用名额的状态",
 			strings.Join(s.unknown[:min(len(s.unknown), most)], ", "))}
 	}
 	var problems tabular.Problems
@@ -69,8 +68,7 @@ func (s *statusReader) problems(file string) tabular.Problems {
 		}
 		if !used {
 			problems = append(problems, tabular.Place{File: file}.Problem(
-				"no row has the status %s; check --seat-status, or name the column with --column status=HEADER",
-				"没有任何一行的状态是 %s；请检查 --seat-status，或用 --column status=表头 指明状态列", tabular.Quote(given)))
+				"no row has the status %s; check --seat-status, or name the column with --column status=HEADER", tabular.Quote(given)))
 		}
 	}
 	return problems

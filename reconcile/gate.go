@@ -16,7 +16,7 @@ const findingsPerRefusal = 10
 func RequireClean(tx *store.Tx) (warnings []selection.Text, err error) {
 	snapshot, err := readAll(tx)
 	if err != nil {
-		return nil, selection.Refusef("nothing was published, because the audit could not be made: %w", "未能完成核对，因此没有公布：%w", err)
+		return nil, selection.Refusef("nothing was published, because the audit could not be made: %w", err)
 	}
 	snapshot.Outbox = Backlog{} // says nothing about the results
 	report := Audit(snapshot)
@@ -35,12 +35,11 @@ type ViolatedError struct{ Report Report }
 func (e *ViolatedError) Error() string { return e.in(selection.English) }
 
 // Unwrap gives the refusal that a page shows.
-func (e *ViolatedError) Unwrap() error { return &selection.Refusal{Text: selection.InBoth(e.in)} }
+func (e *ViolatedError) Unwrap() error { return &selection.Refusal{Text: selection.Worded(e.in)} }
 
 // Summary says what was refused, without the findings.
 func (e *ViolatedError) Summary() selection.Text {
-	return selection.Textf("Nothing was published: the audit is violated (findings: %d). Put them right, then publish again.",
-		"未公布：核对发现 %d 项问题。请先处理，再重新公布。", len(e.Report.Findings))
+	return selection.Textf("Nothing was published: the audit is violated (findings: %d). Put them right, then publish again.", len(e.Report.Findings))
 }
 
 func (e *ViolatedError) in(lang selection.Lang) string {
@@ -49,16 +48,16 @@ func (e *ViolatedError) in(lang selection.Lang) string {
 	var fixes []string
 	for _, f := range shown {
 		lines = append(lines, "• "+f.Message().In(lang))
-		fix := selection.Textf("The administrator's fix: %s", "请管理员运行：%s", f.Fix)
+		fix := selection.Textf("The administrator's fix: %s", f.Fix)
 		if f.Otherwise != "" {
-			fix = selection.Textf("%s; or, with nobody losing a seat: %s", "%s；若不想有人失去名额：%s", fix, f.Otherwise)
+			fix = selection.Textf("%s; or, with nobody losing a seat: %s", fix, f.Otherwise)
 		}
 		if f.Fix != "" && !slices.Contains(fixes, fix.In(lang)) {
 			fixes = append(fixes, fix.In(lang))
 		}
 	}
 	if hidden := len(e.Report.Findings) - len(shown); hidden > 0 {
-		lines = append(lines, selection.Textf("… and %d more; see `duoselect reconcile`", "……另有 %d 项；详见 `duoselect reconcile`", hidden).In(lang))
+		lines = append(lines, selection.Textf("… and %d more; see `duoselect reconcile`", hidden).In(lang))
 	}
 	return strings.Join(append(lines, fixes...), "\n")
 }

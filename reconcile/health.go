@@ -54,7 +54,7 @@ func (h *Health) Run(ctx context.Context) {
 		h.probeDatabase(ctx)
 		h.probeRedis()
 		if h.Conflicts != nil {
-			h.follow(topicConflicts, &h.conflicts, h.Conflicts(), selection.Text{EN: "Version conflicts", ZH: "版本冲突"})
+			h.follow(topicConflicts, &h.conflicts, h.Conflicts(), selection.Textf("Version conflicts"))
 		}
 	})
 }
@@ -87,9 +87,9 @@ func (h *Health) probeDatabase(ctx context.Context) {
 	case ctx.Err() != nil: // this process is stopping, not the database
 	case err == nil:
 		h.outage = noOutage
-		h.Alerts.Resolve(topicDatabase, say(h.Lang, "The database works again", "数据库已恢复"))
+		h.Alerts.Resolve(topicDatabase, say(h.Lang, "The database works again"))
 		if waits, err := h.Store.RowLockWaits(probe); err == nil {
-			h.follow(topicLockWaits, &h.lockWaits, waits, selection.Text{EN: "Row-lock waits", ZH: "行锁等待"})
+			h.follow(topicLockWaits, &h.lockWaits, waits, selection.Textf("Row-lock waits"))
 		}
 	case h.outage != explainedOutage:
 		h.raiseOutage(probe, err)
@@ -107,33 +107,33 @@ func (h *Health) raiseOutage(ctx context.Context, err error) {
 	if cause, found := h.Store.ExplainStall(ctx, err); found {
 		h.outage = explainedOutage
 		h.Alerts.Raise(topicDatabase, say(h.Lang,
-			"The database commits nothing, so nothing can be decided", "数据库无法提交，暂时无法处理任何选择"), cause.In(h.Lang), selection.Explain(err, h.Lang))
+			"The database commits nothing, so nothing can be decided"), cause.In(h.Lang), selection.Explain(err, h.Lang))
 	} else if h.outage == noOutage {
 		h.outage = unexplainedOutage
 		h.Alerts.Raise(topicDatabase, say(h.Lang,
-			"The database is down or read-only, so nothing can be decided", "数据库不可用或只读，暂时无法处理任何选择"), selection.Explain(err, h.Lang))
+			"The database is down or read-only, so nothing can be decided"), selection.Explain(err, h.Lang))
 	}
 }
 
 func (h *Health) probeRedis() {
 	if h.RedisDown != nil && h.RedisDown() {
 		h.Alerts.Raise(topicRedis, say(h.Lang,
-			"Redis is down or slow; the round goes on, with rate limits kept by each server", "Redis 不可用或过慢；选择照常进行，限流改由各服务器自行处理"))
+			"Redis is down or slow; the round goes on, with rate limits kept by each server"))
 	} else {
-		h.Alerts.Resolve(topicRedis, say(h.Lang, "Redis is back in use", "Redis 已恢复使用"))
+		h.Alerts.Resolve(topicRedis, say(h.Lang, "Redis is back in use"))
 	}
 }
 
 func (h *Health) follow(topic alert.Topic, j *jump, total int64, what selection.Text) {
 	was := j.on
 	if recent := j.observe(total); j.on && !was {
-		h.Alerts.Raise(topic, say(h.Lang, "%s have jumped", "%s激增", what),
-			say(h.Lang, "%d in the last %s; usually %.0f", "%[2]s 内 %[1]d 次，平时约 %.0[3]f 次", recent, jumpSamples*probeEvery, j.usual))
+		h.Alerts.Raise(topic, say(h.Lang, "%s have jumped", what),
+			say(h.Lang, "%d in the last %s; usually %.0f", recent, jumpSamples*probeEvery, j.usual))
 	} else if !j.on {
-		h.Alerts.Resolve(topic, say(h.Lang, "%s have levelled off", "%s已趋于平稳", what))
+		h.Alerts.Resolve(topic, say(h.Lang, "%s have levelled off", what))
 	}
 }
 
-func say(lang selection.Lang, en, zh string, args ...any) string {
-	return selection.Textf(en, zh, args...).In(lang)
+func say(lang selection.Lang, phrase selection.Phrase, args ...any) string {
+	return selection.Textf(phrase, args...).In(lang)
 }

@@ -139,7 +139,7 @@ func (p *planner) recount() {
 }
 
 func recountStep(t selection.Teacher, want int) Step {
-	return Step{Kind: RecountSeats, Teacher: Teacher{t.ID, t.Name}, From: "remain " + verbatim(t.Remain).EN, To: "remain " + verbatim(want).EN}
+	return Step{Kind: RecountSeats, Teacher: Teacher{t.ID, t.Name}, From: "remain " + verbatim(t.Remain).String(), To: "remain " + verbatim(want).String()}
 }
 
 // seats lists the teachers whose seats a step may change.
@@ -155,7 +155,7 @@ func (p *planner) restoreKeys() {
 	for _, repeat := range p.RepeatedTokens {
 		p.steps = append(p.steps, Step{
 			Kind: KeepFirstUse, Student: p.student(repeat.Student), token: repeat.Token,
-			From: shortToken(repeat.Token) + " ×" + verbatim(repeat.Times).EN, To: shortToken(repeat.Token) + " ×1",
+			From: shortToken(repeat.Token) + " ×" + verbatim(repeat.Times).String(), To: shortToken(repeat.Token) + " ×1",
 		})
 	}
 	for _, rows := range p.after {

@@ -22,7 +22,7 @@ func Read(ctx context.Context, db *store.Store) (s *Snapshot, err error) {
 
 func inspect(ctx context.Context, db *store.Store, read func(*store.Tx) error) error {
 	if err := db.Inspect(ctx, read); err != nil {
-		return selection.Refusef("cannot audit %s: %w", "无法核对 %s：%w", db, err)
+		return selection.Refusef("cannot audit %s: %w", db, err)
 	}
 	return nil
 }
@@ -66,7 +66,7 @@ func readTables(tx *store.Tx) (s *Snapshot, err error) {
 	if tx.Cohort.Kind == selection.Control {
 		// Otherwise the control would be caught even if no storm harmed it.
 		s.Control, s.MissingKeys = true, nil
-		s.Unchecked = map[Kind]selection.Text{MissingKey: {EN: "a control cohort has no keys", ZH: "对照组不设唯一键"}}
+		s.Unchecked = map[Kind]selection.Text{MissingKey: selection.Textf("a control cohort has no keys")}
 	}
 	return s, err
 }

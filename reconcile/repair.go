@@ -34,8 +34,7 @@ func Repair(ctx context.Context, db *store.Store, plan []Step) (done []Step, err
 			taken, err := stage.run(ctx, db, some)
 			if err != nil {
 				return done, selection.Refusef(
-					"the repair of %s stopped, and is safe to run again. Steps done and kept: %d, of %d planned. The next ones failed: %w",
-					"对 %s 的修复已中止，可以放心重新运行。已完成并保留 %d 步（原计划 %d 步）。后续步骤失败：%w", db, len(done), len(plan), err)
+					"the repair of %s stopped, and is safe to run again. Steps done and kept: %d, of %d planned. The next ones failed: %w", db, len(done), len(plan), err)
 			}
 			done = append(done, taken...)
 		}

@@ -26,7 +26,7 @@ type Warning struct {
 func (r Report) Clean() bool { return len(r.Findings) == 0 && !r.Undetermined() }
 
 // Undetermined reports whether nothing was found, but too little was checked.
-func (r Report) Undetermined() bool { return len(r.Findings) == 0 && r.Incomplete != selection.Text{} }
+func (r Report) Undetermined() bool { return len(r.Findings) == 0 && !r.Incomplete.IsZero() }
 
 // Verdict is "clean", "violated" or "undetermined".
 func (r Report) Verdict() string {

@@ -15,7 +15,7 @@ func TestFindingsTellApartTokensOfOneMillisecond(t *testing.T) {
 	findings := reconcile.Audit(&reconcile.Snapshot{RepeatedTokens: []store.RepeatedToken{
 		{Token: first, Student: "S1", Times: 2}, {Token: second, Student: "S1", Times: 2},
 	}}).Findings
-	if len(findings) != 2 || findings[0].Message() == findings[1].Message() {
+	if len(findings) != 2 || findings[0].Message().String() == findings[1].Message().String() {
 		t.Errorf("two tokens gave %v", findings)
 	}
 }

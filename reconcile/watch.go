@@ -86,13 +86,13 @@ func (w *Watcher) report(err error) {
 	const failuresBeforeAlert = 15
 	if err == nil {
 		w.failures = 0
-		w.Alerts.Resolve(topicWatcher, say(w.Lang, "The watcher works again", "巡检已恢复"))
+		w.Alerts.Resolve(topicWatcher, say(w.Lang, "The watcher works again"))
 		return
 	}
 	if w.failures++; w.failures == 1 {
 		w.Log.Warn("the watcher cannot do its work, and will keep trying", "error", err)
 	} else if w.failures == failuresBeforeAlert {
-		w.Alerts.Raise(topicWatcher, say(w.Lang, "The watcher cannot check the seats", "巡检无法核对名额"), selection.Explain(err, w.Lang))
+		w.Alerts.Raise(topicWatcher, say(w.Lang, "The watcher cannot check the seats"), selection.Explain(err, w.Lang))
 	}
 }
 

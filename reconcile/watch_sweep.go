@@ -79,8 +79,7 @@ func (w *Watcher) heal(ctx context.Context, drifts map[selection.TeacherID]int) 
 	defer func() {
 		if len(lines) > 0 {
 			w.Alerts.Note(topicRepairs, say(w.Lang,
-				"Repaired drift in seat counts; run duoselect reconcile to see what else was changed",
-				"已自动修正余量不符（drift）；请运行 duoselect reconcile 查看是否还有其他改动"), lines...)
+				"Repaired drift in seat counts; run duoselect reconcile to see what else was changed"), lines...)
 		}
 	}()
 	for some := range slices.Chunk(slices.Sorted(maps.Keys(drifts)), stepsPerTransaction) {
@@ -115,7 +114,7 @@ func recountUnchanged(ctx context.Context, db *store.Store, teachers []selection
 
 func (w *Watcher) alertOn(findings []Finding) {
 	if len(findings) == 0 {
-		w.Alerts.Resolve(topicFindings, say(w.Lang, "The seats add up again", "名额核对已恢复正常"))
+		w.Alerts.Resolve(topicFindings, say(w.Lang, "The seats add up again"))
 		return
 	}
 	lines := make([]string, len(findings))
@@ -123,8 +122,7 @@ func (w *Watcher) alertOn(findings []Finding) {
 		lines[i] = f.Kind.Text().In(w.Lang) + " · " + f.Message().In(w.Lang)
 	}
 	w.Alerts.Raise(topicFindings, say(w.Lang,
-		"Findings that need a person: %d; run duoselect reconcile",
-		"有 %d 项问题需要人工处理；请运行 duoselect reconcile", len(findings)), lines...)
+		"Findings that need a person: %d; run duoselect reconcile", len(findings)), lines...)
 }
 
 // warnOf tells each warning once.
@@ -138,6 +136,6 @@ func (w *Watcher) warnOf(warnings []Warning) {
 		}
 	}
 	if w.warned = current; len(lines) > 0 {
-		w.Alerts.Note(topicWarnings, say(w.Lang, "Changed outside duoselect", "有在 duoselect 之外做出的改动"), lines...)
+		w.Alerts.Note(topicWarnings, say(w.Lang, "Changed outside duoselect"), lines...)
 	}
 }

@@ -19,10 +19,10 @@ func ReadCodes(file tabular.File) ([]office.AccessCode, error) {
 		codes[i] = office.AccessCode{Actor: selection.Actor{Role: role, ID: id.ID}, Name: row.Get(fieldName), Code: row.Get(fieldCode)}
 		// Neither cell is quoted: in a shifted row, either could hold a code.
 		if !role.SignsIn() {
-			r.report(row.At(fieldRole).Problem("the role must be student, teacher or office", "角色只能是 student、teacher 或 office"))
+			r.report(row.At(fieldRole).Problem("the role must be student, teacher or office"))
 		}
 		if codes[i].Code == "" {
-			r.report(row.At(fieldCode).Problem("the code is empty", "访问码为空"))
+			r.report(row.At(fieldCode).Problem("the code is empty"))
 		}
 	}
 	return codes, r.Problems.Err()

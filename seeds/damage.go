@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/tabular"
 )
 
@@ -55,7 +56,7 @@ func lostDigits(rows []tabular.Row) (problems tabular.Problems) {
 		}
 		zeros += len(id) - kept
 		problems = append(problems, tabular.DamagedID(row.At(fieldID), id,
-			"had its digits after the 15th turned into zeros by a spreadsheet", "第 15 位之后的数字已被表格软件改成 0"))
+			selection.Textf("had its digits after the 15th turned into zeros by a spreadsheet")))
 	}
 	if zeros < zerosBeyondChance {
 		return nil

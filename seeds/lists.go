@@ -53,18 +53,15 @@ func (b *listBuilder) choiceLayout(first tabular.Row) func(tabular.Row) {
 	at := tabular.Place{File: first.Layout.File, Sheet: first.Layout.Sheet}
 	switch perChoice := first.Has(fieldTeacher) && first.Has(fieldRank); {
 	case perChoice && len(columns) > 0:
-		b.report(at.Problem("there are both teacher_id and rank columns and a column per choice; keep one layout",
-			"既有工号、志愿顺序两列，又有逐个志愿的列；请只保留一种格式"))
+		b.report(at.Problem("there are both teacher_id and rank columns and a column per choice; keep one layout"))
 	case perChoice:
 		return func(row tabular.Row) { b.addEntry(row, fieldStudent, fieldTeacher) }
 	case len(columns) == 0:
 		b.report(at.Problem(
-			"choices need the columns student_id, teacher_id and rank, or student_id, choice1, choice2 and so on; map other headers with --column",
-			"志愿表应有学号、工号、志愿顺序三列，或学号、第一志愿、第二志愿等列；其他表头请用 --column 指定"))
+			"choices need the columns student_id, teacher_id and rank, or student_id, choice1, choice2 and so on; map other headers with --column"))
 	case !slices.Equal(columns, choiceFields[:len(columns)]):
 		missing := choiceFields[slices.IndexFunc(choiceFields, func(field string) bool { return !first.Has(field) })]
-		b.report(at.Problem("there is no %[1]s column, though there is a later one; choose it with --column %[1]s=HEADER",
-			"缺少 %[1]s 列，却有更靠后的志愿；请用 --column %[1]s=表头 指定", missing))
+		b.report(at.Problem("there is no %[1]s column, though there is a later one; choose it with --column %[1]s=HEADER", missing))
 	default:
 		return func(row tabular.Row) { b.addList(row, columns) }
 	}
@@ -101,7 +98,7 @@ func (b *listBuilder) rank(row tabular.Row) (int, bool) {
 			b.report(*problem)
 		}
 	} else if rank < 1 {
-		b.report(row.At(fieldRank).Problem("ranks start at 1, and this is %d", "顺序应从 1 开始，这里是 %d", rank))
+		b.report(row.At(fieldRank).Problem("ranks start at 1, and this is %d", rank))
 	}
 	return rank, rank >= 1
 }
@@ -122,7 +119,7 @@ func (b *listBuilder) addList(row tabular.Row, columns []string) {
 	}
 	list, begun := b.draftOf(owner)
 	if begun {
-		b.report(owner.At.Problem("student %s already has a list at %s; keep one", "学生 %s 已有一份志愿，见 %s；请只保留一份",
+		b.report(owner.At.Problem("student %s already has a list at %s; keep one",
 			tabular.Quote(owner.ID), list.owner.At.Beside(owner.At)))
 		return
 	}
@@ -138,12 +135,12 @@ func (b *listBuilder) finish() []office.List {
 		seen := make(map[string]int, min(len(d.entries), 8))
 		for n, e := range d.entries {
 			if earlier, repeated := seen[e.ID]; repeated {
-				b.report(e.At.Problem("%s is repeated on the list of %s: it is also at %s", "%s 在 %s 的列表中重复，另见 %s",
+				b.report(e.At.Problem("%s is repeated on the list of %s: it is also at %s",
 					tabular.Quote(e.ID), tabular.Quote(d.owner.ID), d.entries[earlier].At.Beside(e.At)))
 				continue
 			}
 			if n > 0 && d.entries[n-1].rank == e.rank {
-				b.report(e.At.Problem("%s gives rank %d twice: it is also at %s", "%s 的第 %d 位出现两次，另见 %s",
+				b.report(e.At.Problem("%s gives rank %d twice: it is also at %s",
 					tabular.Quote(d.owner.ID), e.rank, d.entries[n-1].At.Beside(e.At)))
 			}
 			seen[e.ID], lists[i].Entries = n, append(lists[i].Entries, e.Mention)

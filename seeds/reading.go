@@ -29,7 +29,7 @@ func (r *reading) rows(file *tabular.File, schema tabular.Schema) []tabular.Row 
 	problems, _ := errors.AsType[tabular.Problems](err)
 	r.Problems, r.Notes = append(r.Problems, problems...), append(r.Notes, table.Notes...)
 	if err == nil && len(table.Rows) == 0 {
-		r.report(tabular.Place{File: file.Name}.Problem("there are no rows below the header", "表头下面没有数据"))
+		r.report(tabular.Place{File: file.Name}.Problem("there are no rows below the header"))
 	}
 	for i, row := range table.Rows {
 		if i == 0 || row.Layout != table.Rows[i-1].Layout {
@@ -53,7 +53,7 @@ func (r *reading) noteUnread(layout *tabular.Layout) {
 	}
 	if len(unread) > 0 {
 		r.Notes = append(r.Notes, tabular.Place{File: layout.File, Sheet: layout.Sheet}.Problem(
-			"these columns were not read: %s; --column FIELD=HEADER maps one", "未读取这些列：%s；如需读取，请用 --column 字段=表头 指定", tabular.QuoteAll(unread)))
+			"these columns were not read: %s; --column FIELD=HEADER maps one", tabular.QuoteAll(unread)))
 	}
 }
 
@@ -65,7 +65,7 @@ func (r *reading) id(row tabular.Row, field string) (office.Mention, bool) {
 	case bad:
 		r.report(problem)
 	case !selection.ValidID(mention.ID):
-		r.report(mention.At.Problem("the ID %s is longer than %d characters", "编号 %s 超过 %d 个字符",
+		r.report(mention.At.Problem("the ID %s is longer than %d characters",
 			tabular.Quote(mention.ID), selection.MaxIDLength))
 	default:
 		return mention, true
@@ -81,12 +81,11 @@ func (r *reading) text(row tabular.Row, field string, most int) string {
 	}
 	switch {
 	case utf8.RuneCountInString(text) > most:
-		r.report(row.At(field).Problem("%s is longer than %d characters", "%s 超过 %d 个字符", tabular.Quote(text), most))
+		r.report(row.At(field).Problem("%s is longer than %d characters", tabular.Quote(text), most))
 	case strings.HasPrefix(text, "??"):
-		r.report(row.At(field).Problem("%s lost its characters when the file was saved; save the original again as .xlsx",
-			"%s 在保存文件时丢失了汉字；请把原表另存为 .xlsx", tabular.Quote(text)))
+		r.report(row.At(field).Problem("%s lost its characters when the file was saved; save the original again as .xlsx", tabular.Quote(text)))
 	case tabular.IsErrorValue(text):
-		r.report(row.At(field).Problem("%s is a spreadsheet's error value", "%s 是表格软件的错误值", tabular.Quote(text)))
+		r.report(row.At(field).Problem("%s is a spreadsheet's error value", tabular.Quote(text)))
 	}
 	return text
 }

@@ -51,7 +51,7 @@ func (r *reading) distinct(rows []tabular.Row, check func(tabular.Row)) []tabula
 			continue
 		}
 		if repeated {
-			r.report(id.At.Problem("the ID %s is repeated: it is also at %s", "编号 %s 重复，另见 %s",
+			r.report(id.At.Problem("the ID %s is repeated: it is also at %s",
 				tabular.Quote(id.ID), kept[earlier].At("").Beside(id.At)))
 		}
 		check(row)
@@ -64,7 +64,7 @@ func (r *reading) distinct(rows []tabular.Row, check func(tabular.Row)) []tabula
 func (r *reading) name(row tabular.Row) string {
 	name := r.text(row, fieldName, maxName)
 	if name == "" {
-		r.report(row.At(fieldName).Problem("the name is empty", "姓名为空"))
+		r.report(row.At(fieldName).Problem("the name is empty"))
 	}
 	return name
 }
@@ -91,13 +91,13 @@ func (r *reading) capacity(row tabular.Row) int {
 	capacity, problem := tabular.Count(row, fieldCapacity)
 	switch at := row.At(fieldCapacity); {
 	case row.Get(fieldCapacity) == "":
-		r.report(at.Problem("the capacity is empty; write 0 for a teacher who takes nobody", "名额为空；不带学生的导师请填 0"))
+		r.report(at.Problem("the capacity is empty; write 0 for a teacher who takes nobody"))
 	case problem != nil:
 		r.report(*problem)
 	case capacity < 0:
-		r.report(at.Problem("the capacity %d is negative", "名额 %d 是负数", capacity))
+		r.report(at.Problem("the capacity %d is negative", capacity))
 	case capacity > office.MaxCapacity:
-		r.report(at.Problem("the capacity %d is above the limit of %d", "名额 %d 超过上限 %d", capacity, office.MaxCapacity))
+		r.report(at.Problem("the capacity %d is above the limit of %d", capacity, office.MaxCapacity))
 	default:
 		return capacity
 	}
@@ -112,8 +112,7 @@ func (r *reading) noteOwnMajors(rows []tabular.Row, file *tabular.File) {
 	if at := rows[0].At(fieldMajors); slices.Contains(ownMajorHeaders, strings.ToLower(at.Header)) {
 		at.Row = 0
 		r.Notes = append(r.Notes, at.Problem(
-			"read as the only majors that each teacher takes; if it is not, rename it or give --column majors=",
-			"已按“导师只招收这些专业”读取；若非此意，请改掉表头或加上 --column majors="))
+			"read as the only majors that each teacher takes; if it is not, rename it or give --column majors="))
 	}
 }
 
@@ -143,8 +142,7 @@ func (r *reading) grade(row tabular.Row) *float64 {
 		}
 	}
 	r.report(row.At(fieldGrade).Problem(
-		"%s is not a grade average such as 3.6 or 85; correct it, or leave the column out with --column grade=",
-		"%s 不是绩点或平均分（如 3.6、85）；请改正，或用 --column grade= 忽略该列", tabular.Quote(cell)))
+		"%s is not a grade average such as 3.6 or 85; correct it, or leave the column out with --column grade=", tabular.Quote(cell)))
 	return nil
 }
 

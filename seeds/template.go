@@ -20,38 +20,38 @@ const (
 var Kinds = []Kind{Teachers, Students, Choices, Rankings}
 
 type templateColumn struct {
-	en, zh string
+	phrase selection.Phrase
 	number bool
 }
 
 var templates = map[Kind]struct {
-	zh      string
+	name    selection.Phrase
 	columns []templateColumn
 }{
-	Teachers: {"教师", []templateColumn{
-		{"teacher_id", "工号", false},
-		{"name", "姓名", false},
-		{"capacity", "名额", true},
-		{"department (optional)", "系部（选填）", false},
-		{"research_areas (optional)", "研究方向（选填）", false},
-		{"majors (split by / or empty for all)", "招收专业（多个用、分隔，不填为不限）", false},
+	Teachers: {"teachers ## the sheet of a template", []templateColumn{
+		{"teacher_id", false},
+		{"name", false},
+		{"capacity", true},
+		{"department (optional)", false},
+		{"research_areas (optional)", false},
+		{"majors (split by / or empty for all)", false},
 	}},
-	Students: {"学生", []templateColumn{
-		{"student_id", "学号", false},
-		{"name", "姓名", false},
-		{"major (optional)", "专业（选填）", false},
-		{"grade_average (optional)", "绩点（选填）", true},
+	Students: {"students ## the sheet of a template", []templateColumn{
+		{"student_id", false},
+		{"name", false},
+		{"major (optional)", false},
+		{"grade_average (optional)", true},
 	}},
-	Choices: {"志愿", []templateColumn{
-		{"student_id", "学号", false},
-		{"choice 1 (teacher ID)", "第一志愿（导师工号）", false},
-		{"choice 2 (teacher ID)", "第二志愿（导师工号）", false},
-		{"choice 3 (teacher ID)", "第三志愿（导师工号）", false},
+	Choices: {"choices ## the sheet of a template", []templateColumn{
+		{"student_id", false},
+		{"choice 1 (teacher ID)", false},
+		{"choice 2 (teacher ID)", false},
+		{"choice 3 (teacher ID)", false},
 	}},
-	Rankings: {"导师排序", []templateColumn{
-		{"teacher_id", "工号", false},
-		{"student_id", "学号", false},
-		{"rank (1 is best)", "排名（1 为最优先）", true},
+	Rankings: {"rankings ## the sheet of a template", []templateColumn{
+		{"teacher_id", false},
+		{"student_id", false},
+		{"rank (1 is best)", true},
 	}},
 }
 
@@ -59,9 +59,9 @@ var templates = map[Kind]struct {
 // and imported; the hints are in the headers.
 func Template(kind Kind, lang selection.Lang) tabular.Output {
 	template := templates[kind]
-	table := tabular.Output{Name: selection.Text{EN: string(kind), ZH: template.zh}.In(lang)}
+	table := tabular.Output{Name: template.name.In(lang)}
 	for _, column := range template.columns {
-		header := selection.Text{EN: column.en, ZH: column.zh}.In(lang)
+		header := column.phrase.In(lang)
 		table.Columns = append(table.Columns, tabular.Column{Header: header, Number: column.number})
 	}
 	return table

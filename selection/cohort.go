@@ -124,11 +124,11 @@ func (r Round) HidesApplicants(now time.Time) bool {
 func (r Round) Validate() error {
 	switch {
 	case r.Mode != Rush && r.Mode != Ranked:
-		return Refusef("the mode must be rush or ranked", "模式须为 rush（抢选）或 ranked（志愿）")
+		return Refusef("the mode must be rush or ranked")
 	case !r.Opens.Before(r.Closes):
-		return Refusef("the round must open before it closes", "开始时间须早于截止时间")
+		return Refusef("the round must open before it closes")
 	case r.MaxChoices < 1 || r.MaxChoices > MaxChoices:
-		return Refusef("a list may have from 1 to %d choices", "志愿数须在 1 至 %d 之间", MaxChoices)
+		return Refusef("a list may have from 1 to %d choices", MaxChoices)
 	}
 	return nil
 }

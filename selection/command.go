@@ -101,19 +101,19 @@ func (c *Command) Privileged() bool { return c.Actor.Role == RoleOffice || c.Act
 func (c *Command) Validate() error {
 	switch {
 	case len(c.Students) == 0 || len(c.Students) > MaxStudentsPerDecision:
-		return Refusef("name 1 to %d students, in student_id or student_ids", "请在 student_id 或 student_ids 中指定 1 至 %d 名学生", MaxStudentsPerDecision)
+		return Refusef("name 1 to %d students, in student_id or student_ids", MaxStudentsPerDecision)
 	case !distinctIDs(c.Students):
-		return Refusef("a student ID is repeated, empty or too long", "学号重复、为空或过长")
+		return Refusef("a student ID is repeated, empty or too long")
 	case len(c.Students) > 1 && c.Version != nil:
-		return Refusef("version is one student's; leave it out with several", "version 仅适用于单名学生")
+		return Refusef("version is one student's; leave it out with several")
 	case c.Action == Choose && (len(c.Choices) == 0 || len(c.Choices) > MaxChoices):
-		return Refusef("teacher_ids must name 1 to %d teachers", "teacher_ids 须包含 1 至 %d 位导师", MaxChoices)
+		return Refusef("teacher_ids must name 1 to %d teachers", MaxChoices)
 	case c.Action == Choose && !distinctIDs(c.Choices):
-		return Refusef("a teacher in teacher_ids is repeated, empty or too long", "teacher_ids 中的工号重复、为空或过长")
+		return Refusef("a teacher in teacher_ids is repeated, empty or too long")
 	case c.Action == Switch && (!ValidID(c.From) || !ValidID(c.Teacher)):
-		return Refusef("from and to must each be a teacher's ID", "from 和 to 须为导师工号")
+		return Refusef("from and to must each be a teacher's ID")
 	case c.Action != Choose && !ValidID(c.Teacher):
-		return Refusef("teacher_id must be a teacher's ID", "teacher_id 须为导师工号")
+		return Refusef("teacher_id must be a teacher's ID")
 	}
 	return nil
 }

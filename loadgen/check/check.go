@@ -137,8 +137,8 @@ func (c *checker) report(about subject, message string, proof ...*history.Reques
 	c.result.Findings = append(c.result.Findings, finding)
 }
 
-func (c *checker) say(en, zh string, args ...any) string {
-	return selection.Textf(en, zh, args...).In(c.lang)
+func (c *checker) say(phrase selection.Phrase, args ...any) string {
+	return selection.Textf(phrase, args...).In(c.lang)
 }
 
 func (c *checker) aboutStudent(kind Kind, s plan.Student) subject {
@@ -163,18 +163,18 @@ func (c *checker) conclude() {
 func (c *checker) doubts() []string {
 	var doubts []string
 	if c.storm.Unfinished != "" {
-		doubts = append(doubts, c.say("the storm stopped early: %s", "压测提前结束：%s", c.storm.Unfinished))
+		doubts = append(doubts, c.say("the storm stopped early: %s", c.storm.Unfinished))
 	}
 	if c.storm.After == nil {
-		doubts = append(doubts, c.say("the final state could not be read", "无法读取最终状态"))
+		doubts = append(doubts, c.say("the final state could not be read"))
 	}
 	if n := c.count((*decision).unknown); n > 0 {
-		doubts = append(doubts, c.say("%d tokens never got a final answer", "%d 个令牌始终没有得到最终答复", n))
+		doubts = append(doubts, c.say("%d tokens never got a final answer", n))
 	}
 	malformed := func(r history.Request) bool { return !r.Code.Final() && !r.Code.Retryable() }
 	if i := slices.IndexFunc(c.storm.Requests, malformed); i >= 0 {
 		r := &c.storm.Requests[i]
-		doubts = append(doubts, c.say("well-formed requests were turned away, the first a %s with %s", "格式正确的请求被拒收，第一个是 %s，答复为 %s", r.Op, r.Code))
+		doubts = append(doubts, c.say("well-formed requests were turned away, the first a %s with %s", r.Op, r.Code))
 	}
 	return doubts
 }
@@ -183,15 +183,15 @@ func (c *checker) doubts() []string {
 func (c *checker) misses() []string {
 	var misses []string
 	if c.count((*decision).succeeded) == 0 {
-		misses = append(misses, c.say("no decision succeeded", "没有任何操作成功"))
+		misses = append(misses, c.say("no decision succeeded"))
 	}
 	if c.result.Races == 0 {
-		misses = append(misses, c.say("the race never happened: there were no %s", "竞争没有发生：没有%s", c.result.Race))
+		misses = append(misses, c.say("the race never happened: there were no %s", c.result.Race))
 	}
 	if fault := c.storm.Fault; fault != nil {
 		struck := func(d *decision) bool { return fault.To > 0 && d.span.Overlaps(fault.Span) }
 		if c.count(struck) == 0 {
-			misses = append(misses, c.say("no decision was under way during %s", "%s 期间没有进行中的操作", fault.Name))
+			misses = append(misses, c.say("no decision was under way during %s", fault.Name))
 		}
 	}
 	return misses

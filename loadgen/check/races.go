@@ -5,30 +5,31 @@ import (
 
 	"github.com/duoselect/duoselect/loadgen/history"
 	"github.com/duoselect/duoselect/loadgen/plan"
+	"github.com/duoselect/duoselect/selection"
 )
 
 // A race is what a scenario sets out to provoke. A storm in which it never
 // happened has shown nothing, however clean its data.
 type race struct {
-	en, zh string
+	phrase selection.Phrase
 	count  func(*checker) int
 }
 
 var races = map[plan.Scenario]race{
-	plan.Rush:        {"selections in flight with another for the same teacher", "同时争夺同一导师的选择", (*checker).crowdedSelections},
-	plan.LastSeat:    {"selections refused while the one that won was in flight", "与得到名额者同时在途却被拒的选择", (*checker).lostLastSeats},
-	plan.Duplicates:  {"tokens in flight on several connections at once", "同时经多个连接发送的令牌", (*checker).racedCopies},
-	plan.Tabs:        {"decisions in flight with another of the same student", "同一学生同时在途的操作", (*checker).crossedTabs},
-	plan.Churn:       {"requests for a seat in flight with a release by that full teacher", "与满额导师释放名额同时在途的申请", (*checker).crossedReleases},
-	plan.ConfirmRace: {"teachers' decisions in flight with their student's", "与学生操作同时在途的导师决定", (*checker).crossedAnswers},
-	plan.Deadline:    {"decisions in flight at the close", "截止时刻在途的操作", (*checker).straddlers},
-	plan.Ranked:      {"teachers' decisions in flight with another about the same student", "针对同一学生同时在途的导师决定", (*checker).rivalAnswers},
-	plan.Mixed:       {"races of any kind", "各类竞争", (*checker).anyRaces},
+	plan.Rush:        {"selections in flight with another for the same teacher", (*checker).crowdedSelections},
+	plan.LastSeat:    {"selections refused while the one that won was in flight", (*checker).lostLastSeats},
+	plan.Duplicates:  {"tokens in flight on several connections at once", (*checker).racedCopies},
+	plan.Tabs:        {"decisions in flight with another of the same student", (*checker).crossedTabs},
+	plan.Churn:       {"requests for a seat in flight with a release by that full teacher", (*checker).crossedReleases},
+	plan.ConfirmRace: {"teachers' decisions in flight with their student's", (*checker).crossedAnswers},
+	plan.Deadline:    {"decisions in flight at the close", (*checker).straddlers},
+	plan.Ranked:      {"teachers' decisions in flight with another about the same student", (*checker).rivalAnswers},
+	plan.Mixed:       {"races of any kind", (*checker).anyRaces},
 }
 
 func (c *checker) countRaces() {
 	race := races[c.storm.Plan.Scenario]
-	c.result.Race, c.result.Races = c.say(race.en, race.zh), race.count(c)
+	c.result.Race, c.result.Races = c.say(race.phrase), race.count(c)
 }
 
 func (c *checker) anyRaces() int {

@@ -62,7 +62,7 @@ func (c *checker) checkSeats() {
 	perhapsFull := make([][]history.Span, len(c.seats))
 	for t, post := range c.cohort.Teachers {
 		if over := crowded(c.seats[t].certain, post.Capacity+1); len(over) > 0 {
-			message := c.say("more than its %d seats were acknowledged and held at once", "同一时刻已确认持有的名额超过了 %d 个", post.Capacity)
+			message := c.say("more than its %d seats were acknowledged and held at once", post.Capacity)
 			c.report(subject{kind: Oversubscription, teacher: post.ID}, message, c.seats[t].lastTaken(over[0].From)...)
 		}
 		perhapsFull[t] = crowded(c.seats[t].possible, post.Capacity)
@@ -77,7 +77,7 @@ func (c *checker) checkSeats() {
 
 func (c *checker) reportFalseFull(d *decision, t plan.Teacher) {
 	post := c.cohort.Teachers[t]
-	message := c.say("student %s was told full while one of its %d seats was certainly free", "学生 %s 被告知已满，而 %d 个名额中当时必有空位", c.cohort.StudentID(d.Student), post.Capacity)
+	message := c.say("student %s was told full while one of its %d seats was certainly free", c.cohort.StudentID(d.Student), post.Capacity)
 	c.report(subject{kind: FalseFull, teacher: post.ID}, message, d.Request)
 }
 

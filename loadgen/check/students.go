@@ -7,6 +7,7 @@ import (
 
 	"github.com/duoselect/duoselect/loadgen/history"
 	"github.com/duoselect/duoselect/loadgen/plan"
+	"github.com/duoselect/duoselect/selection"
 )
 
 // A link is one standing in a student's life, and the success that led to it.
@@ -75,9 +76,9 @@ func (l *life) begin(s plan.Student, start standing, decisions []*decision) {
 func (l *life) last() link { return l.chain[len(l.chain)-1] }
 
 // fail reports a finding about the student and returns false.
-func (l *life) fail(kind Kind, proof []*decision, en, zh string, args ...any) bool {
+func (l *life) fail(kind Kind, proof []*decision, phrase selection.Phrase, args ...any) bool {
 	proof = slices.DeleteFunc(slices.Clone(proof), func(d *decision) bool { return d == nil })
-	l.report(l.aboutStudent(kind, l.student), l.say(en, zh, args...), requestsOf(proof)...)
+	l.report(l.aboutStudent(kind, l.student), l.say(phrase, args...), requestsOf(proof)...)
 	return false
 }
 
@@ -103,21 +104,20 @@ func (l *life) extend(d *decision) bool {
 	concurrent := last.cause != nil && last.cause.span.Overlaps(d.span)
 	switch {
 	case secondSeat && (d.Version == next.version || d.Version == last.version && concurrent):
-		return l.fail(Duplicate, pair, "was given a second seat while holding one", "已持有名额，又得到了第二个")
+		return l.fail(Duplicate, pair, "was given a second seat while holding one")
 	case d.Version < next.version:
-		return l.fail(LostDecision, pair, "two successes claim version %d, so one was overwritten", "两次成功都声称是版本 %d，其中一次被覆盖了", d.Version)
+		return l.fail(LostDecision, pair, "two successes claim version %d, so one was overwritten", d.Version)
 	case d.Version > next.version:
 		return l.fail(RefusalApplied, append(l.refusalsBefore(d), d),
-			"went from version %d to %d, and no success accounts for the difference", "版本从 %d 变为 %d，却没有相应的成功请求", last.version, d.Version)
+			"went from version %d to %d, and no success accounts for the difference", last.version, d.Version)
 	case d.span.To < last.current.From:
-		return l.fail(IllegalTransition, pair, "version %d was answered before an earlier version was asked for", "版本 %d 已答复时，更早的版本还未被请求", d.Version)
+		return l.fail(IllegalTransition, pair, "version %d was answered before an earlier version was asked for", d.Version)
 	case !legal:
-		return l.fail(IllegalTransition, pair, "a %s succeeded while they were %s", "%s 成功了，而当时状态是 %s", d.Op, l.describe(last.standing))
+		return l.fail(IllegalTransition, pair, "a %s succeeded while they were %s", d.Op, l.describe(last.standing))
 	case !l.eligible(last.standing, d):
-		return l.fail(IllegalTransition, pair, "a %s succeeded with a teacher who had rejected them or takes other majors",
-			"%s 成功了，而该导师曾拒绝该生或不招收其专业", d.Op)
+		return l.fail(IllegalTransition, pair, "a %s succeeded with a teacher who had rejected them or takes other majors", d.Op)
 	case !next.shows(d.State, d.Held):
-		return l.fail(IllegalTransition, pair, "a %s should have made them %s", "%s 之后状态应为 %s", d.Op, l.describe(next))
+		return l.fail(IllegalTransition, pair, "a %s should have made them %s", d.Op, l.describe(next))
 	}
 	l.chain = append(l.chain, link{next, d, history.Span{From: max(d.span.From, last.current.From), To: forever}})
 	return true
@@ -133,15 +133,15 @@ func (l *life) checkFinal(record standing) bool {
 	if record.version == last.version && last.shows(record.state, record.held) {
 		return true
 	}
-	const en, zh = "should be %s, but the record says %s", "应为 %s，记录却是 %s"
+	const differs selection.Phrase = "should be %s, but the record says %s"
 	changedByRefusal := slices.ContainsFunc(l.refusals, func(d *decision) bool {
 		next, _ := l.apply(last.standing, d)
 		return next.shows(record.state, record.held)
 	})
 	if last.cause == nil || record.version > last.version || record.version == last.version && changedByRefusal {
-		return l.fail(RefusalApplied, append(l.refusals, last.cause), en, zh, l.describe(last.standing), l.describe(record))
+		return l.fail(RefusalApplied, append(l.refusals, last.cause), differs, l.describe(last.standing), l.describe(record))
 	}
-	return l.fail(LostDecision, l.successes, en, zh, l.describe(last.standing), l.describe(record))
+	return l.fail(LostDecision, l.successes, differs, l.describe(last.standing), l.describe(record))
 }
 
 // checkRefusals finds, for each refusal, a moment at which it was true.
@@ -158,7 +158,7 @@ func (l *life) checkRefusals() bool {
 		}
 		if !slices.ContainsFunc(possible, func(k link) bool { return l.justifies(k.standing, d) }) {
 			k := l.chain[first]
-			return l.fail(FalseRefusal, []*decision{k.cause, d}, "a %s got %s while they were %s", "%s 得到 %s，而当时状态是 %s", d.Op, d.Code, l.describe(k.standing))
+			return l.fail(FalseRefusal, []*decision{k.cause, d}, "a %s got %s while they were %s", d.Op, d.Code, l.describe(k.standing))
 		}
 	}
 	return true
@@ -169,9 +169,9 @@ func (l *life) told(d *decision, first, end int) []link {
 	switch i := int(d.Version - l.chain[0].version); {
 	case i < first:
 		l.fail(LostDecision, []*decision{l.chain[first].cause, d},
-			"was answered from version %d after version %d had been acknowledged", "答复依据的是版本 %d，而版本 %d 早已确认", d.Version, l.chain[first].version)
+			"was answered from version %d after version %d had been acknowledged", d.Version, l.chain[first].version)
 	case i >= end || !l.chain[i].shows(d.State, d.Held):
-		l.fail(RefusalApplied, l.refusalsBefore(d), "was told they are %s, which no success accounts for", "被告知状态是 %s，却没有相应的成功请求",
+		l.fail(RefusalApplied, l.refusalsBefore(d), "was told they are %s, which no success accounts for",
 			l.describe(standing{state: d.State, held: d.Held, version: d.Version}))
 	default:
 		return l.chain[i : i+1]
@@ -182,9 +182,9 @@ func (l *life) told(d *decision, first, end int) []link {
 func (c *checker) describe(s standing) string {
 	switch {
 	case s.state == history.Untold:
-		return c.say("nothing", "空")
+		return c.say("nothing")
 	case s.state.HoldsSeat():
-		return c.say("%s with %s at version %d", "%s（导师 %s，版本 %d）", s.state, c.cohort.TeacherID(s.held), s.version)
+		return c.say("%s with %s at version %d", s.state, c.cohort.TeacherID(s.held), s.version)
 	}
-	return c.say("%s at version %d", "%s（版本 %d）", s.state, s.version)
+	return c.say("%s at version %d", s.state, s.version)
 }

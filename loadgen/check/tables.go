@@ -15,7 +15,7 @@ func (c *checker) checkTables() {
 		findings = slices.Concat(findings, after.Findings)
 		for _, repair := range after.Repairs {
 			c.report(subjectOf(Repair, repair),
-				c.say("the service repaired itself during the storm: %s", "服务在压测期间自行修复了数据：%s", repair.Message))
+				c.say("the service repaired itself during the storm: %s", repair.Message))
 		}
 	}
 	for _, found := range findings {
@@ -42,7 +42,7 @@ func (c *checker) recount(audit *history.Audit) {
 			continue
 		}
 		if seated[record.StudentID] {
-			c.report(subject{kind: Duplicate, student: record.StudentID}, c.say("holds more than one seat in the final state", "最终状态中持有多个名额"))
+			c.report(subject{kind: Duplicate, student: record.StudentID}, c.say("holds more than one seat in the final state"))
 		}
 		seated[record.StudentID] = true
 		held[record.TeacherID]++
@@ -50,11 +50,11 @@ func (c *checker) recount(audit *history.Audit) {
 	for _, teacher := range audit.Teachers {
 		n := held[teacher.ID]
 		if n > teacher.Capacity {
-			message := c.say("holds %d students on %d seats", "有 %d 名学生，却只有 %d 个名额", n, teacher.Capacity)
+			message := c.say("holds %d students on %d seats", n, teacher.Capacity)
 			c.report(subject{kind: Oversubscription, teacher: teacher.ID}, message, c.lastSeatsOf(teacher.ID)...)
 		}
 		if teacher.Remain != teacher.Capacity-n {
-			message := c.say("remain is %d, but %d seats less %d held is %d", "remain 为 %d，但 %d 个名额减去已占的 %d 个应为 %d", teacher.Remain, teacher.Capacity, n, teacher.Capacity-n)
+			message := c.say("remain is %d, but %d seats less %d held is %d", teacher.Remain, teacher.Capacity, n, teacher.Capacity-n)
 			c.report(subject{kind: Drift, teacher: teacher.ID}, message, c.lastSeatsOf(teacher.ID)...)
 		}
 	}

@@ -80,11 +80,11 @@ func (c *checker) checkCopy(first, other *history.Request) {
 	differs := c.aboutStudent(ReplayDiffers, first.Student)
 	switch bothOK := first.Code == history.OK && other.Code == history.OK; {
 	case bothOK && first.Version != other.Version && !first.Replayed && !other.Replayed:
-		c.report(c.aboutStudent(Duplicate, first.Student), c.say("token %d took effect twice", "令牌 %d 生效了两次", first.Token), first, other)
+		c.report(c.aboutStudent(Duplicate, first.Student), c.say("token %d took effect twice", first.Token), first, other)
 	case first.Answer != other.Answer:
-		c.report(differs, c.say("token %d got two different final answers", "令牌 %d 得到了两个不同的最终答复", first.Token), first, other)
+		c.report(differs, c.say("token %d got two different final answers", first.Token), first, other)
 	case other.Sent > first.Answered && !other.Replayed && !first.Replayed:
-		c.report(differs, c.say("token %d was decided again instead of replayed", "令牌 %d 被重新裁决，而不是重放原答复", first.Token), first, other)
+		c.report(differs, c.say("token %d was decided again instead of replayed", first.Token), first, other)
 	}
 }
 
@@ -96,10 +96,10 @@ func (c *checker) checkDeadline() {
 		switch {
 		case d.Op.ByTeacher():
 		case d.succeeded() && d.span.From > closes.To:
-			message := c.say("a %s sent %s after the deadline succeeded", "%s 在截止后 %s 才发出，却成功了", d.Op, d.span.From-closes.To)
+			message := c.say("a %s sent %s after the deadline succeeded", d.Op, d.span.From-closes.To)
 			c.report(c.aboutStudent(DeadlineIgnored, d.Student), message, d.Request)
 		case d.Code == history.RoundClosed && d.span.To < closes.From:
-			message := c.say("round_closed was answered %s before the deadline", "距截止还有 %s 就答复了 round_closed", closes.From-d.span.To)
+			message := c.say("round_closed was answered %s before the deadline", closes.From-d.span.To)
 			c.report(c.aboutStudent(FalseRefusal, d.Student), message, d.Request)
 		}
 	}

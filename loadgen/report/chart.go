@@ -68,14 +68,14 @@ func charts(r *Report, s Storm) []chart {
 		outcomes = append(outcomes, t.rate(code, code, func(q *history.Request) bool { return isOutcome(q) && q.Code.String() == code }))
 	}
 	rates := []series{
-		t.rate(r.Say("all", "全部"), "first", func(*history.Request) bool { return true }),
-		t.rate(r.Say("decisions", "操作"), "second", func(q *history.Request) bool { return q.Op.Decides() }),
+		t.rate(r.Say("all"), "first", func(*history.Request) bool { return true }),
+		t.rate(r.Say("decisions"), "second", func(q *history.Request) bool { return q.Op.Decides() }),
 	}
-	marks := t.marks(r.Say("deadline", "截止"))
+	marks := t.marks(r.Say("deadline"))
 	return []chart{
-		t.chart(r.Say("Answers a second", "每秒答复数"), rates, marks),
-		t.chart(r.Say("Latency, ms", "延迟（毫秒）"), t.latencies(), marks),
-		t.chart(r.Say("Outcomes a second", "每秒各结果数"), outcomes, marks),
+		t.chart(r.Say("Answers a second"), rates, marks),
+		t.chart(r.Say("Latency, ms"), t.latencies(), marks),
+		t.chart(r.Say("Outcomes a second"), outcomes, marks),
 	}
 }
 

@@ -146,8 +146,6 @@ func behind(storm *history.Storm) selection.Text {
 		return selection.Text{}
 	}
 	return selection.Textf(
-		"the generator could not keep its rate of %.0f a second: %d%% of requests went out late, by up to %s, which their latency includes; "+
-			"either all clients were waiting for answers (raise --clients) or this machine was out of CPU",
-		"发压端未能保持每秒 %.0f 个请求：%d%% 的请求发晚了，最多晚 %s（已计入延迟）；可能是所有客户端都在等待答复（请调大 --clients），或本机 CPU 不足",
+		"the generator could not keep its rate of %.0f a second: %d%% of requests went out late, by up to %s, which their latency includes; either all clients were waiting for answers (raise --clients) or this machine was out of CPU",
 		storm.Shape.Pace.To, late*100/len(storm.Requests), worst.Round(time.Millisecond))
 }

@@ -98,7 +98,7 @@ func missed(s *Storm, thresholds []Threshold, lang selection.Lang) []string {
 	var all []string
 	for _, t := range thresholds {
 		if value := t.measure(s); !t.holds(value) {
-			all = append(all, selection.Textf("missed %s with %.6g%s", "未达到 %s，实测 %.6g%s", t.text, value, t.unit).In(lang))
+			all = append(all, selection.Textf("missed %s with %.6g%s", t.text, value, t.unit).In(lang))
 		}
 	}
 	return all

@@ -14,29 +14,35 @@ import (
 )
 
 // Say words a phrase in the report's language.
-func (r *Report) Say(en, zh string, args ...any) string {
-	return selection.Textf(en, zh, args...).In(r.Lang)
+func (r *Report) Say(phrase selection.Phrase, args ...any) string {
+	return selection.Textf(phrase, args...).In(r.Lang)
 }
 
 // Word names a verdict.
 func (r *Report) Word(v check.Verdict) string {
-	return r.Say(string(v), map[check.Verdict]string{check.Clean: "通过", check.Undetermined: "无法判定", check.Violated: "违反不变量"}[v])
+	return verdictNames[v].In(r.Lang)
+}
+
+var verdictNames = map[check.Verdict]selection.Phrase{
+	check.Clean:        "clean ## a storm's verdict",
+	check.Undetermined: "undetermined ## a storm's verdict",
+	check.Violated:     "violated ## a storm's verdict",
 }
 
 // Subject says what was stormed.
 func (r *Report) Subject() string {
 	s := r.Setting
 	where := strings.TrimSuffix(s.Env+", "+s.Strategy, ", ")
-	return r.Say("%d students, %d teachers; %s, %d server(s); seed %d", "%d 名学生，%d 位导师；%s，%d 台服务器；随机种子 %d",
+	return r.Say("%d students, %d teachers; %s, %d server(s); seed %d",
 		r.Students, r.Teachers, where, s.Servers, s.Seed)
 }
 
 // Headings are those of Row.
 func (r *Report) Headings() []selection.Text {
 	return []selection.Text{
-		{EN: "Storm", ZH: "场景"}, {EN: "Verdict", ZH: "结论"}, {EN: "Races", ZH: "竞争次数"}, {EN: "Requests", ZH: "请求数"},
-		{EN: "All final", ZH: "全部答复"}, {EN: "Req/s", ZH: "请求/秒"}, {EN: "Seats/s", ZH: "名额/秒"},
-		{EN: "p50 ms", ZH: "p50 毫秒"}, {EN: "p99 ms", ZH: "p99 毫秒"}, {EN: "Max ms", ZH: "最大毫秒"},
+		selection.Textf("Storm"), selection.Textf("Verdict"), selection.Textf("Races"), selection.Textf("Requests"),
+		selection.Textf("All final"), selection.Textf("Req/s"), selection.Textf("Seats/s"),
+		selection.Textf("p50 ms"), selection.Textf("p99 ms"), selection.Textf("Max ms"),
 	}
 }
 
@@ -59,11 +65,10 @@ func (r *Report) Remarks(s Storm) []string {
 		remarks = append(remarks, s.Behind)
 	}
 	if len(s.Counts) > 0 {
-		remarks = append(remarks, r.Say("found %s", "发现 %s", tally(s.Counts)))
+		remarks = append(remarks, r.Say("found %s", tally(s.Counts)))
 	}
 	if before := s.recorded.Before; before != nil && len(before.Findings) > 0 {
-		remarks = append(remarks, r.Say("the data was already damaged when this storm began, so some findings may be inherited",
-			"本场压测开始时数据已有损坏，部分问题可能是此前遗留的"))
+		remarks = append(remarks, r.Say("the data was already damaged when this storm began, so some findings may be inherited"))
 	}
 	return remarks
 }
@@ -72,10 +77,10 @@ func (r *Report) Remarks(s Storm) []string {
 func (r *Report) Omissions() []string {
 	var omissions []string
 	for _, out := range r.LeftOut {
-		omissions = append(omissions, r.Say("%s was left out: %s", "已略过 %s：%s", out.Scenario, out.Reason))
+		omissions = append(omissions, r.Say("%s was left out: %s", out.Scenario, out.Reason))
 	}
 	if r.Unfinished != "" {
-		omissions = append(omissions, r.Say("The run stopped early: %s", "运行提前结束：%s", r.Unfinished))
+		omissions = append(omissions, r.Say("The run stopped early: %s", r.Unfinished))
 	}
 	return omissions
 }
@@ -98,12 +103,12 @@ func (r *Report) Examples() []check.Finding {
 func (r *Report) Headline(f check.Finding) string {
 	who := ""
 	for _, id := range f.Teachers {
-		who += r.Say(", teacher %s", "，导师 %s", id)
+		who += r.Say(", teacher %s", id)
 	}
 	for _, id := range f.Students {
-		who += r.Say(", student %s", "，学生 %s", id)
+		who += r.Say(", student %s", id)
 	}
-	return r.Say("%s in %s%s: %s", "%s（%s）%s：%s", f.Kind, f.Storm, who, f.Message)
+	return r.Say("%s in %s%s: %s", f.Kind, f.Storm, who, f.Message)
 }
 
 // Proof spells out the requests that prove a finding, one to a line.

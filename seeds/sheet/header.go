@@ -182,8 +182,7 @@ func (m matcher) recognise(cell string) (means meaning, foreign bool) {
 func (m matcher) faults(at tabular.Place, h header) (problems tabular.Problems) {
 	at.Row = h.number
 	if h.foreign != "" {
-		return tabular.Problems{at.Problem("the column %s shows that this is another kind of table; were two files swapped?",
-			"%s 列表明这是另一类表格；是否选错了文件？", tabular.Quote(h.foreign))}
+		return tabular.Problems{at.Problem("the column %s shows that this is another kind of table; were two files swapped?", tabular.Quote(h.foreign))}
 	}
 	for _, f := range m.schema.Fields {
 		column, found := h.columns[f.Name]
@@ -194,16 +193,13 @@ func (m matcher) faults(at tabular.Place, h header) (problems tabular.Problems) 
 			at.Column, at.Header = rival+1, h.cells[rival]
 			problems = append(problems, at.Problem(
 				"this column and column %[1]s %[2]s could both be %[3]s; rename one, or choose with --column %[3]s=HEADER",
-				"本列与 %[1]s 列 %[2]s 都可能是 %[3]s；请改掉其中一个表头，或用 --column %[3]s=表头 指定",
 				tabular.ColumnName(column+1), tabular.Quote(h.cells[column]), f.Name))
 		case !found && m.mapping[f.Name] != "":
-			problems = append(problems, at.Problem("--column names %s for %s, but the headers are %s",
-				"--column 把 %s 指定为 %s，但表头是 %s", tabular.Quote(m.mapping[f.Name]), f.Name, tabular.QuoteAll(h.cells)))
+			problems = append(problems, at.Problem("--column names %s for %s, but the headers are %s", tabular.Quote(m.mapping[f.Name]), f.Name, tabular.QuoteAll(h.cells)))
 		case !found && f.Required:
 			names := slices.Concat([]string{f.Name}, f.Headers[:min(len(f.Headers), 3)])
 			problems = append(problems, at.Problem(
 				"no %[1]s column among %[2]s; head one %[3]s, or choose one with --column %[1]s=HEADER",
-				"%[2]s 中没有 %[1]s 列；请把表头写成 %[3]s，或用 --column %[1]s=表头 指定",
 				f.Name, tabular.QuoteAll(h.cells), strings.Join(names, " / ")))
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/tabular"
 )
 
@@ -59,7 +60,7 @@ func readGrids(file tabular.File, headers matcher) (grids []*grid, err error) {
 	}()
 	switch {
 	case len(file.Data) > MaxFileBytes:
-		return nil, refuse(file, "the file is over the limit of %d MB; split it", "文件超过 %d MB 的上限，请拆分", MaxFileBytes>>20)
+		return nil, refuse(file, "the file is over the limit of %d MB; split it", MaxFileBytes>>20)
 	case bytes.HasPrefix(file.Data, []byte("PK\x03\x04")):
 		return readXLSX(file)
 	case bytes.HasPrefix(file.Data, []byte("\xd0\xcf\x11\xe0")):
@@ -70,8 +71,8 @@ func readGrids(file tabular.File, headers matcher) (grids []*grid, err error) {
 }
 
 // refuse reports a problem with the whole file.
-func refuse(file tabular.File, en, zh string, args ...any) error {
-	return tabular.Problems{tabular.Place{File: file.Name}.Problem(en, zh, args...)}
+func refuse(file tabular.File, phrase selection.Phrase, args ...any) error {
+	return tabular.Problems{tabular.Place{File: file.Name}.Problem(phrase, args...)}
 }
 
 func asProblems(file tabular.File, err error) error {
@@ -80,11 +81,9 @@ func asProblems(file tabular.File, err error) error {
 	case errors.As(err, &problems):
 		return problems
 	case errors.Is(err, errTooMany):
-		return refuse(file, "the file is over the limit of %d rows or %d cells; split it",
-			"文件超过 %d 行或 %d 个单元格的上限，请拆分", MaxRows, MaxCells)
+		return refuse(file, "the file is over the limit of %d rows or %d cells; split it", MaxRows, MaxCells)
 	default:
-		return refuse(file, "the workbook is damaged or of another kind (%s); open it and save it again as .xlsx",
-			"工作簿已损坏或不是 Excel 文件（%s），请打开后另存为 .xlsx", tabular.Quote(err.Error()))
+		return refuse(file, "the workbook is damaged or of another kind (%s); open it and save it again as .xlsx", tabular.Quote(err.Error()))
 	}
 }
 
@@ -92,7 +91,7 @@ func asProblems(file tabular.File, err error) error {
 func chooseSheets(file tabular.File, grids []*grid) ([]*grid, error) {
 	grids = slices.DeleteFunc(grids, func(g *grid) bool { return len(g.lines) == 0 })
 	if len(grids) == 0 {
-		return nil, refuse(file, "the file is empty", "文件是空的")
+		return nil, refuse(file, "the file is empty")
 	}
 	if file.Sheet == "" || grids[0].delimited {
 		return grids, nil
@@ -105,7 +104,7 @@ func chooseSheets(file tabular.File, grids []*grid) ([]*grid, error) {
 		}
 		names[i] = g.name
 	}
-	return nil, refuse(file, "no sheet named %s has data; choose from %s", "没有名为 %s 且有数据的工作表，可选：%s",
+	return nil, refuse(file, "no sheet named %s has data; choose from %s",
 		tabular.Quote(file.Sheet), tabular.QuoteAll(names))
 }
 
@@ -118,8 +117,8 @@ func collect(file tabular.File, grids []*grid, headers matcher) (tabular.Table, 
 	for _, g := range grids {
 		at := tabular.Place{File: file.Name, Sheet: g.name}
 		if g.hidden {
-			table.Notes = append(table.Notes, at.Problem("this hidden sheet was not read", "未读取这张隐藏的工作表"))
-			unfit = append(unfit, at.Problem("the sheet is hidden; name it with --sheet to read it", "工作表已隐藏；如需读取，请用 --sheet 指定"))
+			table.Notes = append(table.Notes, at.Problem("this hidden sheet was not read"))
+			unfit = append(unfit, at.Problem("the sheet is hidden; name it with --sheet to read it"))
 			continue
 		}
 		head := headers.find(g.lines)
@@ -131,7 +130,7 @@ func collect(file tabular.File, grids []*grid, headers matcher) (tabular.Table, 
 		case head.required > 0 && head.foreign == "":
 			problems = append(problems, faults...)
 		default:
-			table.Notes = append(table.Notes, at.Problem("this sheet holds something else and was not read", "这张工作表是其他内容，未读取"))
+			table.Notes = append(table.Notes, at.Problem("this sheet holds something else and was not read"))
 			unfit = append(unfit, faults...)
 		}
 	}
@@ -154,11 +153,10 @@ func takeRows(table *tabular.Table, file tabular.File, g *grid, headers matcher,
 		switch {
 		case headers.repeats(head, l):
 		case isFooter(l.cells):
-			table.Notes = append(table.Notes, row.At("").Problem("this total or note was not read", "未读取这行合计或说明"))
+			table.Notes = append(table.Notes, row.At("").Problem("this total or note was not read"))
 		case g.delimited && len(l.cells) > len(head.cells) && firstText(l.cells[len(head.cells):]) != "":
 			problems = append(problems, row.At("").Problem(
-				"the row has %d cells and the header %d; put quotes around a cell that holds the separator",
-				"该行有 %d 个单元格，而表头只有 %d 个；含分隔符的内容请加英文双引号", len(l.cells), len(head.cells)))
+				"the row has %d cells and the header %d; put quotes around a cell that holds the separator", len(l.cells), len(head.cells)))
 		default:
 			problems = append(problems, lostCharacters(row)...)
 			table.Rows = append(table.Rows, row)
@@ -183,8 +181,7 @@ func lostCharacters(row tabular.Row) (problems tabular.Problems) {
 	for field := range row.Layout.Columns {
 		if cell := row.Get(field); isSpoilt(cell) {
 			problems = append(problems, row.At(field).Problem(
-				"%s has unreadable characters; check --encoding, or save the original again as .xlsx",
-				"%s 含有乱码；请检查 --encoding，或把原表另存为 .xlsx", tabular.Quote(cell)))
+				"%s has unreadable characters; check --encoding, or save the original again as .xlsx", tabular.Quote(cell)))
 		}
 	}
 	return problems

@@ -33,8 +33,7 @@ func readText(file tabular.File, headers matcher) ([]*grid, error) {
 		return nil, err
 	}
 	if markup.Match(text) {
-		return nil, refuse(file, "this is a web page or XML, whatever its name; open it in Excel and save it as .xlsx",
-			"该文件实际是网页或 XML；请用 Excel 打开后另存为 .xlsx")
+		return nil, refuse(file, "this is a web page or XML, whatever its name; open it in Excel and save it as .xlsx")
 	}
 	if !bytes.Contains(text, []byte("\n")) {
 		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
@@ -42,8 +41,7 @@ func readText(file tabular.File, headers matcher) ([]*grid, error) {
 	g, err := split(text, separator(text, headers))
 	if parse := (*csv.ParseError)(nil); errors.As(err, &parse) {
 		return nil, tabular.Problems{tabular.Place{File: file.Name, Row: parse.StartLine}.Problem(
-			"a quotation mark opens a cell and none ends it; close it, and double any quotation mark inside",
-			"单元格以双引号开头却没有正确结束；请补上引号，内容中的双引号要写两遍")}
+			"a quotation mark opens a cell and none ends it; close it, and double any quotation mark inside")}
 	}
 	return []*grid{g}, err
 }
@@ -53,15 +51,13 @@ func decode(file tabular.File) ([]byte, error) {
 	if file.Encoding == "" && !utf8.Valid(file.Data) {
 		if name = chardet.Detect(file.Data).Encoding; !trustedEncoding.MatchString(name) {
 			return nil, refuse(file,
-				"this is not a workbook, and its text encoding is unclear (best guess %s); give --encoding, such as gb18030, or save it as .xlsx",
-				"该文件不是工作簿，文本编码也无法确定（最接近 %s）；请用 --encoding 指定（如 gb18030），或另存为 .xlsx", tabular.Quote(name))
+				"this is not a workbook, and its text encoding is unclear (best guess %s); give --encoding, such as gb18030, or save it as .xlsx", tabular.Quote(name))
 		}
 		name = trustedEncoding.FindString(name)
 	}
 	encoding, err := htmlindex.Get(name)
 	if err != nil {
-		return nil, refuse(file, "%s is not a known encoding; try utf-8, gb18030, big5 or utf-16",
-			"%s 不是已知的编码；可用 utf-8、gb18030、big5 或 utf-16", tabular.Quote(name))
+		return nil, refuse(file, "%s is not a known encoding; try utf-8, gb18030, big5 or utf-16", tabular.Quote(name))
 	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(encoding.NewDecoder()), file.Data)
 	return text, err

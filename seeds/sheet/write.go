@@ -29,7 +29,7 @@ func WriterFor(name string) (Writer, error) {
 	case ".xlsx":
 		return WriteXLSX, nil
 	}
-	return nil, refuse(tabular.File{Name: name}, "the name must end in .csv or .xlsx", "文件名必须以 .csv 或 .xlsx 结尾")
+	return nil, refuse(tabular.File{Name: name}, "the name must end in .csv or .xlsx")
 }
 
 // WriteCSV writes UTF-8 with the byte-order mark without which Excel garbles Chinese.
@@ -135,8 +135,7 @@ func writeRows(stream *excelize.StreamWriter, table tabular.Output, look styles)
 	for n, row := range table.Rows {
 		for i, cell := range row {
 			if len(cell) > excelize.TotalCellChars && utf8.RuneCountInString(cell) > excelize.TotalCellChars { // it would be cut short
-				return selection.Refusef("row %d has more text than a workbook's cell can hold: write a .csv instead",
-					"第 %d 行的内容超过了 Excel 单元格的容量：请改为导出 .csv", n+2)
+				return selection.Refusef("row %d has more text than a workbook's cell can hold: write a .csv instead", n+2)
 			}
 			cells[i] = typedCell(cell, table.Columns[i], look)
 		}

@@ -56,7 +56,7 @@ func readXLS(file tabular.File) ([]*grid, error) {
 		grids, err = (&legacyBook{codes: map[int]string{}}).read(stream)
 	}
 	if errors.Is(err, errPassword) {
-		return nil, refuse(file, "the workbook has a password; save a copy without one", "工作簿设有密码；请另存一份不带密码的副本")
+		return nil, refuse(file, "the workbook has a password; save a copy without one")
 	}
 	return grids, err
 }

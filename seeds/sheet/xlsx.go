@@ -63,8 +63,7 @@ func checkUnpackedSize(file tabular.File) error {
 	var size uint64
 	for _, part := range archive.File {
 		if size += min(part.UncompressedSize64, MaxUnpackedBytes+1); size > MaxUnpackedBytes {
-			return refuse(file, "the workbook unpacks to more than the limit of %d MB; split it, or save the sheet as CSV",
-				"工作簿解压后超过 %d MB 的上限；请拆分，或把工作表另存为 CSV", MaxUnpackedBytes>>20)
+			return refuse(file, "the workbook unpacks to more than the limit of %d MB; split it, or save the sheet as CSV", MaxUnpackedBytes>>20)
 		}
 	}
 	return nil

@@ -142,9 +142,9 @@ func (s SignIn) Account() (selection.Actor, error) {
 	account := selection.Actor{Role: s.Role, ID: strings.TrimSpace(s.ID)}
 	switch {
 	case !s.Role.SignsIn():
-		return account, selection.Refusef("role must be student, teacher or office", "role 须为 student、teacher 或 office")
+		return account, selection.Refusef("role must be student, teacher or office")
 	case account.ID == "" || s.Code == "":
-		return account, selection.Refusef("give an id and a code", "请填写账号和访问码")
+		return account, selection.Refusef("give an id and a code")
 	}
 	return account, nil
 }

@@ -22,13 +22,11 @@ func Authorities(caFile string) (*x509.CertPool, error) {
 	}
 	pem, err := os.ReadFile(caFile)
 	if err != nil {
-		return nil, selection.Refusef("read the certificate authority: %w",
-			"无法读取 CA 证书：%w", err)
+		return nil, selection.Refusef("read the certificate authority: %w", err)
 	}
 	roots := x509.NewCertPool()
 	if !roots.AppendCertsFromPEM(pem) {
-		return nil, selection.Refusef("%s holds no PEM certificate: give the authority's .pem or .crt file",
-			"%s 中没有 PEM 证书：请提供 CA 的 .pem 或 .crt 文件", caFile)
+		return nil, selection.Refusef("%s holds no PEM certificate: give the authority's .pem or .crt file", caFile)
 	}
 	return roots, nil
 }

@@ -92,7 +92,7 @@ func (e *Engine) Strategy() selection.Strategy { return e.current.Load().name }
 // SetStrategy applies to requests not yet begun; those begun end as they began.
 func (e *Engine) SetStrategy(name selection.Strategy, cohort selection.Cohort) error {
 	if err := name.Check(cohort, e.Redis != nil); err != nil {
-		return selection.Refusef("cannot use the strategy %q: %w", "无法使用策略 %q：%w", name, err)
+		return selection.Refusef("cannot use the strategy %q: %w", name, err)
 	}
 	e.current.Store(e.strategies[name])
 	return nil

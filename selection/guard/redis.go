@@ -54,8 +54,7 @@ func OpenRedis(rawURL string, log *slog.Logger) (*Redis, error) {
 			"grant it ~duoselect:* +@read +@write +@scripting +@connection +time: %w", options.Addr, err), r.Close())
 	}
 	if redis.IsAuthError(err) {
-		return nil, errors.Join(selection.Refusef("Redis at %s refused the user or password in --redis: %w",
-			"%s 上的 Redis 拒绝了 --redis 中的用户名或密码：%w", options.Addr, err), r.Close())
+		return nil, errors.Join(selection.Refusef("Redis at %s refused the user or password in --redis: %w", options.Addr, err), r.Close())
 	}
 	return r, nil
 }

@@ -40,25 +40,27 @@ func (n *narrator) amendmentWords(e selection.Entry) selection.Text {
 	who := cmp.Or(n.name(selection.RoleStudent, string(e.Student)), n.teacher(e.Teacher))
 	change, hasValues := e.Amendment()
 	var what selection.Text
-	blank := phrase("none", "空")
+	blank := selection.Textf("none ## a blank field")
 	switch e.Action {
 	case selection.AmendGrade:
-		what = phrase("grade average", "绩点")
+		what = selection.Textf("grade average")
 		hasValues = hasValues && !n.own // no page shows students the grade that the office holds
 	case selection.AmendMajor:
-		what = phrase("major", "专业")
+		what = selection.Textf("major")
 	case selection.AmendMajors:
-		what, blank = phrase("majors", "招收专业"), phrase("any", "不限")
+		what, blank = selection.Textf("majors"), selection.Textf("any")
 	default:
-		return selection.Textf("The office replaced the access code of %s, which ended the old one and its sessions.",
-			"教务为 %s 重新发放了访问码，原访问码及其登录随即失效。", who)
+		return selection.Textf("The office replaced the access code of %s, which ended the old one and its sessions.", who)
 	}
 	if !hasValues {
-		return selection.Textf("A roster changed the %[2]s of %[1]s.", "导入名单时更新了 %s 的%s。", who, what)
+		return selection.Textf("A roster changed the %[2]s of %[1]s.", who, what)
 	}
 	value := func(text string) selection.Text {
-		return phrase(cmp.Or(text, blank.EN), cmp.Or(text, blank.ZH))
+		if text == "" {
+			return blank
+		}
+		return selection.Verbatim(text)
 	}
-	return selection.Textf("A roster changed the %[2]s of %[1]s: %[3]s → %[4]s.", "导入名单时更新了 %s 的%s：%s → %s。",
+	return selection.Textf("A roster changed the %[2]s of %[1]s: %[3]s → %[4]s.",
 		who, what, value(change.From), value(change.To))
 }

@@ -87,8 +87,7 @@ func planLists(tx *store.Tx, lists Lists, replace bool) (m listMerge, err error)
 	m = listMerge{round: tx.Cohort.Round, replace: replace, problems: slices.Clone(lists.Problems), rankings: store.Rankings{}}
 	m.Round, m.Notes = m.round.Name, slices.Clone(lists.Notes)
 	if m.round.Mode != selection.Ranked || !m.round.Running() {
-		return m, selection.Refusef("lists go into a ranked round, and none is running: create one with `duoselect round create NAME --mode ranked`",
-			"志愿只能导入进行中的志愿轮次，目前没有：请先用 `duoselect round create 名称 --mode ranked` 创建")
+		return m, selection.Refusef("lists go into a ranked round, and none is running: create one with `duoselect round create NAME --mode ranked`")
 	}
 	if m.people, err = loadEnrolled(tx); err != nil {
 		return m, err
@@ -131,7 +130,6 @@ func (m *listMerge) checkLengths(lists []List) {
 	if overlong > 0 {
 		m.report(longest.Entries[m.round.MaxChoices].At.Problem(
 			"student %s has %d choices and the round allows %d (lists that are too long: %d); shorten them, or raise the limit with `duoselect round edit --max-choices N`",
-			"学生 %s 填了 %d 个志愿，而本轮最多 %d 个（共 %d 份超长）；请删减，或用 `duoselect round edit --max-choices N` 调高上限",
 			tabular.Quote(longest.Owner.ID), len(longest.Entries), m.round.MaxChoices, overlong))
 	}
 }
@@ -153,8 +151,7 @@ func (m *listMerge) mergeChoices(list List) {
 		}
 	}
 	if record.State == selection.Selecting && record.MovedAfterDeadline(m.round) {
-		m.report(list.Owner.At.Problem("the list of %s on file has been acted on since the deadline and cannot be replaced; delete this one",
-			"%s 已提交的志愿在截止后已被处理，不能替换；请删去这一份", tabular.Quote(list.Owner.ID)))
+		m.report(list.Owner.At.Problem("the list of %s on file has been acted on since the deadline and cannot be replaced; delete this one", tabular.Quote(list.Owner.ID)))
 	} else if m.mayFile(&m.Choices, list.Owner, record.State == selection.Selecting) {
 		m.filings = append(m.filings, filing{student.ID, record.Version, choices})
 	}
@@ -163,13 +160,13 @@ func (m *listMerge) mergeChoices(list List) {
 func (m *listMerge) checkEligible(record selection.Record, teacher selection.Teacher, choice Mention) {
 	switch {
 	case teacher.Removed:
-		m.report(choice.At.Problem("teacher %s was removed from the cohort", "导师 %s 已被移除", tabular.Quote(choice.ID)))
+		m.report(choice.At.Problem("teacher %s was removed from the cohort", tabular.Quote(choice.ID)))
 	case record.MayAsk(teacher):
 	case teacher.Takes(record.Major):
-		m.report(choice.At.Problem("teacher %s has rejected student %s", "导师 %s 已婉拒过学生 %s",
+		m.report(choice.At.Problem("teacher %s has rejected student %s",
 			tabular.Quote(choice.ID), tabular.Quote(string(record.Student))))
 	default:
-		m.report(choice.At.Problem("teacher %s does not take %s, the major of student %s", "导师 %[1]s 不招收学生 %[3]s 的专业 %[2]s",
+		m.report(choice.At.Problem("teacher %s does not take %s, the major of student %s",
 			tabular.Quote(choice.ID), tabular.Quote(record.Major), tabular.Quote(string(record.Student))))
 	}
 }
@@ -197,26 +194,25 @@ func (m *listMerge) mayFile(tally *ListTally, owner Mention, overwrites bool) bo
 	case m.replace:
 		tally.Replaced++
 	default:
-		m.report(owner.At.Problem("%s has a different list on file; --replace overwrites it",
-			"%s 已有一份不同的列表；加上 --replace 可覆盖", tabular.Quote(owner.ID)))
+		m.report(owner.At.Problem("%s has a different list on file; --replace overwrites it", tabular.Quote(owner.ID)))
 		return false
 	}
 	return true
 }
 
 func (m *listMerge) skip(tally *ListTally, owner Mention, removed bool) {
-	why := selection.Text{EN: "has a seat already", ZH: "已有导师"}
+	why := selection.Textf("has a seat already")
 	if removed {
-		why = selection.Text{EN: "was removed", ZH: "已被移除"}
+		why = selection.Textf("was removed")
 	}
 	tally.Skipped++
-	m.Notes = append(m.Notes, owner.At.Problem("%s %s, so this list is left out", "%s %s，未导入这份列表", tabular.Quote(owner.ID), why))
+	m.Notes = append(m.Notes, owner.At.Problem("%s %s, so this list is left out", tabular.Quote(owner.ID), why))
 }
 
 func (m *listMerge) student(mention Mention) (selection.Student, bool) {
 	student, ok := m.people.students[selection.StudentID(mention.ID)]
 	if !ok && !lostZeros(m, mention, m.people.students) {
-		m.report(mention.At.Problem("there is no student %s in the cohort", "名单中没有学生 %s", tabular.Quote(mention.ID)))
+		m.report(mention.At.Problem("there is no student %s in the cohort", tabular.Quote(mention.ID)))
 	}
 	return student, ok
 }
@@ -233,10 +229,9 @@ func (m *listMerge) teacher(mention Mention) (selection.Teacher, bool) {
 		}
 	}
 	if m.teacherNames[mention.ID] {
-		m.report(mention.At.Problem("%s is a teacher's name, which need not be unique; write the teacher's ID",
-			"%s 是导师姓名，可能重名；请填写工号", tabular.Quote(mention.ID)))
+		m.report(mention.At.Problem("%s is a teacher's name, which need not be unique; write the teacher's ID", tabular.Quote(mention.ID)))
 	} else {
-		m.report(mention.At.Problem("there is no teacher %s in the cohort", "名单中没有导师 %s", tabular.Quote(mention.ID)))
+		m.report(mention.At.Problem("there is no teacher %s in the cohort", tabular.Quote(mention.ID)))
 	}
 	return teacher, false
 }

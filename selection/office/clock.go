@@ -25,8 +25,7 @@ func NewClock(now time.Time, zone string) (Clock, error) {
 	location, err := time.LoadLocation(zone)
 	// "Local" would mean something else on each machine that reads the cohort.
 	if err != nil || zone == "Local" {
-		return Clock{}, selection.Refusef("%q is not a time zone; give an IANA name such as Asia/Shanghai",
-			"%q 不是有效的时区，请使用 Asia/Shanghai 这样的 IANA 名称", zone)
+		return Clock{}, selection.Refusef("%q is not a time zone; give an IANA name such as Asia/Shanghai", zone)
 	}
 	return Clock{Now: now, zone: location}, nil
 }
@@ -50,19 +49,16 @@ func (c Clock) Parse(text string) (time.Time, error) {
 		}
 	}
 	if _, err := time.Parse("2006-1-2", typed); err == nil {
-		return time.Time{}, selection.Refusef("%q could be the start or the end of that day; add a time, as in \"%s 18:00\"",
-			"%q 只有日期，无法确定是当天几点；请补上时间，例如“%s 18:00”", text, typed)
+		return time.Time{}, selection.Refusef("%q could be the start or the end of that day; add a time, as in \"%s 18:00\"", text, typed)
 	}
-	return time.Time{}, selection.Refusef("%q is not a time; write now, \"2027-03-01 09:00\" or 2027-03-01T09:00:00+08:00",
-		"无法识别时间 %q；请写成 now、“2027-03-01 09:00”或 2027-03-01T09:00:00+08:00", text)
+	return time.Time{}, selection.Refusef("%q is not a time; write now, \"2027-03-01 09:00\" or 2027-03-01T09:00:00+08:00", text)
 }
 
 // onWall finds the one moment at which the zone's clocks read wall. Around a change of the
 // clocks there are none or two, and time.Date would pick one without a word.
 func (c Clock) onWall(text string, wall time.Time) (time.Time, error) {
 	if c.zone == nil {
-		return time.Time{}, selection.Refusef("%q is a local time and the cohort has no time zone yet; give one, as in --zone Asia/Shanghai",
-			"%q 是本地时间，但本届尚未设置时区；请指定时区，例如 --zone Asia/Shanghai", text)
+		return time.Time{}, selection.Refusef("%q is a local time and the cohort has no time zone yet; give one, as in --zone Asia/Shanghai", text)
 	}
 	var moments []time.Time
 	for _, nearby := range []time.Time{wall.AddDate(0, 0, -1), wall.AddDate(0, 0, 1)} {
@@ -73,12 +69,10 @@ func (c Clock) onWall(text string, wall time.Time) (time.Time, error) {
 		}
 	}
 	if len(moments) == 0 {
-		return time.Time{}, selection.Refusef("%q does not exist in %s, where the clocks go forward past it; choose another time",
-			"%q 在 %s 不存在（夏令时跳过了这段时间），请换一个时间", text, c.zone)
+		return time.Time{}, selection.Refusef("%q does not exist in %s, where the clocks go forward past it; choose another time", text, c.zone)
 	}
 	if first, last := moments[0], moments[len(moments)-1]; !first.Equal(last) {
-		return time.Time{}, selection.Refusef("%q happens twice in %s, where the clocks go back; write %s or %s",
-			"%q 在 %s 会出现两次（夏令时结束），请写成 %s 或 %s", text, c.zone, first.Format(time.RFC3339), last.Format(time.RFC3339))
+		return time.Time{}, selection.Refusef("%q happens twice in %s, where the clocks go back; write %s or %s", text, c.zone, first.Format(time.RFC3339), last.Format(time.RFC3339))
 	}
 	return moments[0], nil
 }
@@ -99,28 +93,28 @@ func (c Clock) Stamp(at time.Time) string {
 
 // Describe words a moment with its zone and how far off it is.
 func (c Clock) Describe(at time.Time) selection.Text {
-	return selection.Textf("%s (%s)", "%s（%s）", c.Stamp(at), c.Distance(at))
+	return selection.Textf("%s (%s)", c.Stamp(at), c.Distance(at))
 }
 
 // Distance words how far off a moment is: "in 2 days 3 hours", "5 minutes ago".
 func (c Clock) Distance(at time.Time) selection.Text {
 	switch gap := at.Sub(c.Now).Round(time.Second); {
 	case gap > 0:
-		return selection.Textf("in %s", "%s后", span(gap))
+		return selection.Textf("in %s ## a time from now", span(gap))
 	case gap < 0:
-		return selection.Textf("%s ago", "%s前", span(gap.Abs()))
+		return selection.Textf("%s ago", span(gap.Abs()))
 	}
-	return selection.Text{EN: "now", ZH: "现在"}
+	return selection.Textf("now")
 }
 
 var timeUnits = []struct {
-	length time.Duration
-	name   selection.Text
+	length     time.Duration
+	one, other selection.Phrase
 }{
-	{24 * time.Hour, selection.Text{EN: "day", ZH: "天"}},
-	{time.Hour, selection.Text{EN: "hour", ZH: "小时"}},
-	{time.Minute, selection.Text{EN: "minute", ZH: "分钟"}},
-	{time.Second, selection.Text{EN: "second", ZH: "秒"}},
+	{24 * time.Hour, "%d day", "%d days"},
+	{time.Hour, "%d hour", "%d hours"},
+	{time.Minute, "%d minute", "%d minutes"},
+	{time.Second, "%d second", "%d seconds"},
 }
 
 // span words a duration of a second or more in its largest unit and the one below.
@@ -130,11 +124,11 @@ func span(d time.Duration) selection.Text {
 		i++
 	}
 	large := timeUnits[i]
-	text := counted(int(d/large.length), large.name)
+	text := counted(int(d/large.length), large.one, large.other)
 	if i+1 < len(timeUnits) {
 		small := timeUnits[i+1]
 		if n := int(d % large.length / small.length); n > 0 {
-			return selection.Textf("%s %s", "%s %s", text, counted(n, small.name))
+			return selection.Textf("%s %s", text, counted(n, small.one, small.other))
 		}
 	}
 	return text

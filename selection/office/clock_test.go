@@ -55,12 +55,12 @@ func TestClockNamesWhatIsWrongWithATime(t *testing.T) {
 
 func TestClockSaysHowFarOffATimeIs(t *testing.T) {
 	clock := clockIn(t, "Asia/Shanghai")
-	for gap, want := range map[time.Duration]selection.Text{
-		0:                {EN: "2027-02-27 08:00:00 Asia/Shanghai (now)", ZH: "2027-02-27 08:00:00 Asia/Shanghai（现在）"},
-		49 * time.Hour:   {EN: "2027-03-01 09:00:00 Asia/Shanghai (in 2 days 1 hour)", ZH: "2027-03-01 09:00:00 Asia/Shanghai（2 天 1 小时后）"},
-		-5 * time.Minute: {EN: "2027-02-27 07:55:00 Asia/Shanghai (5 minutes ago)", ZH: "2027-02-27 07:55:00 Asia/Shanghai（5 分钟前）"},
+	for gap, want := range map[time.Duration]struct{ en, zh string }{
+		0:                {en: "2027-02-27 08:00:00 Asia/Shanghai (now)", zh: "2027-02-27 08:00:00 Asia/Shanghai（现在）"},
+		49 * time.Hour:   {en: "2027-03-01 09:00:00 Asia/Shanghai (in 2 days 1 hour)", zh: "2027-03-01 09:00:00 Asia/Shanghai（2 天 1 小时后）"},
+		-5 * time.Minute: {en: "2027-02-27 07:55:00 Asia/Shanghai (5 minutes ago)", zh: "2027-02-27 07:55:00 Asia/Shanghai（5 分钟前）"},
 	} {
-		if got := clock.Describe(clock.Now.Add(gap)); got != want {
+		if got := clock.Describe(clock.Now.Add(gap)); got.String() != want.en || got.In(selection.Chinese) != want.zh {
 			t.Errorf("got %v, want %v", got, want)
 		}
 	}

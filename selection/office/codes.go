@@ -127,7 +127,7 @@ func planCodes(tx *store.Tx, request CodeRequest) (plan CodePlan, people []Acces
 func codeHolders(tx *store.Tx, request CodeRequest) ([]AccessCode, error) {
 	role, major := request.Role, selection.MajorKey(request.Major)
 	if role != "" && !role.SignsIn() {
-		return nil, selection.Refusef("the role must be student, teacher or office, not %q", "角色只能是 student、teacher 或 office，而不是 %q", role)
+		return nil, selection.Refusef("the role must be student, teacher or office, not %q", role)
 	}
 	teachers, err := tx.Teachers()
 	if err != nil {
@@ -141,7 +141,7 @@ func codeHolders(tx *store.Tx, request CodeRequest) ([]AccessCode, error) {
 		return s.Removed || major != "" && selection.MajorKey(s.Major) != major
 	})
 	if major != "" && len(students) == 0 {
-		return nil, selection.Refusef("no student has the major %q: write it as the roster does", "没有专业为 %q 的学生：请按名单中的写法填写", request.Major)
+		return nil, selection.Refusef("no student has the major %q: write it as the roster does", request.Major)
 	}
 	var people []AccessCode
 	add := func(actor selection.Actor, name string) {
@@ -176,10 +176,9 @@ func keepNamed(people []AccessCode, ids []string) ([]AccessCode, error) {
 	for _, id := range ids {
 		switch n := matches[strings.TrimSpace(id)]; {
 		case n == 0:
-			return nil, selection.Refusef("nobody has the ID %q in the role and major asked for, and no code was changed",
-				"所选角色和专业中没有编号为 %q 的人，未更改任何访问码", id)
+			return nil, selection.Refusef("nobody has the ID %q in the role and major asked for, and no code was changed", id)
 		case n > 1:
-			return nil, selection.Refusef("%q is an ID in more than one role: say which with --role", "%q 同时是多个角色的编号：请用 --role 指定", id)
+			return nil, selection.Refusef("%q is an ID in more than one role: say which with --role", id)
 		}
 	}
 	return named, nil

@@ -6,16 +6,16 @@ import (
 	"github.com/duoselect/duoselect/selection"
 )
 
-// counted words a number of things whose English plural ends in s.
-func counted(n int, noun selection.Text) selection.Text {
-	if n != 1 {
-		noun.EN += "s"
+// counted words a number of things, with one phrase for one and another for the rest.
+func counted(n int, one, other selection.Phrase) selection.Text {
+	if n == 1 {
+		return selection.Textf(one, n)
 	}
-	return selection.Textf("%d %s", "%d %s", n, noun)
+	return selection.Textf(other, n)
 }
 
 func studentCount(n int) selection.Text {
-	return counted(n, selection.Text{EN: "student", ZH: "名学生"})
+	return counted(n, "%d student", "%d students")
 }
 
-func seatCount(n int) selection.Text { return counted(n, selection.Text{EN: "seat", ZH: "个名额"}) }
+func seatCount(n int) selection.Text { return counted(n, "%d seat", "%d seats") }

@@ -24,7 +24,7 @@ func (d *draft) reopenLists() error {
 		}
 	}
 	if lists > 0 {
-		d.warn("teachers who were removed come off the lists of %s", "已移除的导师将从 %s的志愿中删去", studentCount(lists))
+		d.warn("teachers who were removed come off the lists of %s", studentCount(lists))
 	}
 	return nil
 }

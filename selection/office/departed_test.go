@@ -15,7 +15,7 @@ func (f *faculty) wantCleanAudit() {
 		f.t.Fatal(err)
 	}
 	for _, finding := range reconcile.Audit(snapshot).Findings {
-		f.t.Error(finding.Message().EN)
+		f.t.Error(finding.Message().String())
 	}
 }
 

@@ -90,20 +90,19 @@ func (d *draft) note(format string, args ...any) {
 	d.command(selection.Note, fmt.Sprintf(format, args...))
 }
 
-func (d *draft) detail(en, zh string, args ...any) {
-	d.Details = append(d.Details, selection.Textf(en, zh, args...))
+func (d *draft) detail(phrase selection.Phrase, args ...any) {
+	d.Details = append(d.Details, selection.Textf(phrase, args...))
 }
 
-func (d *draft) warn(en, zh string, args ...any) {
-	d.Warnings = append(d.Warnings, selection.Textf(en, zh, args...))
+func (d *draft) warn(phrase selection.Phrase, args ...any) {
+	d.Warnings = append(d.Warnings, selection.Textf(phrase, args...))
 }
 
 // checkReason returns the reason as it goes into the journal.
 func checkReason(reason string) (string, error) {
 	reason = strings.TrimSpace(reason)
 	if reason == "" || !utf8.ValidString(reason) || utf8.RuneCountInString(reason) > selection.MaxReasonLength {
-		return "", selection.Refusef("give a reason of 1 to %d characters of text; it is kept in the history",
-			"请填写原因（1 至 %d 个字符），它会记入历史", selection.MaxReasonLength)
+		return "", selection.Refusef("give a reason of 1 to %d characters of text; it is kept in the history", selection.MaxReasonLength)
 	}
 	return reason, nil
 }

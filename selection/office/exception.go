@@ -29,16 +29,16 @@ func (a Assign) plan(d *draft) error {
 	}
 	record, to := facts.Records[selection.StudentID(student.ID)], facts.Teachers[selection.TeacherID(teacher.ID)]
 	if seat := record.Seat(); seat != "" && seat != to.ID {
-		d.detail("The seat with %s is given back.", "原在 %s 名下的名额退回。", d.Moves[0].From.Label())
+		d.detail("The seat with %s is given back.", d.Moves[0].From.Label())
 	}
 	if !to.Takes(record.Major) {
-		d.warn("%s does not take the major %q", "%s 不招收专业 %q", teacher.Label(), record.Major)
+		d.warn("%s does not take the major %q", teacher.Label(), record.Major)
 	}
 	if slices.Contains(record.RejectedBy, to.ID) {
-		d.warn("%s has rejected this student", "%s 曾婉拒这名学生", teacher.Label())
+		d.warn("%s has rejected this student", teacher.Label())
 	}
-	d.Question = selection.Textf("Assign %s to %s?", "将 %s 指派给 %s？", student.Label(), teacher.Label())
-	d.Done = selection.Textf("Assigned %s to %s.", "已将 %s 指派给 %s。", student.Label(), teacher.Label())
+	d.Question = selection.Textf("Assign %s to %s?", student.Label(), teacher.Label())
+	d.Done = selection.Textf("Assigned %s to %s.", student.Label(), teacher.Label())
 	return nil
 }
 
@@ -59,13 +59,13 @@ func (u Unassign) plan(d *draft) error {
 	}
 	move := d.Moves[0]
 	if move.State == selection.Selecting {
-		d.detail("The student's list stays on file.", "该生的志愿仍然保留。")
+		d.detail("The student's list stays on file.")
 		if d.round.Phase(d.clock.Now) != selection.PhaseClosed {
 			d.dropDeparted(*facts.Records[selection.StudentID(student.ID)])
 		}
 	}
-	d.Question = selection.Textf("Take back the seat of %s with %s?", "撤销 %s 在 %s 名下的名额？", student.Label(), move.From.Label())
-	d.Done = selection.Textf("Took back the seat of %s with %s.", "已撤销 %s 在 %s 名下的名额。", student.Label(), move.From.Label())
+	d.Question = selection.Textf("Take back the seat of %s with %s?", student.Label(), move.From.Label())
+	d.Done = selection.Textf("Took back the seat of %s with %s.", student.Label(), move.From.Label())
 	return nil
 }
 
@@ -78,7 +78,7 @@ type SetCapacity struct {
 
 func (s SetCapacity) plan(d *draft) error {
 	if s.Capacity < 0 || s.Capacity > MaxCapacity {
-		return selection.Refusef("a capacity is a whole number from 0 to %d", "名额须为 0 至 %d 的整数", MaxCapacity)
+		return selection.Refusef("a capacity is a whole number from 0 to %d", MaxCapacity)
 	}
 	teacher, err := d.present(selection.RoleTeacher, string(s.Teacher))
 	if err != nil {
@@ -89,9 +89,9 @@ func (s SetCapacity) plan(d *draft) error {
 		return err
 	}
 	before := facts.Teachers[selection.TeacherID(teacher.ID)]
-	d.detail("Seats held: %d. Free: %d.", "已占名额：%d 个；空余：%d 个。", facts.Held[before.ID], s.Capacity-facts.Held[before.ID])
-	d.Question = selection.Textf("Change the capacity of %s from %d to %d?", "将 %s 的名额由 %d 改为 %d？", teacher.Label(), before.Capacity, s.Capacity)
-	d.Done = selection.Textf("Changed the capacity of %s from %d to %d.", "已将 %s 的名额由 %d 改为 %d。", teacher.Label(), before.Capacity, s.Capacity)
+	d.detail("Seats held: %d. Free: %d.", facts.Held[before.ID], s.Capacity-facts.Held[before.ID])
+	d.Question = selection.Textf("Change the capacity of %s from %d to %d?", teacher.Label(), before.Capacity, s.Capacity)
+	d.Done = selection.Textf("Changed the capacity of %s from %d to %d.", teacher.Label(), before.Capacity, s.Capacity)
 	return nil
 }
 
@@ -114,9 +114,9 @@ func (r Remove) plan(d *draft) error {
 		err = d.removeTeacher(who, r.Reason)
 	}
 	d.writes = append(d.writes, func() error { return d.tx.DeleteAccounts(selection.Actor{Role: who.Role, ID: who.ID}) })
-	d.detail("The access code stops working. The history stays.", "其访问码随即失效，历史记录保留。")
-	d.Question = selection.Textf("Remove %s from the cohort?", "将 %s 从本届移除？", who.Label())
-	d.Done = selection.Textf("Removed %s from the cohort.", "已将 %s 从本届移除。", who.Label())
+	d.detail("The access code stops working. The history stays.")
+	d.Question = selection.Textf("Remove %s from the cohort?", who.Label())
+	d.Done = selection.Textf("Removed %s from the cohort.", who.Label())
 	return err
 }
 
@@ -126,7 +126,7 @@ func (d *draft) removeStudent(who Person, reason string) error {
 		return err
 	}
 	if facts.Records[selection.StudentID(who.ID)].State.HoldsSeat() {
-		d.detail("The seat with %s is given back.", "原在 %s 名下的名额退回。", d.Moves[0].From.Label())
+		d.detail("The seat with %s is given back.", d.Moves[0].From.Label())
 	}
 	student, _, err := d.tx.Student(selection.StudentID(who.ID))
 	student.Removed = true
@@ -147,7 +147,7 @@ func (d *draft) removeTeacher(who Person, reason string) error {
 	if d.round.Phase(d.clock.Now) == selection.PhaseClosed {
 		strikes := d.sweep(people, selection.Advance, "", func(r selection.Record) bool { return r.State == selection.Selecting && r.Teacher == id })
 		if d.foresee(people, strikes); len(strikes) > 0 {
-			d.warn("the current choice of %s is struck", "将划去 %s的当前志愿", studentCount(len(strikes)))
+			d.warn("the current choice of %s is struck", studentCount(len(strikes)))
 		}
 		return nil
 	}
@@ -158,7 +158,7 @@ func (d *draft) removeTeacher(who Person, reason string) error {
 		cmd.Teacher = id
 	}
 	if d.foresee(people, withdrawals); len(withdrawals) > 0 {
-		d.warn("the teacher comes off the lists of %s", "该导师将从 %s的志愿中删去", studentCount(len(withdrawals)))
+		d.warn("the teacher comes off the lists of %s", studentCount(len(withdrawals)))
 	}
 	return nil
 }
@@ -198,24 +198,22 @@ func (d *draft) except(action selection.Action, reason string, student, teacher 
 func explainRuling(code selection.Code, student, teacher Person, held int) error {
 	switch code {
 	case selection.Full:
-		return selection.Refusef("%s has no seat left, with %s: raise the capacity or unassign someone first",
-			"%s 名额已满（名下 %s）：请先增加名额，或撤销其他学生的名额", teacher.Label(), studentCount(held))
+		return selection.Refusef("%s has no seat left, with %s: raise the capacity or unassign someone first", teacher.Label(), studentCount(held))
 	case selection.SeatsHeld:
-		return selection.Refusef("%s holds %s, and nobody is evicted: assign them elsewhere or unassign them first",
-			"%s 名下有 %s，系统不会自动清退：请先改派或撤销他们的名额", teacher.Label(), studentCount(held))
+		return selection.Refusef("%s holds %s, and nobody is evicted: assign them elsewhere or unassign them first", teacher.Label(), studentCount(held))
 	case selection.AlreadyConfirmed:
-		return selection.Refusef("%s is confirmed with %s already", "%s 已确认在 %s 名下", student.Label(), teacher.Label())
+		return selection.Refusef("%s is confirmed with %s already", student.Label(), teacher.Label())
 	case selection.NotHeld:
-		return selection.Refusef("%s holds no seat", "%s 目前没有名额", student.Label())
+		return selection.Refusef("%s holds no seat", student.Label())
 	}
-	return selection.Refusef("%s Run `duoselect reconcile` to check the data", "%s请运行 `duoselect reconcile` 核对数据", code.Message())
+	return selection.Refusef("%s Run `duoselect reconcile` to check the data", code.Message())
 }
 
 // present finds someone who has not been removed.
 func (d *draft) present(role selection.Role, id string) (Person, error) {
 	who, removed, err := findPerson(d.tx, role, id)
 	if err == nil && removed {
-		err = selection.Refusef("%s was removed from the cohort", "%s 已从本届移除", who.Label())
+		err = selection.Refusef("%s was removed from the cohort", who.Label())
 	}
 	return who, err
 }

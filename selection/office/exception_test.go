@@ -21,7 +21,7 @@ func TestThreeChoseAndTwoAssignedMakeFive(t *testing.T) {
 		f.do(office.Assign{Student: "4", Teacher: "B", Reason: "late"})
 		f.says(warned(f.do(office.Assign{Student: " 5 ", Teacher: "C", Reason: "late"})), "does not take the major")
 		f.do(office.CloseRound{})
-		f.says(f.do(office.PublishRound{}).Question.EN, "5 students")
+		f.says(f.do(office.PublishRound{}).Question.String(), "5 students")
 		f.wantSeats("1=A 2=B 3=C 4=B 5=C")
 		if s := f.status(); s.Placed != 5 || s.Held != 5 {
 			f.t.Errorf("got %+v", s)
@@ -42,9 +42,9 @@ func TestExceptionsNeverOversubscribeOrEvict(t *testing.T) {
 		f.refused(office.Unassign{Student: "Una", Reason: "typo"}, "no student with the ID")
 		f.refused(office.Unassign{Student: "1", Reason: strings.Repeat("长", 501)}, "give a reason")
 		f.do(office.SetCapacity{Teacher: "A", Capacity: 2, Reason: "dean"})
-		f.says(f.do(office.Assign{Student: "2", Teacher: "A", Reason: "wish"}).Details[0].EN, "The seat with Bo (B) is given back")
+		f.says(f.do(office.Assign{Student: "2", Teacher: "A", Reason: "wish"}).Details[0].String(), "The seat with Bo (B) is given back")
 		f.refused(office.Assign{Student: "2", Teacher: "A", Reason: "wish"}, "already")
-		f.says(f.do(office.Unassign{Student: "1", Reason: "topic"}).Done.EN, "Una (1) with Ada (A)")
+		f.says(f.do(office.Unassign{Student: "1", Reason: "topic"}).Done.String(), "Una (1) with Ada (A)")
 		f.wantSeats("2=A")
 		f.says(f.historyOf("A"), "capacity 2, 1 free", "tried to assign", "tried to lower", "tried to remove", "1 → 2: dean",
 			"assigned Duo (2) to Ada (A). The seat with Bo (B) was given back. (wish)", "took back the seat of Una (1)")

@@ -15,7 +15,7 @@ import (
 
 // exportColumn is one column of an export, and how a row fills it.
 type exportColumn[Row any] struct {
-	en, zh string
+	phrase selection.Phrase
 	number bool
 	cell   func(Row) string
 }
@@ -23,7 +23,7 @@ type exportColumn[Row any] struct {
 func exportTable[Row any](name selection.Text, lang selection.Lang, columns []exportColumn[Row], rows []Row) tabular.Output {
 	table := tabular.Output{Name: name.In(lang), Rows: make([][]string, len(rows))}
 	for _, c := range columns {
-		table.Columns = append(table.Columns, tabular.Column{Header: selection.Text{EN: c.en, ZH: c.zh}.In(lang), Number: c.number})
+		table.Columns = append(table.Columns, tabular.Column{Header: c.phrase.In(lang), Number: c.number})
 	}
 	for i, row := range rows {
 		table.Rows[i] = make([]string, len(columns))
@@ -50,28 +50,30 @@ type exportedStudent struct {
 	round, since string
 }
 
-var placedByInChinese = map[selection.Source]string{
-	selection.FromRush: "抢选", selection.FromRanked: "导师录取", selection.FromStable: "稳定匹配",
-	selection.FromOptimal: "最优匹配", selection.FromFill: "调剂", selection.FromOffice: "办公室指定",
+var sourceNames = map[selection.Source]selection.Phrase{
+	selection.FromRush:    "rush ## how a seat was got",
+	selection.FromRanked:  "ranked ## how a seat was got",
+	selection.FromStable:  "stable ## how a seat was got",
+	selection.FromOptimal: "optimal ## how a seat was got",
+	selection.FromFill:    "fill ## how a seat was got",
+	selection.FromOffice:  "office ## how a seat was got",
 }
 
 func studentExport(lang selection.Lang) []exportColumn[exportedStudent] {
 	type row = exportedStudent
 	return []exportColumn[row]{
-		{"student_id", "学号", false, func(r row) string { return string(r.ID) }},
-		{"student_name", "学生姓名", false, func(r row) string { return r.Name }},
-		{"major", "专业", false, func(r row) string { return r.Major }},
-		{"state", "状态", false, func(r row) string { return string(r.record.State) }},
-		{"teacher_id", "导师工号", false, func(r row) string { return string(r.teacher.ID) }},
-		{"teacher_name", "导师姓名", false, func(r row) string { return r.teacher.Name }},
-		{"department", "系部", false, func(r row) string { return r.teacher.Department }},
-		{"outcome", "结果", false, func(r row) string { return OutcomeOf(r.record, r.chose).Label().In(lang) }},
-		{"placed_by", "录取方式", false, func(r row) string {
-			return selection.Text{EN: string(r.record.Source), ZH: placedByInChinese[r.record.Source]}.In(lang)
-		}},
-		{"choice_rank", "志愿顺序", true, func(r row) string { return rankText(r.record.Rank(r.teacher.ID)) }},
-		{"round", "轮次", false, func(r row) string { return r.round }},
-		{"placed_at", "录取时间", false, func(r row) string { return r.since }},
+		{"student_id", false, func(r row) string { return string(r.ID) }},
+		{"student_name", false, func(r row) string { return r.Name }},
+		{"major", false, func(r row) string { return r.Major }},
+		{"state", false, func(r row) string { return string(r.record.State) }},
+		{"teacher_id ## beside a student", false, func(r row) string { return string(r.teacher.ID) }},
+		{"teacher_name", false, func(r row) string { return r.teacher.Name }},
+		{"department", false, func(r row) string { return r.teacher.Department }},
+		{"outcome", false, func(r row) string { return OutcomeOf(r.record, r.chose).Label().In(lang) }},
+		{"placed_by", false, func(r row) string { return sourceNames[r.record.Source].In(lang) }},
+		{"choice_rank", true, func(r row) string { return rankText(r.record.Rank(r.teacher.ID)) }},
+		{"round", false, func(r row) string { return r.round }},
+		{"placed_at", false, func(r row) string { return r.since }},
 	}
 }
 
@@ -86,7 +88,7 @@ func rankText(rank int) string {
 func (o *Office) ExportStudents(ctx context.Context, lang selection.Lang) (table tabular.Output, err error) {
 	err = o.store.View(ctx, func(tx *store.Tx) error {
 		rows, err := o.exportedStudents(tx)
-		table = exportTable(selection.Text{EN: "students", ZH: "按学生"}, lang, studentExport(lang), rows)
+		table = exportTable(selection.Textf("students"), lang, studentExport(lang), rows)
 		return err
 	})
 	return table, err
@@ -131,22 +133,22 @@ type exportedTeacher struct {
 }
 
 var teacherExport = []exportColumn[exportedTeacher]{
-	{"teacher_id", "导师工号", false, func(r exportedTeacher) string { return string(r.ID) }},
-	{"teacher_name", "导师姓名", false, func(r exportedTeacher) string { return r.Name }},
-	{"capacity", "名额", true, func(r exportedTeacher) string { return strconv.Itoa(r.Capacity) }},
-	{"remain", "剩余名额", true, func(r exportedTeacher) string { return strconv.Itoa(r.Remain) }},
-	{"held", "已占名额", true, func(r exportedTeacher) string { return strconv.Itoa(len(r.ids)) }},
-	{"confirmed", "已确认", true, func(r exportedTeacher) string { return strconv.Itoa(r.confirmed) }},
-	{"department", "系部", false, func(r exportedTeacher) string { return r.Department }},
-	{"student_ids", "名下学生学号", false, func(r exportedTeacher) string { return strings.Join(r.ids, "; ") }},
-	{"student_names", "名下学生姓名", false, func(r exportedTeacher) string { return strings.Join(r.names, "; ") }},
+	{"teacher_id ## beside a student", false, func(r exportedTeacher) string { return string(r.ID) }},
+	{"teacher_name", false, func(r exportedTeacher) string { return r.Name }},
+	{"capacity", true, func(r exportedTeacher) string { return strconv.Itoa(r.Capacity) }},
+	{"remain", true, func(r exportedTeacher) string { return strconv.Itoa(r.Remain) }},
+	{"held", true, func(r exportedTeacher) string { return strconv.Itoa(len(r.ids)) }},
+	{"confirmed", true, func(r exportedTeacher) string { return strconv.Itoa(r.confirmed) }},
+	{"department", false, func(r exportedTeacher) string { return r.Department }},
+	{"student_ids", false, func(r exportedTeacher) string { return strings.Join(r.ids, "; ") }},
+	{"student_names", false, func(r exportedTeacher) string { return strings.Join(r.names, "; ") }},
 }
 
 // ExportTeachers has a row for every teacher, with the students whom they hold.
 func (o *Office) ExportTeachers(ctx context.Context, lang selection.Lang) (table tabular.Output, err error) {
 	err = o.store.View(ctx, func(tx *store.Tx) error {
 		people, err := loadEnrolled(tx)
-		table = exportTable(selection.Text{EN: "teachers", ZH: "按导师"}, lang, teacherExport, exportedTeachers(people))
+		table = exportTable(selection.Textf("teachers"), lang, teacherExport, exportedTeachers(people))
 		return err
 	})
 	return table, err
@@ -175,16 +177,16 @@ func exportedTeachers(people enrolled) (rows []exportedTeacher) {
 func ownListExport(lang selection.Lang) []exportColumn[store.Applicant] {
 	type row = store.Applicant
 	return []exportColumn[row]{
-		{"student_id", "学号", false, func(r row) string { return string(r.Student.ID) }},
-		{"student_name", "学生姓名", false, func(r row) string { return r.Student.Name }},
-		{"major", "专业", false, func(r row) string { return r.Student.Major }},
-		{"grade", "绩点", true, func(r row) string { return gradeText(r.Student.Grade) }},
-		{"choice_rank", "志愿顺序", true, func(r row) string { return rankText(r.Record.Rank(r.Record.Teacher)) }},
-		{"decision", "状态", false, func(r row) string {
+		{"student_id", false, func(r row) string { return string(r.Student.ID) }},
+		{"student_name", false, func(r row) string { return r.Student.Name }},
+		{"major", false, func(r row) string { return r.Student.Major }},
+		{"grade", true, func(r row) string { return gradeText(r.Student.Grade) }},
+		{"choice_rank", true, func(r row) string { return rankText(r.Record.Rank(r.Record.Teacher)) }},
+		{"decision", false, func(r row) string {
 			if r.Record.State == selection.Confirmed {
-				return selection.Text{EN: "confirmed", ZH: "已确认"}.In(lang)
+				return selection.Textf("confirmed").In(lang)
 			}
-			return selection.Text{EN: "waiting", ZH: "待确认"}.In(lang)
+			return selection.Textf("waiting ## for confirmation").In(lang)
 		}},
 	}
 }
@@ -207,5 +209,5 @@ func (o *Office) ExportOwnList(ctx context.Context, teacher selection.TeacherID,
 		}
 		return nil
 	})
-	return exportTable(selection.Text{EN: "my students", ZH: "我的学生"}, lang, ownListExport(lang), rows), err
+	return exportTable(selection.Textf("my students"), lang, ownListExport(lang), rows), err
 }

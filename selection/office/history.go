@@ -66,7 +66,7 @@ func (o *Office) history(ctx context.Context, role selection.Role, id string, ow
 			return err
 		}
 		if h.Removed {
-			h.Outcome, h.Standing = "", selection.Text{EN: "removed from the cohort", ZH: "已从本届移除"}
+			h.Outcome, h.Standing = "", selection.Textf("removed from the cohort")
 		}
 		return readEvents(&h, tx, n)
 	})
@@ -78,7 +78,7 @@ func (h *History) readTeacher(tx *store.Tx) error {
 	if err != nil {
 		return err
 	}
-	h.Standing = selection.Textf("capacity %d, %d free", "名额 %d 个，空余 %d 个", teacher.Capacity, teacher.Remain)
+	h.Standing = selection.Textf("capacity %d, %d free", teacher.Capacity, teacher.Remain)
 	return nil
 }
 
@@ -95,7 +95,7 @@ func (h *History) readStudent(tx *store.Tx, n *narrator) error {
 	h.Outcome = OutcomeOf(record, choosers[id])
 	h.Standing = h.Outcome.Label()
 	if record.Teacher != "" {
-		h.Standing = selection.Textf("%s, with %s", "%s，导师 %s", h.Standing, n.teacher(record.Teacher))
+		h.Standing = selection.Textf("%s, with %s", h.Standing, n.teacher(record.Teacher))
 	}
 	return err
 }

@@ -74,7 +74,7 @@ func TestPagesOfHistoryAddUpAndTellNothingSealed(t *testing.T) {
 			if len(whole) != want || !reflect.DeepEqual(paged, whole) {
 				t.Fatalf("%s has %d events by the page and %d in all, want the same %d", id, len(paged), len(whole), want)
 			}
-			if placed := whole[want-1].What.EN; id == string(student) && !strings.Contains(placed, "That was choice 2") {
+			if placed := whole[want-1].What.String(); id == string(student) && !strings.Contains(placed, "That was choice 2") {
 				t.Errorf("three pages after the list: %s", placed)
 			}
 		}

@@ -39,13 +39,19 @@ type Change struct {
 // Field is something that a roster says about a person.
 type Field string
 
-var fieldLabels = map[Field]string{
-	"name": "姓名", "capacity": "名额", "department": "系部", "areas": "研究方向",
-	"majors": "招收专业", "major": "专业", "grade": "绩点", "removed": "已移除",
+var fieldLabels = map[Field]selection.Phrase{
+	"name":       "name ## a field of a roster",
+	"capacity":   "capacity ## a field of a roster",
+	"department": "department ## a field of a roster",
+	"areas":      "areas ## a field of a roster",
+	"majors":     "majors ## a field of a roster",
+	"major":      "major ## a field of a roster",
+	"grade":      "grade ## a field of a roster",
+	"removed":    "removed ## a field of a roster",
 }
 
-// Label names the field in both languages.
-func (f Field) Label() selection.Text { return selection.Text{EN: string(f), ZH: fieldLabels[f]} }
+// Label names the field for its reader.
+func (f Field) Label() selection.Text { return selection.Textf(fieldLabels[f]) }
 
 // PreviewCohort says what CreateCohort would add. It needs no database, so a
 // bad file is refused before one is made.

@@ -94,12 +94,10 @@ func (m *rosterMerge) mergeCapacity(row TeacherRow, old selection.Teacher) {
 	case row.Capacity == old.Capacity || row.Capacity < 0: // the reader has reported a bad one
 	case old.CapacitySet && !m.override:
 		m.Notes = append(m.Notes, row.CapacityAt.Problem(
-			"the capacity of %s stays %d, as the office set it; --override-exceptions makes it %d",
-			"%s 的名额保持为办公室设定的 %d；加上 --override-exceptions 可改为 %d", tabular.Quote(row.Name), old.Capacity, row.Capacity))
+			"the capacity of %s stays %d, as the office set it; --override-exceptions makes it %d", tabular.Quote(row.Name), old.Capacity, row.Capacity))
 	case row.Capacity < held:
 		m.problems = append(m.problems, row.CapacityAt.Problem(
-			"the capacity %d is below the seats that %s holds (%d); raise it, or unassign students first",
-			"名额 %d 少于 %s 名下已有的 %d 名学生；请调高名额，或先取消部分学生的分配", row.Capacity, tabular.Quote(row.Name), held))
+			"the capacity %d is below the seats that %s holds (%d); raise it, or unassign students first", row.Capacity, tabular.Quote(row.Name), held))
 	default:
 		m.compare(teacherPerson(row.Teacher), "capacity", strconv.Itoa(old.Capacity), strconv.Itoa(row.Capacity))
 		m.resized = append(m.resized, row.Teacher)
@@ -139,8 +137,7 @@ func (m *rosterMerge) admits(who Person, removed bool, at tabular.Place) bool {
 		m.compare(who, "removed", "true", "false")
 		m.restored = append(m.restored, who)
 	case removed:
-		m.Notes = append(m.Notes, at.Problem("%s was removed by the office and stays out; --override-exceptions brings them back",
-			"%s 已被办公室移除，本次不恢复；加上 --override-exceptions 可恢复", tabular.Quote(who.Name)))
+		m.Notes = append(m.Notes, at.Problem("%s was removed by the office and stays out; --override-exceptions brings them back", tabular.Quote(who.Name)))
 		return false
 	}
 	return true
@@ -193,8 +190,7 @@ func (m *rosterMerge) findTwins(roster Roster, teachers, students unseen) {
 		if _, absent := left[id]; found && len(id) > len(who.ID) {
 			m.problems = append(m.problems, tabular.LostZeros(at, who.ID, id))
 		} else if found && absent {
-			m.Notes = append(m.Notes, at.Problem("the cohort has this name under the ID %s too; remove that one if it is the same person",
-				"已有同名人员，编号为 %s；若是同一人，请移除那一条", tabular.Quote(id)))
+			m.Notes = append(m.Notes, at.Problem("the cohort has this name under the ID %s too; remove that one if it is the same person", tabular.Quote(id)))
 		}
 	}
 	for _, row := range roster.Teachers {
@@ -222,14 +218,12 @@ func (m *rosterMerge) noteMajors() {
 		students[s.ID] = s
 	}
 	for _, major := range majorsWithoutStudents(teachers, students) {
-		m.Notes = append(m.Notes, tabular.Place{}.Problem("a teacher takes the major %s, which no student has; check its spelling",
-			"有导师招收专业 %s，但没有学生属于该专业；请核对写法", tabular.Quote(major)))
+		m.Notes = append(m.Notes, tabular.Place{}.Problem("a teacher takes the major %s, which no student has; check its spelling", tabular.Quote(major)))
 	}
 	for _, id := range slices.Sorted(maps.Keys(m.before.records)) {
 		record := m.before.records[id]
 		if seat := record.Seat(); seat != "" && m.before.teachers[seat].Takes(record.Major) && !teachers[seat].Takes(students[id].Major) {
-			m.Notes = append(m.Notes, tabular.Place{}.Problem("student %s keeps the seat with teacher %s, who no longer takes their major",
-				"学生 %s 仍在导师 %s 名下，但该导师已不招收其专业", tabular.Quote(string(id)), tabular.Quote(string(seat))))
+			m.Notes = append(m.Notes, tabular.Place{}.Problem("student %s keeps the seat with teacher %s, who no longer takes their major", tabular.Quote(string(id)), tabular.Quote(string(seat))))
 		}
 	}
 }

@@ -30,8 +30,7 @@ type Stamp string
 
 // ErrChanged refuses an apply whose preview is out of date.
 var ErrChanged = selection.Refusef(
-	"the data has changed since the preview, and nothing was done: look at the preview again",
-	"预览之后数据已有变化，本次未执行任何操作：请重新预览")
+	"the data has changed since the preview, and nothing was done: look at the preview again")
 
 // stampOf stamps a plan, which must encode to the same JSON for the same data.
 func stampOf[Plan any](cohort selection.Cohort, plan Plan) (Stamp, error) {

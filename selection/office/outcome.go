@@ -27,10 +27,10 @@ func OutcomeOf(record selection.Record, chose bool) Outcome {
 }
 
 var outcomeLabels = map[Outcome]selection.Text{
-	Placed:       {EN: "placed", ZH: "已录取"},
-	Waiting:      {EN: "waiting", ZH: "等待结果"},
-	ChoseButLost: {EN: "chose but lost", ZH: "已选未录取"},
-	NeverChose:   {EN: "never chose", ZH: "未选择"},
+	Placed:       selection.Textf("placed"),
+	Waiting:      selection.Textf("waiting"),
+	ChoseButLost: selection.Textf("chose but lost"),
+	NeverChose:   selection.Textf("never chose"),
 }
 
 // Label words the outcome.

@@ -32,19 +32,18 @@ func studentPerson(s selection.Student) Person {
 }
 
 var soughtRoles = map[selection.Role]selection.Text{
-	"":                    {EN: "student or teacher", ZH: "学生或导师"},
-	selection.RoleStudent: {EN: "student", ZH: "学生"},
-	selection.RoleTeacher: {EN: "teacher", ZH: "导师"},
+	"":                    selection.Textf("student or teacher"),
+	selection.RoleStudent: selection.Textf("student"),
+	selection.RoleTeacher: selection.Textf("teacher"),
 }
 
 // findPerson finds the student or teacher with an ID. An empty role means either.
 func findPerson(tx *store.Tx, role selection.Role, id string) (who Person, removed bool, err error) {
 	sought, ok := soughtRoles[role]
 	if !ok {
-		return who, false, selection.Refusef("the role must be student or teacher, not %q", "身份须为 student 或 teacher，不能是 %q", role)
+		return who, false, selection.Refusef("the role must be student or teacher, not %q", role)
 	}
-	unknown := selection.Refusef("there is no %s with the ID %q; give the ID as the roster has it, not the name",
-		"名单中没有编号为 %[2]q 的%[1]s；请按名单填写学号或工号，而不是姓名", sought, id)
+	unknown := selection.Refusef("there is no %s with the ID %q; give the ID as the roster has it, not the name", sought, id)
 	if id = strings.TrimSpace(id); !selection.ValidID(id) {
 		return who, false, unknown
 	}
@@ -58,8 +57,7 @@ func findPerson(tx *store.Tx, role selection.Role, id string) (who Person, remov
 	case err != nil:
 		return who, false, err
 	case isStudent && isTeacher:
-		return who, false, selection.Refusef("%q is both the student %s and the teacher %s: say which, with --role student or --role teacher",
-			"%q 既是学生 %s 的学号，也是导师 %s 的工号：请指明身份（--role student 或 --role teacher）", id, student.Name, teacher.Name)
+		return who, false, selection.Refusef("%q is both the student %s and the teacher %s: say which, with --role student or --role teacher", id, student.Name, teacher.Name)
 	case isStudent:
 		return studentPerson(student), student.Removed, nil
 	case isTeacher:

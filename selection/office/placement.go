@@ -57,16 +57,16 @@ const (
 )
 
 var whyLabels = map[Why]selection.Text{
-	ChoicesFull:   {EN: "every choice open to them is full", ZH: "可录取的志愿导师均已满额"},
-	ChoicesBarred: {EN: "every choice rejected them or no longer takes them", ZH: "志愿导师均已婉拒或不再招收"},
-	LostEarlier:   {EN: "chose but lost, and has no list", ZH: "已选未录取，且没有志愿"},
+	ChoicesFull:   selection.Textf("every choice open to them is full"),
+	ChoicesBarred: selection.Textf("every choice rejected them or no longer takes them"),
+	LostEarlier:   selection.Textf("chose but lost, and has no list"),
 	NoList:        NeverChose.Label(),
 }
 
 // Reason words why the student is left.
 func (l Left) Reason() selection.Text {
 	if l.NoSeatToFill {
-		return selection.Textf("%s; no other seat is open to them", "%s；也没有可调剂的名额", whyLabels[l.Why])
+		return selection.Textf("%s; no other seat is open to them", whyLabels[l.Why])
 	}
 	return whyLabels[l.Why]
 }
@@ -79,7 +79,7 @@ var placementMethods = map[selection.Source]func(place.Problem) place.Placement{
 func (p PlaceStudents) plan(d *draft) error {
 	solve, ok := placementMethods[p.Method]
 	if !ok {
-		return selection.Refusef("the method must be stable or optimal, not %q", "分配方法须为 stable（稳定匹配）或 optimal（整体最优），不能是 %q", p.Method)
+		return selection.Refusef("the method must be stable or optimal, not %q", p.Method)
 	}
 	if err := d.seal(); err != nil {
 		return err
@@ -125,8 +125,7 @@ func (p PlaceStudents) rankings(d *draft, people enrolled) (store.Rankings, erro
 	given := len(p.Rankings.Rankings) > 0 || len(p.Rankings.Problems) > 0
 	if p.Method != selection.FromStable {
 		if given {
-			return nil, selection.Refusef("teachers' rankings play no part in the optimal method: leave them out, or use stable",
-				"整体最优（optimal）不使用导师排序：请去掉排序，或改用 stable")
+			return nil, selection.Refusef("teachers' rankings play no part in the optimal method: leave them out, or use stable")
 		}
 		return nil, nil
 	}
@@ -135,14 +134,14 @@ func (p PlaceStudents) rankings(d *draft, people enrolled) (store.Rankings, erro
 		return rankings, err
 	}
 	if d.round.Mode != selection.Ranked {
-		return nil, selection.Refusef("a rush round has no lists for teachers' rankings to decide: leave them out", "抢选轮次没有志愿，用不到导师排序：请去掉排序")
+		return nil, selection.Refusef("a rush round has no lists for teachers' rankings to decide: leave them out")
 	}
 	merge := listMerge{people: people, replace: true, problems: slices.Clone(p.Rankings.Problems), rankings: store.Rankings{}}
 	for _, list := range p.Rankings.Rankings {
 		merge.mergeRanking(list, rankings[selection.TeacherID(list.Owner.ID)])
 	}
 	for _, note := range slices.Concat(p.Rankings.Notes, merge.Notes) {
-		d.warn("%s", "%s", selection.InBoth(note.In))
+		d.warn("%s", selection.Worded(note.In))
 	}
 	maps.Copy(rankings, merge.rankings)
 	d.writes = append(d.writes, func() error { return d.tx.SaveRankings(merge.rankings) })
@@ -209,24 +208,20 @@ func (d *draft) seat(people enrolled, record selection.Record, teacher selection
 func (p PlaceStudents) describe(d *draft, rankings int) {
 	sum := d.Placement
 	if p.Method == selection.FromStable {
-		d.detail("Method: stable. Contested seats go by the teacher's ranking (%d on file), then by grade average, then by lottery.",
-			"方法：稳定匹配。名额不够时依次按导师排序（现有 %d 份）、绩点、抽签决定。", rankings)
+		d.detail("Method: stable. Contested seats go by the teacher's ranking (%d on file), then by grade average, then by lottery.", rankings)
 	} else {
-		d.detail("Method: optimal. The most students are placed, and then the sum of ranks is least; ties go by lottery.",
-			"方法：整体最优。先使录取人数最多，再使志愿序号之和最小；并列时抽签。")
+		d.detail("Method: optimal. The most students are placed, and then the sum of ranks is least; ties go by lottery.")
 	}
-	d.detail("Lottery seed: %d.", "抽签种子：%d。", sum.LotterySeed)
+	d.detail("Lottery seed: %d.", sum.LotterySeed)
 	d.detail("Of %s without a seat, %d placed and %d left. Sum of ranks: %d. Seats still free: %d.",
-		"尚无导师的 %s中，录取 %d 名，剩余 %d 名。志愿序号之和：%d；仍空余名额：%d 个。",
 		studentCount(sum.Students), sum.Placed, len(sum.Left), sum.RankSum, sum.SeatsLeft)
 	if !p.Fill && len(sum.Left) > 0 && sum.SeatsLeft > 0 {
-		d.warn("students are left while seats are free; filling (--fill) gives them those that their majors allow",
-			"仍有学生未录取，也仍有空余名额；调剂（--fill）可把专业相符的名额分给他们")
+		d.warn("students are left while seats are free; filling (--fill) gives them those that their majors allow")
 	}
 	if sum.Placed > 0 && d.round.Mode == selection.Rush {
-		d.warn("students see their seats at once in a rush round, before it is published", "抢选轮次中，学生在公布之前就能看到分配结果")
+		d.warn("students see their seats at once in a rush round, before it is published")
 	}
 	d.note("placed %d of %d by %s, %d of them by filling; lottery seed %d", sum.Placed, sum.Students, p.Method, sum.Filled, sum.LotterySeed)
-	d.Question = selection.Textf("Place %s as shown?", "按以上结果录取 %s？", studentCount(sum.Placed))
-	d.Done = selection.Textf("Placed %s.", "已录取 %s。", studentCount(sum.Placed))
+	d.Question = selection.Textf("Place %s as shown?", studentCount(sum.Placed))
+	d.Done = selection.Textf("Placed %s.", studentCount(sum.Placed))
 }

@@ -22,7 +22,7 @@ func TestApplicantComesBeforeOneWhoNeverChose(t *testing.T) {
 			if sum := plan.Placement; !slices.Equal(sum.ByRank, []int{0, 1}) || sum.Filled != 1 || len(sum.Left) != 3 || sum.SeatsLeft != 2 {
 				f.t.Errorf("%s: got %+v", method, sum)
 			}
-			f.says(plan.Placement.Left[0].Reason().EN, "never chose", "no other seat")
+			f.says(plan.Placement.Left[0].Reason().String(), "never chose", "no other seat")
 		}
 		f.wantSeats("5?D")
 		f.do(office.PlaceStudents{Method: selection.FromOptimal, Fill: true})

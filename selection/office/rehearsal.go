@@ -19,7 +19,7 @@ func (o *Office) ResetRehearsal(ctx context.Context, mode selection.Mode, opens,
 	}
 	return o.store.Update(ctx, func(tx *store.Tx) error {
 		if !tx.Cohort.IsRehearsal() {
-			return selection.Refusef("this cohort is live; only a rehearsal can be emptied", "这是正式数据，只有演练可以清空")
+			return selection.Refusef("this cohort is live; only a rehearsal can be emptied")
 		}
 		if err := o.emptySeats(tx); err != nil {
 			return err

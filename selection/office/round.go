@@ -32,8 +32,7 @@ type CreateRound struct {
 
 func (c CreateRound) plan(d *draft) (err error) {
 	if last := d.round; last.Running() {
-		return selection.Refusef("the round %q is not over, and rounds do not overlap: publish or cancel it first",
-			"轮次 %q 尚未结束，各轮不能重叠：请先公布或取消它", last.Name)
+		return selection.Refusef("the round %q is not over, and rounds do not overlap: publish or cancel it first", last.Name)
 	}
 	d.round = selection.Round{
 		ID: d.round.ID + 1, Name: strings.TrimSpace(c.Name), Mode: c.Mode, Status: selection.Scheduled,
@@ -43,7 +42,7 @@ func (c CreateRound) plan(d *draft) (err error) {
 		return err
 	}
 	if c.Opens == "" || c.Closes == "" {
-		return selection.Refusef("give the times at which the round opens and closes", "请填写本轮的开始时间和截止时间")
+		return selection.Refusef("give the times at which the round opens and closes")
 	}
 	if err := d.schedule(c.Opens, c.Closes, c.Zone); err != nil {
 		return err
@@ -53,22 +52,22 @@ func (c CreateRound) plan(d *draft) (err error) {
 		return err
 	}
 	open := people.vacancies()
-	d.detail("Without a teacher: %s. Free: %s.", "尚无导师：%s；空余：%s。", studentCount(len(open.Students)), seatCount(open.seats()))
+	d.detail("Without a teacher: %s. Free: %s.", studentCount(len(open.Students)), seatCount(open.seats()))
 	d.Warnings = append(d.Warnings, open.shortages()...)
 	d.writes = append(d.writes, func() error { return d.tx.StartRound(d.round) })
 	d.noteSchedule("created")
-	d.Question = selection.Textf("Create the round %q?", "创建轮次 %q？", d.round.Name)
-	d.Done = selection.Textf("Created the round %q.", "已创建轮次 %q。", d.round.Name)
+	d.Question = selection.Textf("Create the round %q?", d.round.Name)
+	d.Done = selection.Textf("Created the round %q.", d.round.Name)
 	return nil
 }
 
 func (d *draft) checkName(name string) error {
 	if name == "" || !utf8.ValidString(name) || utf8.RuneCountInString(name) > maxRoundName || strings.ContainsFunc(name, unicode.IsControl) {
-		return selection.Refusef("a round's name is one line of 1 to %d characters", "轮次名称须为一行，1 至 %d 个字符", maxRoundName)
+		return selection.Refusef("a round's name is one line of 1 to %d characters", maxRoundName)
 	}
 	rounds, err := d.tx.Rounds()
 	if slices.ContainsFunc(rounds, func(r selection.Round) bool { return r.Name == name }) {
-		return selection.Refusef("an earlier round is named %q: choose another name", "之前的轮次已用过名称 %q：请换一个", name)
+		return selection.Refusef("an earlier round is named %q: choose another name", name)
 	}
 	return err
 }
@@ -98,7 +97,7 @@ func (d *draft) schedule(opens, closes, zone string) (err error) {
 		return err
 	}
 	if closes != "" && d.round.Closes.Before(d.clock.Now) {
-		d.warn("the deadline is in the past, so students cannot choose", "截止时间已过，学生无法选择")
+		d.warn("the deadline is in the past, so students cannot choose")
 	}
 	return nil
 }
@@ -119,7 +118,7 @@ func (e EditRound) plan(d *draft) error {
 		return err
 	}
 	if e == (EditRound{}) {
-		return selection.Refusef("give a new opening, deadline, zone or length of list", "请给出新的开始时间、截止时间、时区或志愿数")
+		return selection.Refusef("give a new opening, deadline, zone or length of list")
 	}
 	before := d.round
 	d.round.MaxChoices = cmp.Or(e.MaxChoices, before.MaxChoices)
@@ -134,16 +133,16 @@ func (e EditRound) plan(d *draft) error {
 	}
 	switch was, is := before.Phase(d.clock.Now), d.round.Phase(d.clock.Now); {
 	case was == selection.PhaseClosed && is != was:
-		d.warn("the round was closed, and students will be able to choose again", "本轮原已截止，学生将可以再次选择")
+		d.warn("the round was closed, and students will be able to choose again")
 		if err := d.reopenLists(); err != nil {
 			return err
 		}
 	case was == selection.PhaseOpen && is == selection.PhaseUpcoming:
-		d.warn("the round was open, and is paused until its new opening; what was chosen stays", "本轮原已开始，将暂停至新的开始时间；已做的选择保留")
+		d.warn("the round was open, and is paused until its new opening; what was chosen stays")
 	}
 	d.noteSchedule("edited")
-	d.Question = selection.Textf("Change the round %q?", "修改轮次 %q？", d.round.Name)
-	d.Done = selection.Textf("Changed the round %q.", "已修改轮次 %q。", d.round.Name)
+	d.Question = selection.Textf("Change the round %q?", d.round.Name)
+	d.Done = selection.Textf("Changed the round %q.", d.round.Name)
 	return nil
 }
 
@@ -154,14 +153,11 @@ func (d *draft) checkEdit(before selection.Round) error {
 	for _, r := range records {
 		switch {
 		case moved && before.Mode == selection.Ranked && r.MovedAfterDeadline(before):
-			return selection.Refusef("lists have been decided on since the deadline, so it cannot move: publish this round and create another, or cancel it",
-				"截止后已有志愿被处理，不能再改截止时间：请公布本轮后另开一轮，或取消本轮")
+			return selection.Refusef("lists have been decided on since the deadline, so it cannot move: publish this round and create another, or cancel it")
 		case r.MovedAfterDeadline(d.round) && !r.MovedAfterDeadline(before):
-			return selection.Refusef("student %s chose at %s, after that deadline: give a later one, or close the round now",
-				"学生 %s 在 %s 做过选择，晚于这个截止时间：请改用更晚的时间，或立即截止", r.Student, d.clock.Stamp(r.Since))
+			return selection.Refusef("student %s chose at %s, after that deadline: give a later one, or close the round now", r.Student, d.clock.Stamp(r.Since))
 		case r.Round == before.ID && len(r.Choices) > d.round.MaxChoices:
-			return selection.Refusef("student %s has %d choices on file, so lists cannot be limited to %d",
-				"学生 %s 已填 %d 个志愿，不能把上限改为 %d", r.Student, len(r.Choices), d.round.MaxChoices)
+			return selection.Refusef("student %s has %d choices on file, so lists cannot be limited to %d", r.Student, len(r.Choices), d.round.MaxChoices)
 		}
 	}
 	return err
@@ -175,30 +171,28 @@ func (CloseRound) plan(d *draft) error {
 		return err
 	}
 	name := d.round.Name
-	d.Question = selection.Textf("Close the round %q to students now?", "立即截止轮次 %q 的学生选择？", name)
-	d.Done = selection.Textf("Closed the round %q to students.", "轮次 %q 的学生选择已截止。", name)
+	d.Question = selection.Textf("Close the round %q to students now?", name)
+	d.Done = selection.Textf("Closed the round %q to students.", name)
 	switch {
 	case d.round.Phase(d.clock.Now) == selection.PhaseClosed:
-		d.Done = selection.Textf("The round %q was closed already; its deadline stays.", "轮次 %q 此前已截止，截止时间不变。", name)
+		d.Done = selection.Textf("The round %q was closed already; its deadline stays.", name)
 	case d.round.Opens.Before(d.clock.Now):
 		d.round.Closes = d.clock.Now.UTC()
 		d.note("closed the round %q", name)
 	default:
-		return selection.Refusef("the round %q opens at %s: open it with `duoselect round edit --opens now`, or cancel it",
-			"轮次 %q 要到 %s才开始：可用 `duoselect round edit --opens now` 提前开始，或取消本轮", name, d.clock.Describe(d.round.Opens))
+		return selection.Refusef("the round %q opens at %s: open it with `duoselect round edit --opens now`, or cancel it", name, d.clock.Describe(d.round.Opens))
 	}
 	d.round.Status = selection.Closed
-	d.detail("Teachers can answer until the round is published.", "公布之前，导师仍可接收或婉拒学生。")
+	d.detail("Teachers can answer until the round is published.")
 	return nil
 }
 
 func (d *draft) needRunning() error {
 	switch {
 	case d.round.ID == 0:
-		return selection.Refusef("there is no round yet: start one with `duoselect round create`", "还没有任何轮次：请先用 `duoselect round create` 创建")
+		return selection.Refusef("there is no round yet: start one with `duoselect round create`")
 	case !d.round.Running():
-		return selection.Refusef("the round %q is %s: start another with `duoselect round create`",
-			"轮次 %q %s：可用 `duoselect round create` 另开一轮", d.round.Name, phaseLabels[d.round.Phase(d.clock.Now)])
+		return selection.Refusef("the round %q is %s: start another with `duoselect round create`", d.round.Name, phaseLabels[d.round.Phase(d.clock.Now)])
 	}
 	return nil
 }
@@ -210,8 +204,7 @@ func (d *draft) seal() error {
 		return err
 	}
 	if d.round.Phase(d.clock.Now) != selection.PhaseClosed {
-		return selection.Refusef("students can choose until %s: wait, or close the round first with `duoselect round close`",
-			"学生可以选择到 %s：请等到截止，或先用 `duoselect round close` 提前截止", d.clock.Describe(d.round.Closes))
+		return selection.Refusef("students can choose until %s: wait, or close the round first with `duoselect round close`", d.clock.Describe(d.round.Closes))
 	}
 	d.round.Status = selection.Closed
 	return nil

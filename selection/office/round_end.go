@@ -8,7 +8,7 @@ type AdvanceRound struct{}
 
 func (AdvanceRound) plan(d *draft) error {
 	if d.round.Running() && d.round.Mode != selection.Ranked {
-		return selection.Refusef("only a ranked round has lists to advance, and %q is a rush round", "只有志愿轮次才能转入下一志愿，而 %q 是抢选轮次", d.round.Name)
+		return selection.Refusef("only a ranked round has lists to advance, and %q is a rush round", d.round.Name)
 	}
 	if err := d.seal(); err != nil {
 		return err
@@ -21,8 +21,7 @@ func (AdvanceRound) plan(d *draft) error {
 		return r.State == selection.Selecting && r.Teacher != ""
 	}))
 	if len(d.Moves) == 0 {
-		return selection.Refusef("nobody is waiting with a teacher: go on with `duoselect place` or `duoselect round publish`",
-			"没有学生在等待导师答复：请继续 `duoselect place` 或 `duoselect round publish`")
+		return selection.Refusef("nobody is waiting with a teacher: go on with `duoselect place` or `duoselect round publish`")
 	}
 	ranOut, passedOver := 0, 0
 	for _, move := range d.Moves {
@@ -33,14 +32,13 @@ func (AdvanceRound) plan(d *draft) error {
 			passedOver++
 		}
 	}
-	d.detail("On to the next choice: %s. At the end of the list, and left to placement: %s.",
-		"转入下一志愿：%s；志愿已用完、留待统一分配：%s。", studentCount(len(d.Moves)-ranOut), studentCount(ranOut))
+	d.detail("On to the next choice: %s. At the end of the list, and left to placement: %s.", studentCount(len(d.Moves)-ranOut), studentCount(ranOut))
 	if passedOver > 0 {
-		d.warn("passing over teachers who still have seats and have not answered, for %s", "%s的当前导师仍有名额，但尚未答复", studentCount(passedOver))
+		d.warn("passing over teachers who still have seats and have not answered, for %s", studentCount(passedOver))
 	}
 	d.note("advanced the round %q", d.round.Name)
-	d.Question = selection.Textf("Strike the current choice of %s?", "划去 %s的当前志愿？", studentCount(len(d.Moves)))
-	d.Done = selection.Textf("Struck the current choice of %s.", "已划去 %s的当前志愿。", studentCount(len(d.Moves)))
+	d.Question = selection.Textf("Strike the current choice of %s?", studentCount(len(d.Moves)))
+	d.Done = selection.Textf("Struck the current choice of %s.", studentCount(len(d.Moves)))
 	return nil
 }
 
@@ -73,21 +71,19 @@ func (PublishRound) plan(d *draft) error {
 	}
 	open := people.vacancies()
 	if confirmed > 0 {
-		d.detail("Confirmed without the teacher's answer: %s.", "导师未答复、公布时自动确认：%s。", studentCount(confirmed))
+		d.detail("Confirmed without the teacher's answer: %s.", studentCount(confirmed))
 	}
 	if lapsed := len(d.Moves) - confirmed; lapsed > 0 {
-		d.detail("Lists that end without a seat: %d.", "未获录取而失效的志愿：%d 份。", lapsed)
+		d.detail("Lists that end without a seat: %d.", lapsed)
 	}
-	d.detail("With a teacher: %s. Without: %s.", "已有导师：%s；尚无导师：%s。", studentCount(seated), studentCount(len(open.Students)))
+	d.detail("With a teacher: %s. Without: %s.", studentCount(seated), studentCount(len(open.Students)))
 	if len(open.Students) > 0 && open.seats() > 0 {
-		d.warn("students are left without a teacher with %s free; `place --fill` seats them before publishing, and `assign` or another round after",
-			"还有 %s空余，却有学生没有导师；公布前可用 `place --fill` 调剂，公布后只能用 `assign` 指派或另开一轮", seatCount(open.seats()))
+		d.warn("students are left without a teacher with %s free; `place --fill` seats them before publishing, and `assign` or another round after", seatCount(open.seats()))
 	}
 	d.round.Status = selection.Published
 	d.note("published the round %q", d.round.Name)
-	d.Question = selection.Textf("Publish the round %q, with %s placed? This cannot be undone.",
-		"公布轮次 %q（%s已有导师）？此操作不能撤销。", d.round.Name, studentCount(seated))
-	d.Done = selection.Textf("Published the round %q.", "已公布轮次 %q。", d.round.Name)
+	d.Question = selection.Textf("Publish the round %q, with %s placed? This cannot be undone.", d.round.Name, studentCount(seated))
+	d.Done = selection.Textf("Published the round %q.", d.round.Name)
 	return nil
 }
 
@@ -120,14 +116,14 @@ func (c CancelRound) plan(d *draft) error {
 		}
 		return true
 	}))
-	d.detail("Seats given back: %d. Lists dropped: %d.", "退回名额：%d 个；作废志愿：%d 份。", seats, len(d.Moves)-seats)
-	d.detail("Earlier rounds' seats, teachers' rejections and the history stay.", "之前各轮的名额、导师的婉拒和历史记录均保留。")
+	d.detail("Seats given back: %d. Lists dropped: %d.", seats, len(d.Moves)-seats)
+	d.detail("Earlier rounds' seats, teachers' rejections and the history stay.")
 	if assigned > 0 {
-		d.warn("the office's assignments of %s stay; `unassign` undoes one", "教务指派的 %s不受影响；如需撤销请用 `unassign`", studentCount(assigned))
+		d.warn("the office's assignments of %s stay; `unassign` undoes one", studentCount(assigned))
 	}
 	d.round.Status = selection.Cancelled
 	d.note("cancelled the round %q: %s", d.round.Name, reason)
-	d.Question = selection.Textf("Cancel the round %q? This cannot be undone.", "取消轮次 %q？此操作不能撤销。", d.round.Name)
-	d.Done = selection.Textf("Cancelled the round %q.", "已取消轮次 %q。", d.round.Name)
+	d.Question = selection.Textf("Cancel the round %q? This cannot be undone.", d.round.Name)
+	d.Done = selection.Textf("Cancelled the round %q.", d.round.Name)
 	return nil
 }

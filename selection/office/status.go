@@ -25,29 +25,29 @@ type RoundView struct {
 }
 
 var phaseLabels = map[selection.Phase]selection.Text{
-	selection.PhaseUpcoming:  {EN: "not open yet", ZH: "尚未开始"},
-	selection.PhaseOpen:      {EN: "open", ZH: "进行中"},
-	selection.PhaseClosed:    {EN: "closed to students, not published", ZH: "已截止，尚未公布"},
-	selection.PhasePublished: {EN: "published", ZH: "已公布"},
-	selection.PhaseCancelled: {EN: "cancelled", ZH: "已取消"},
+	selection.PhaseUpcoming:  selection.Textf("not open yet"),
+	selection.PhaseOpen:      selection.Textf("open"),
+	selection.PhaseClosed:    selection.Textf("closed to students, not published"),
+	selection.PhasePublished: selection.Textf("published"),
+	selection.PhaseCancelled: selection.Textf("cancelled"),
 }
 
 func viewRound(r selection.Round, clock Clock) *RoundView {
 	if r.ID == 0 {
 		return nil
 	}
-	mode := selection.Text{EN: "rush", ZH: "抢选"}
+	mode := selection.Textf("rush")
 	if r.Mode == selection.Ranked {
-		mode = selection.Textf("ranked, up to %s", "志愿制，最多 %s", counted(r.MaxChoices, selection.Text{EN: "choice", ZH: "个志愿"}))
+		mode = selection.Textf("ranked, up to %s", counted(r.MaxChoices, "%d choice", "%d choices"))
 	}
 	phase, opens := r.Phase(clock.Now), clock.Local(r.Opens)
 	return &RoundView{
 		Name: r.Name, Mode: r.Mode, Phase: phase, Opens: opens, Closes: clock.Local(r.Closes),
 		Zone: opens.Location().String(), MaxChoices: r.MaxChoices, LotterySeed: r.LotterySeed,
 		Lines: []selection.Text{
-			selection.Textf("Round:   %s (%s): %s", "轮次：%s（%s），%s", r.Name, mode, phaseLabels[phase]),
-			selection.Textf("Opens:   %s", "开始：%s", clock.Describe(r.Opens)),
-			selection.Textf("Closes:  %s", "截止：%s", clock.Describe(r.Closes)),
+			selection.Textf("Round:   %s (%s): %s", r.Name, mode, phaseLabels[phase]),
+			selection.Textf("Opens:   %s", clock.Describe(r.Opens)),
+			selection.Textf("Closes:  %s", clock.Describe(r.Closes)),
 		},
 	}
 }

@@ -74,7 +74,7 @@ func (f *faculty) do(step office.Step) office.Plan {
 func (f *faculty) wellWorded(texts ...selection.Text) {
 	f.t.Helper()
 	for _, text := range texts {
-		if text.EN == text.ZH || strings.Contains(text.EN+text.ZH, "%!") || strings.Contains(text.EN+text.ZH, "{") {
+		if text.String() == text.In(selection.Chinese) || strings.Contains(text.String()+text.In(selection.Chinese), "%!") || strings.Contains(text.String()+text.In(selection.Chinese), "{") {
 			f.t.Errorf("badly worded: %+v", text)
 		}
 	}
@@ -168,10 +168,10 @@ func (f *faculty) told(history office.History, err error) string {
 	if err != nil {
 		f.t.Fatal(err)
 	}
-	lines := []string{history.Standing.EN}
+	lines := []string{history.Standing.String()}
 	for _, event := range history.Events {
 		f.wellWorded(event.What)
-		lines = append(lines, event.What.EN)
+		lines = append(lines, event.What.String())
 	}
 	return strings.Join(lines, "\n")
 }
@@ -196,7 +196,7 @@ func (f *faculty) says(text string, parts ...string) {
 
 func warned(plan office.Plan) (text string) {
 	for _, warning := range plan.Warnings {
-		text += warning.EN + "\n"
+		text += warning.String() + "\n"
 	}
 	return text
 }

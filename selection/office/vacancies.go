@@ -3,7 +3,6 @@ package office
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/place"
@@ -59,32 +58,31 @@ func (v vacancies) shortages() (warnings []selection.Text) {
 	const mostWarnings = 20
 	shortages := place.Shortages(v.Problem)
 	for _, short := range shortages[:min(len(shortages), mostWarnings)] {
-		where := selection.Text{EN: "overall", ZH: "总"}
+		where := selection.Textf("overall")
 		if len(short.Majors) > 0 {
-			where = selection.Textf("in %s", "专业 %s 的", v.nameMajors(short.Majors))
+			where = selection.Textf("in %s ## majors", v.nameMajors(short.Majors))
 		}
-		warnings = append(warnings, selection.Textf("seats do not suffice %s: %s without a teacher and %s open to them, %d short",
-			"%s名额不足：%s尚无导师，可选的只有 %s，缺 %d 个", where, studentCount(short.Students), seatCount(short.Seats), short.Students-short.Seats))
+		warnings = append(warnings, selection.Textf("seats do not suffice %s: %s without a teacher and %s open to them, %d short", where, studentCount(short.Students), seatCount(short.Seats), short.Students-short.Seats))
 	}
 	if more := len(shortages) - mostWarnings; more > 0 {
-		warnings = append(warnings, selection.Textf("seats do not suffice in %d more groups of majors", "另有 %d 组专业名额不足", more))
+		warnings = append(warnings, selection.Textf("seats do not suffice in %d more groups of majors", more))
 	}
 	return warnings
 }
 
 func (v vacancies) nameMajors(keys []string) selection.Text {
 	const mostNames = 8
-	var en, zh []string
+	var named []selection.Text
 	for _, key := range keys[:min(len(keys), mostNames)] {
 		name := selection.Verbatim(v.spelling[key])
 		if key == "" {
-			name = selection.Text{EN: "(no major given)", ZH: "（未填专业）"}
+			name = selection.Textf("(no major given)")
 		}
-		en, zh = append(en, name.EN), append(zh, name.ZH)
+		named = append(named, name)
 	}
-	names := selection.Text{EN: strings.Join(en, ", "), ZH: strings.Join(zh, "、")}
+	names := selection.Listed(named)
 	if len(keys) > mostNames {
-		return selection.Textf("%[1]s and others, %[2]d majors in all", "%[1]s 等 %[2]d 个专业", names, len(keys))
+		return selection.Textf("%[1]s and others, %[2]d majors in all", names, len(keys))
 	}
 	return names
 }

@@ -138,11 +138,11 @@ func (g *game) take(m move, hidden bool) result {
 func (g *game) wantCleanAudit() {
 	report := reconcile.Audit(g.Snapshot)
 	for _, finding := range report.Findings {
-		g.t.Error("finding:", finding.Message().EN)
+		g.t.Error("finding:", finding.Message().String())
 	}
 	for _, warning := range report.Warnings {
 		if warning.Kind != "outbox" { // no watcher runs here
-			g.t.Error("warning:", warning.Message.EN)
+			g.t.Error("warning:", warning.Message.String())
 		}
 	}
 	if g.t.Failed() {
@@ -175,7 +175,7 @@ func (g *game) wantCancelledResultsKeptBack() {
 	for _, id := range g.students() {
 		for _, event := range g.real.ownHistory(id).Events {
 			if event.Round == g.Round.Name && slices.Contains(results, event.Action) {
-				g.t.Fatalf("student %s reads of a cancelled round: %s", id, event.What.EN)
+				g.t.Fatalf("student %s reads of a cancelled round: %s", id, event.What.String())
 			}
 		}
 	}

@@ -98,7 +98,7 @@ func (w *world) seenBy(id selection.StudentID) string {
 		return errors.Join(recordErr, choosersErr, teachersErr)
 	}))
 	history := w.ownHistory(id)
-	fmt.Fprintln(&seen, history.Outcome, history.Standing.EN)
+	fmt.Fprintln(&seen, history.Outcome, history.Standing.String())
 	for _, event := range history.Events {
 		fmt.Fprintf(&seen, "%v\n", event)
 	}

@@ -67,7 +67,7 @@ func (s *Server) decide(ctx *fasthttp.RequestCtx, action selection.Action, role 
 	cmd.At, cmd.Token, cmd.RequestID, cmd.Roster = ctx.Time(), token, requestID, c.view.roster
 	v := s.submit(&cmd, &c.view.Cohort)
 	if v.Code == selection.BadRequest { // the one thing that only the round can tell
-		v.reason = selection.Refusef("this round takes at most %d choices", "本轮最多可填 %d 个志愿", s.Cohort().Round.MaxChoices)
+		v.reason = selection.Refusef("this round takes at most %d choices", s.Cohort().Round.MaxChoices)
 	}
 	return v
 }

@@ -33,7 +33,7 @@ func (s *Server) reset(ctx *fasthttp.RequestCtx) {
 		return
 	}
 	if !c.view.Cohort.IsRehearsal() {
-		s.refuseWith(ctx, selection.Forbidden, selection.Text{EN: "This cohort is live; only a rehearsal can be emptied.", ZH: "这是正式数据，只有演练可以清空。"})
+		s.refuseWith(ctx, selection.Forbidden, selection.Textf("This cohort is live; only a rehearsal can be emptied."))
 		return
 	}
 	if err := s.emptyRehearsal(ctx); err != nil {
@@ -51,7 +51,7 @@ func (s *Server) emptyRehearsal(ctx *fasthttp.RequestCtx) error {
 	opens, opensErr := parseTime(request.Opens, ctx.Time())
 	closes, closesErr := parseTime(request.Closes, ctx.Time())
 	if opensErr != nil || closesErr != nil {
-		return selection.Refusef(`opens and closes must each be an RFC 3339 time or "now"`, `opens 和 closes 须为 RFC 3339 时间或 "now"`)
+		return selection.Refusef("opens and closes must each be an RFC 3339 time or \"now\"")
 	}
 	deadline, cancel := context.WithTimeout(context.Background(), officeTimeout)
 	defer cancel()

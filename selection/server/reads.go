@@ -92,11 +92,11 @@ func readPageRequest(args *fasthttp.Args, teacher selection.TeacherID) (pageRequ
 	}
 	switch {
 	case state != "" && state != "waiting" && !page.confirmed:
-		return page, selection.Refusef("state must be waiting or confirmed", "state 须为 waiting 或 confirmed")
+		return page, selection.Refusef("state must be waiting or confirmed")
 	case page.size < 1 || page.size > maxPageSize:
-		return page, selection.Refusef("limit must be from 1 to %d", "limit 须在 1 至 %d 之间", maxPageSize)
+		return page, selection.Refusef("limit must be from 1 to %d", maxPageSize)
 	case page.after != "" && !selection.ValidID(page.after):
-		return page, selection.Refusef("after must be a student's ID", "after 须为学号")
+		return page, selection.Refusef("after must be a student's ID")
 	}
 	return page, nil
 }

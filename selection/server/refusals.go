@@ -8,9 +8,7 @@ import (
 )
 
 var errRefusalsSpent = selection.Refusef(
-	"This request would be refused, and this account has had %d refusals today, so no more are explained or recorded. "+
-		"A request that can succeed still does: reload the page to see what is open to you.",
-	"此请求无法通过。该账号今天已有 %d 次请求未成功，因此不再逐条说明和记录。符合条件的请求仍可正常提交，请刷新页面查看当前可选项。",
+	"This request would be refused, and this account has had %d refusals today, so no more are explained or recorded. A request that can succeed still does: reload the page to see what is open to you.",
 	guard.DailyRefusals)
 
 // submit has the engine decide cmd. In a live cohort it holds the caller to the

@@ -8,7 +8,6 @@ import (
 
 	"github.com/goccy/go-json"
 	"github.com/valyala/fasthttp"
-	"golang.org/x/text/language"
 
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/api"
@@ -58,9 +57,9 @@ func readJSON[Document any](ctx *fasthttp.RequestCtx, document *Document) error 
 		return nil
 	}
 	if wrong, ok := errors.AsType[*stdjson.UnmarshalTypeError](err); ok && wrong.Field != "" {
-		return selection.Refusef("%s has the wrong type: IDs are strings, and a version is a number", "%s 的类型不对：编号应为字符串，version 应为数字", wrong.Field)
+		return selection.Refusef("%s has the wrong type: IDs are strings, and a version is a number", wrong.Field)
 	}
-	return selection.Refusef("the body must be one JSON object", "请求体必须是一个 JSON 对象")
+	return selection.Refusef("the body must be one JSON object")
 }
 
 // reply sends an outcome with its code's status and headers.
@@ -111,21 +110,16 @@ func setRetryAfter(ctx *fasthttp.RequestCtx, wait time.Duration) {
 	ctx.Response.Header.Set(fasthttp.HeaderRetryAfter, strconv.Itoa(int((wait+time.Second-1)/time.Second)))
 }
 
-var languages = language.NewMatcher([]language.Tag{language.English, language.SimplifiedChinese, language.TraditionalChinese})
-
 // Lang is the language to answer in: the caller's own choice, else the server's, else the browser's.
 func (s *Server) Lang(ctx *fasthttp.RequestCtx) selection.Lang {
-	if chosen := selection.Lang(ctx.Request.Header.Cookie("lang")); chosen == selection.English || chosen == selection.Chinese {
+	if chosen := selection.Lang(ctx.Request.Header.Cookie("lang")); chosen.Known() {
 		return chosen
 	}
 	if s.Config.Lang != "" {
 		return s.Config.Lang
 	}
 	if accepted := ctx.Request.Header.Peek(fasthttp.HeaderAcceptLanguage); len(accepted) > 0 {
-		const enough = 128 // parsing grows faster than the header
-		if _, index := language.MatchStrings(languages, string(accepted[:min(len(accepted), enough)])); index > 0 {
-			return selection.Chinese
-		}
+		return selection.MatchLang(string(accepted))
 	}
 	return selection.English
 }

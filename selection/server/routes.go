@@ -53,13 +53,13 @@ func (s *Server) handle(ctx *fasthttp.RequestCtx) {
 	inAPI := bytes.HasPrefix(path, []byte("/api/"))
 	switch {
 	case (inAPI || !known) && s.bypassedProxy(ctx):
-		s.refuseWith(ctx, selection.Forbidden, selection.Text{EN: "Use this service's HTTPS address.", ZH: "请通过 HTTPS 地址访问本服务。"})
+		s.refuseWith(ctx, selection.Forbidden, selection.Textf("Use this service's HTTPS address."))
 	case handler != nil:
 		handler(ctx)
 	case known:
 		allowed := strings.Join(slices.Sorted(maps.Keys(route)), ", ")
 		ctx.Response.Header.Set(fasthttp.HeaderAllow, allowed)
-		s.refuseWith(ctx, selection.BadRequest, selection.Textf("This route takes %s.", "此地址只接受 %s。", allowed))
+		s.refuseWith(ctx, selection.BadRequest, selection.Textf("This route takes %s.", allowed))
 		ctx.SetStatusCode(fasthttp.StatusMethodNotAllowed)
 	case s.pages != nil && !inAPI:
 		s.pages(ctx)
@@ -81,15 +81,14 @@ func (s *Server) survive(ctx *fasthttp.RequestCtx) {
 // handleUnreadable answers a request that broke a limit or is not HTTP.
 func (s *Server) handleUnreadable(ctx *fasthttp.RequestCtx, err error) {
 	defer s.survive(ctx)
-	status, why := fasthttp.StatusBadRequest, selection.Text{EN: "The request is not valid HTTP.", ZH: "请求不是有效的 HTTP。"}
+	status, why := fasthttp.StatusBadRequest, selection.Textf("The request is not valid HTTP.")
 	if _, ok := errors.AsType[*fasthttp.ErrSmallBuffer](err); ok {
 		status = fasthttp.StatusRequestHeaderFieldsTooLarge
-		why = selection.Textf("The headers are over %d KB; clear this site's cookies.", "请求头超过 %d KB，请清除本站的 Cookie。", maxHeaderBytes>>10)
+		why = selection.Textf("The headers are over %d KB; clear this site's cookies.", maxHeaderBytes>>10)
 	} else if errors.Is(err, fasthttp.ErrBodyTooLarge) {
-		why = selection.Textf("The body is too large: the limit is %d KB, or %d MB for the office's uploads.",
-			"请求体过大：上限为 %d KB，教务上传文件为 %d MB。", maxBodyBytes>>10, maxUploadBytes>>20)
+		why = selection.Textf("The body is too large: the limit is %d KB, or %d MB for the office's uploads.", maxBodyBytes>>10, maxUploadBytes>>20)
 	} else if netErr, ok := errors.AsType[net.Error](err); ok && netErr.Timeout() {
-		status, why = fasthttp.StatusRequestTimeout, selection.Text{EN: "The request arrived too slowly; send it again.", ZH: "请求发送过慢，请重试。"}
+		status, why = fasthttp.StatusRequestTimeout, selection.Textf("The request arrived too slowly; send it again.")
 	}
 	s.refuseWith(ctx, selection.BadRequest, why)
 	ctx.SetStatusCode(status)
@@ -102,7 +101,7 @@ func (s *Server) health(ctx *fasthttp.RequestCtx) {
 
 func (s *Server) readiness(ctx *fasthttp.RequestCtx) {
 	if !s.ready() {
-		s.refuseWith(ctx, selection.Busy, selection.Text{EN: "The database cannot take writes.", ZH: "数据库当前不可写。"})
+		s.refuseWith(ctx, selection.Busy, selection.Textf("The database cannot take writes."))
 		return
 	}
 	writeJSON(ctx, &api.Outcome{Code: selection.OK, Message: "Ready."})

@@ -128,7 +128,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	go func() { failed <- web.Serve(listener) }()
 	select {
 	case err := <-failed:
-		return selection.Refusef("serve on %s: %w", "无法在 %s 上提供服务：%w", address, err)
+		return selection.Refusef("serve on %s: %w", address, err)
 	case <-ctx.Done():
 	}
 	grace, stop := context.WithTimeout(context.WithoutCancel(ctx), shutdownTimeout)

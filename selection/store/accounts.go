@@ -23,8 +23,7 @@ func (tx *Tx) Accounts() ([]Account, error) {
 			return err
 		}
 		if copy(a.Credential[:], credential) != len(a.Credential) {
-			return selection.Refusef("%w in the table account: reissue the code of %q",
-				"account 表中的数据有误（%w）：请重新发放 %q 的访问码", errDamagedRow, a.Actor.ID)
+			return selection.Refusef("%w in the table account: reissue the code of %q", errDamagedRow, a.Actor.ID)
 		}
 		if a.Actor.Role = roles[string(role)]; a.Actor.Role == "" {
 			a.Actor.Role = selection.Role(role)

@@ -76,8 +76,7 @@ func (tx *Tx) Require(commands ...*selection.Command) error {
 	for i, outcome := range outcomes {
 		if cmd := commands[i]; outcome.Code != selection.OK {
 			whom := cmp.Or(string(cmp.Or(cmd.Students...)), string(cmd.Teacher))
-			return selection.Refusef("this step was not taken, because %s of %q was refused: %s Run `duoselect reconcile` to check the data",
-				"这一步未执行：对 %[2]q 的 %[1]s 被拒绝。%[3]s请运行 `duoselect reconcile` 核对数据", cmd.Action, whom, outcome.Code.Message())
+			return selection.Refusef("this step was not taken, because %s of %q was refused: %s Run `duoselect reconcile` to check the data", cmd.Action, whom, outcome.Code.Message())
 		}
 	}
 	return nil

@@ -75,11 +75,9 @@ func (s *Store) makeRoom(tx *Tx, replace bool) error {
 	case err != nil:
 		return err
 	case !tx.Cohort.IsRehearsal():
-		return selection.Refusef("%s holds a live cohort, which is never replaced: give --db another database",
-			"%s 中是正式数据，不能被替换：请用 --db 指定另一个数据库", s.name)
+		return selection.Refusef("%s holds a live cohort, which is never replaced: give --db another database", s.name)
 	case !replace:
-		return selection.Refusef("%s already holds a rehearsal: add --reset to replace it, or give --db another database",
-			"%s 中已有演练数据：加上 --reset 可替换，或用 --db 指定另一个数据库", s.name)
+		return selection.Refusef("%s already holds a rehearsal: add --reset to replace it, or give --db another database", s.name)
 	default:
 		for _, table := range cohortTables {
 			statements = append(statements, "DELETE FROM "+table)
@@ -121,7 +119,7 @@ func (tx *Tx) StartRound(r selection.Round) error {
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
 		r.ID, r.Name, string(r.Mode), micros(r.Opens), micros(r.Closes), r.MaxChoices, string(r.Status), r.LotterySeed)
 	if tx.duplicate(err) {
-		return selection.Refusef("there is already a round named %q: choose another name", "已有名为 %q 的轮次：请换一个名称", r.Name)
+		return selection.Refusef("there is already a round named %q: choose another name", r.Name)
 	} else if err != nil {
 		return err
 	}

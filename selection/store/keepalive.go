@@ -19,8 +19,7 @@ const (
 
 // ErrSuspended says that MySQL undid a transaction before it was asked to commit it.
 var ErrSuspended = selection.Refusef(
-	"this program was suspended (Ctrl-Z) or cut off in the middle of a transaction, so the database undid that transaction to let the round go on: run the command again",
-	"本程序在事务中途被挂起（Ctrl-Z）或失去连接，数据库已撤销该事务，以免影响其他人选择：请重新执行")
+	"this program was suspended (Ctrl-Z) or cut off in the middle of a transaction, so the database undid that transaction to let the round go on: run the command again")
 
 // keepAlive pings inside one transaction. A nil one does nothing.
 type keepAlive struct {

@@ -61,7 +61,7 @@ func (tx *Tx) addMissingKeys() error {
 			statement = fmt.Sprintf("ALTER TABLE %s ADD PRIMARY KEY (%s)", key.Table, key.Column)
 		}
 		if _, err := tx.exec(statement); err != nil {
-			return selection.Refusef("add the unique key on %s: %w", "无法在 %s 上添加唯一键：%w", key, err)
+			return selection.Refusef("add the unique key on %s: %w", key, err)
 		}
 	}
 	return nil

@@ -36,18 +36,17 @@ func (s *Store) schemaVersion(ctx context.Context, db querier) (int, error) {
 	tx := s.on(ctx, db)
 	tables, err := column[string](tx, s.listTables)
 	if err != nil {
-		return 0, selection.Refusef("cannot read %s: %w; check --db", "无法读取 %s：%w；请检查 --db", s.name, err)
+		return 0, selection.Refusef("cannot read %s: %w; check --db", s.name, err)
 	}
 	if !slices.Contains(tables, versionTable) {
 		return 0, s.refuseForeign(tables)
 	}
 	var version int
 	if err := tx.queryRow("SELECT COALESCE(MAX(version), 0) FROM " + versionTable).Scan(&version); err != nil {
-		return 0, selection.Refusef("cannot read %s: %w", "无法读取 %s：%w", s.name, err)
+		return 0, selection.Refusef("cannot read %s: %w", s.name, err)
 	}
 	if version > len(migrations) {
 		return 0, selection.Refusef("%s was written by a newer release (format %d; this release reads up to %d): upgrade duoselect",
-			"%s 由更新的版本写入（格式 %d；本版本最高支持 %d）：请升级 duoselect",
 			s.name, version, len(migrations))
 	}
 	return version, nil
@@ -56,8 +55,7 @@ func (s *Store) schemaVersion(ctx context.Context, db querier) (int, error) {
 func (s *Store) refuseForeign(tables []string) error {
 	for _, table := range tables {
 		if table = strings.ToLower(table); slices.Contains(cohortTables, table) || slices.Contains(lastingTables, table) {
-			return selection.Refusef("%s belongs to another program (it has its own table %q): give --db a database of its own",
-				"%s 属于其他程序（其中已有表 %q）：请为 --db 指定专用的数据库", s.name, table)
+			return selection.Refusef("%s belongs to another program (it has its own table %q): give --db a database of its own", s.name, table)
 		}
 	}
 	return nil
@@ -81,8 +79,7 @@ func (s *Store) migrate(ctx context.Context) error {
 		})
 	})
 	if err != nil {
-		return selection.Refusef("cannot set up the tables in %s: %w",
-			"无法在 %s 中建表：%w", s.name, err)
+		return selection.Refusef("cannot set up the tables in %s: %w", s.name, err)
 	}
 	return nil
 }
@@ -123,8 +120,7 @@ func (s *Store) withSchemaLock(ctx context.Context, change func(*Tx) error) erro
 		return err
 	}
 	if !locked.Bool {
-		return selection.Refusef("another process is changing the tables: try again when it is done",
-			"另一个进程正在修改表结构：请等它结束后重试")
+		return selection.Refusef("another process is changing the tables: try again when it is done")
 	}
 	err = change(s.on(ctx, conn))
 	_, releaseErr := conn.ExecContext(context.WithoutCancel(ctx), "DO RELEASE_LOCK("+name+")")

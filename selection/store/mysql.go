@@ -100,13 +100,12 @@ func connectMySQL(ctx context.Context, rawURL string, create bool) (*Store, erro
 		}
 		if err == nil {
 			if err := createMySQLDatabase(ctx, server, config.DBName); err != nil {
-				return nil, selection.Refusef("cannot create %s: %w", "无法创建 %s：%w", s.name, err)
+				return nil, selection.Refusef("cannot create %s: %w", s.name, err)
 			}
 		}
 	}
 	if err != nil {
-		return nil, cmp.Or(refusalIn(err), selection.Refusef("cannot reach %s: %w; check --db and that the server is running",
-			"无法连接 %s：%w；请检查 --db，并确认数据库服务正在运行", s.name, err))
+		return nil, cmp.Or(refusalIn(err), selection.Refusef("cannot reach %s: %w; check --db and that the server is running", s.name, err))
 	}
 	if err := checkMySQLVersion(version); err != nil {
 		return nil, err
@@ -159,16 +158,14 @@ func mysqlTLS(u *url.URL) (*tls.Config, error) {
 	query := u.Query()
 	for name := range query {
 		if name != "tls" && name != "tls-ca" {
-			return nil, selection.Refusef("--db takes only the options tls=true and tls-ca=FILE",
-				"--db 只接受 tls=true 和 tls-ca=FILE 两个选项")
+			return nil, selection.Refusef("--db takes only the options tls=true and tls-ca=FILE")
 		}
 	}
 	switch mode, caFile := query.Get("tls"), query.Get("tls-ca"); {
 	case caFile == "" && (mode == "" || mode == "false"):
 		return nil, nil // no TLS was asked for
 	case mode != "" && mode != "true":
-		return nil, selection.Refusef("in --db, tls must be true; name a private authority with tls-ca=FILE",
-			"--db 中的 tls 只能为 true；自建的证书颁发机构请用 tls-ca=FILE 指明")
+		return nil, selection.Refusef("in --db, tls must be true; name a private authority with tls-ca=FILE")
 	default:
 		return auth.ClientTLS(u.Hostname(), caFile)
 	}

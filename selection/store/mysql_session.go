@@ -65,8 +65,7 @@ func (c sessionConnector) setUp(ctx context.Context, conn driver.Conn) error {
 	for _, found := range session.charsets {
 		if found != charset {
 			return selection.Refusef(
-				"the connection to MySQL uses the character set %q even after SET NAMES %s, which would garble names: if a proxy is in between, have it pass SET NAMES on",
-				"执行 SET NAMES %[2]s 后，MySQL 连接的字符集仍是 %[1]q，姓名会变成乱码：如果中间有代理，请让它转发 SET NAMES", found, charset)
+				"the connection to MySQL uses the character set %q even after SET NAMES %s, which would garble names: if a proxy is in between, have it pass SET NAMES on", found, charset)
 		}
 	}
 	if c.writes {

@@ -34,16 +34,14 @@ func refusalIn(err error) error {
 func (s mysqlSession) checkSupported() error {
 	if strings.Contains(s.version, "TiDB") {
 		return selection.Refusef(
-			"TiDB (%s) is not supported: its share locks may do nothing, so a seat could be taken after a round has closed. Use MySQL 8.0.17 or later, MariaDB or SQLite",
-			"不支持 TiDB（%s）：它的共享锁可能不起作用，轮次关闭后名额仍可能被选走。请改用 MySQL 8.0.17 及以上版本、MariaDB 或 SQLite", s.version)
+			"TiDB (%s) is not supported: its share locks may do nothing, so a seat could be taken after a round has closed. Use MySQL 8.0.17 or later, MariaDB or SQLite", s.version)
 	}
 	if err := checkMySQLVersion(s.version); err != nil {
 		return err
 	}
 	if s.binlogFormat == "STATEMENT" {
 		return selection.Refusef(
-			"binlog_format=STATEMENT is not supported: InnoDB cannot log READ COMMITTED writes that way. Run SET GLOBAL binlog_format = 'ROW', and set it in the server's configuration too",
-			"不支持 binlog_format=STATEMENT：InnoDB 无法以这种格式记录 READ COMMITTED 下的写入。请执行 SET GLOBAL binlog_format = 'ROW'，并同时修改数据库的配置文件")
+			"binlog_format=STATEMENT is not supported: InnoDB cannot log READ COMMITTED writes that way. Run SET GLOBAL binlog_format = 'ROW', and set it in the server's configuration too")
 	}
 	return nil
 }
@@ -57,8 +55,7 @@ func checkMySQLVersion(version string) error {
 	_, err := fmt.Sscanf(version, "%d.%d.%d", &major, &minor, &patch)
 	if err == nil && slices.Compare([]int{major, minor, patch}, []int{8, 0, 17}) < 0 {
 		return selection.Refusef(
-			"MySQL %s is too old: it lacks the collation utf8mb4_0900_bin, by which IDs are compared. Use MySQL 8.0.17 or later, MariaDB or SQLite",
-			"MySQL %s 版本过低：缺少比较学号和工号所需的排序规则 utf8mb4_0900_bin。请改用 MySQL 8.0.17 及以上版本、MariaDB 或 SQLite", version)
+			"MySQL %s is too old: it lacks the collation utf8mb4_0900_bin, by which IDs are compared. Use MySQL 8.0.17 or later, MariaDB or SQLite", version)
 	}
 	return nil
 }
@@ -81,6 +78,5 @@ func (s *Store) explainReadOnly(ctx context.Context, err error) error {
 	if len(settings) == 0 {
 		return err
 	}
-	return unusableError{selection.Refusef("%s is read-only (%s): point --db at the primary, or make this server writable",
-		"%s 处于只读状态（%s）：请用 --db 指定主库，或解除该数据库的只读设置", s.name, strings.Join(settings, ", "))}
+	return unusableError{selection.Refusef("%s is read-only (%s): point --db at the primary, or make this server writable", s.name, strings.Join(settings, ", "))}
 }

@@ -47,8 +47,8 @@ func TestALockedTableFailsTheProbeOfAnAccountWithoutPROCESS(t *testing.T) {
 			defer backup.Close()
 			storetest.Exec(t, backup, "LOCK TABLES journal READ")
 			failure := s.CheckWritable(t.Context())
-			if cause, found := s.ExplainStall(t.Context(), failure); failure == nil || !found || !strings.Contains(cause.EN, "grant this account PROCESS") {
-				t.Errorf("the probe gave %v, explained as %q", failure, cause.EN)
+			if cause, found := s.ExplainStall(t.Context(), failure); failure == nil || !found || !strings.Contains(cause.String(), "grant this account PROCESS") {
+				t.Errorf("the probe gave %v, explained as %q", failure, cause.String())
 			}
 		})
 	}

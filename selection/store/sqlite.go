@@ -44,11 +44,11 @@ func connectSQLite(ctx context.Context, path string, create bool) (*Store, error
 	}
 	absolute, err := filepath.Abs(path)
 	if err != nil {
-		return nil, selection.Refusef("open %s: %w", "无法打开 %s：%w", path, err)
+		return nil, selection.Refusef("open %s: %w", path, err)
 	}
 	info, err := os.Stat(absolute)
 	if err != nil {
-		return nil, selection.Refusef("open %s: %w", "无法打开 %s：%w", path, err)
+		return nil, selection.Refusef("open %s: %w", path, err)
 	}
 	file := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/")}
 	common := file.String() + "?mode=rw&_pragma=busy_timeout(1000)&_pragma=foreign_keys(1)&_pragma=synchronous(FULL)"
@@ -57,11 +57,11 @@ func connectSQLite(ctx context.Context, path string, create bool) (*Store, error
 	writer, err := sql.Open("sqlite", common+"&_txlock=immediate&_pragma=journal_mode(WAL)"+
 		"&_pragma=cache_size(-16000)&_pragma=temp_store(MEMORY)&_pragma=wal_autocheckpoint(8000)")
 	if err != nil {
-		return nil, selection.Refusef("open %s: %w", "无法打开 %s：%w", path, err)
+		return nil, selection.Refusef("open %s: %w", path, err)
 	}
 	readers, err := sql.Open("sqlite", common+"&_pragma=query_only(1)")
 	if err != nil {
-		return nil, selection.Refusef("open %s: %w", "无法打开 %s：%w", path, err)
+		return nil, selection.Refusef("open %s: %w", path, err)
 	}
 	writer.SetMaxOpenConns(1)
 	addSQLiteWriter(writer)
@@ -69,8 +69,7 @@ func connectSQLite(ctx context.Context, path string, create bool) (*Store, error
 	readers.SetMaxIdleConns(sqliteReaders)
 	s := &Store{dialect: sqliteDialect, decisions: writer, updates: writer, reads: readers, name: path, file: &openedFile{absolute, info}}
 	if err := readers.PingContext(ctx); err != nil {
-		return nil, errors.Join(selection.Refusef("cannot open %s as a SQLite database: %w; check --db",
-			"无法把 %s 作为 SQLite 数据库打开：%w；请检查 --db", path, err), s.Close())
+		return nil, errors.Join(selection.Refusef("cannot open %s as a SQLite database: %w; check --db", path, err), s.Close())
 	}
 	return s, nil
 }
@@ -81,15 +80,14 @@ func requireFile(path string, create bool) error {
 	case err == nil:
 		return nil
 	case !errors.Is(err, fs.ErrNotExist):
-		return selection.Refusef("cannot open the database: %w", "无法打开数据库：%w", err)
+		return selection.Refusef("cannot open the database: %w", err)
 	case !create:
 		return noCohort(path)
 	}
 	// It will hold the signing key, so it is its owner's alone.
 	file, err := os.OpenFile(path, os.O_CREATE|os.O_WRONLY, 0o600)
 	if err != nil {
-		return selection.Refusef("cannot create the database: %w; check --db",
-			"无法创建数据库：%w；请检查 --db", err)
+		return selection.Refusef("cannot create the database: %w; check --db", err)
 	}
 	return file.Close()
 }

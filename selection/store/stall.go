@@ -31,10 +31,7 @@ func (s *Store) ExplainStall(ctx context.Context, failure error) (cause selectio
 	tx := s.on(ctx, s.reads)
 	switch {
 	case tx.replicaHasStalled():
-		return selection.Text{
-			EN: "Commits wait for a semi-synchronous replica that does not acknowledge them: bring a replica back",
-			ZH: "提交正在等待半同步副本的确认，但副本没有响应：请恢复副本",
-		}, true
+		return selection.Textf("Commits wait for a semi-synchronous replica that does not acknowledge them: bring a replica back"), true
 	case s.transient(failure):
 		return tx.describeLockHolder(), true
 	}
@@ -43,17 +40,15 @@ func (s *Store) ExplainStall(ctx context.Context, failure error) (cause selectio
 
 func (s *Store) explainSQLiteStall(failure error) (cause selection.Text, found bool) {
 	if sqliteDiskFull(failure) {
-		return selection.Textf("The disk that holds %s is full or refuses writes: make room, and leave the -wal file alone",
-			"%s 所在的磁盘已满或无法写入：请腾出空间，但不要删除 -wal 文件", s.name), true
+		return selection.Textf("The disk that holds %s is full or refuses writes: make room, and leave the -wal file alone", s.name), true
 	}
 	if !s.transient(failure) && !errors.Is(failure, context.DeadlineExceeded) {
 		return cause, false
 	}
 	if pid, program := writeLockHolder(s.file.path); pid > 0 {
-		return selection.Textf("Process %d (%s) holds the write lock of %s: let it finish, resume it with fg, or end it",
-			"进程 %d（%s）占用着 %s 的写锁：请等它完成、用 fg 让它继续，或将它结束", pid, program, s.name), true
+		return selection.Textf("Process %d (%s) holds the write lock of %s: let it finish, resume it with fg, or end it", pid, program, s.name), true
 	}
-	return selection.Textf("Another program holds the write lock of %s", "另一个程序占用着 %s 的写锁", s.name), s.transient(failure)
+	return selection.Textf("Another program holds the write lock of %s", s.name), s.transient(failure)
 }
 
 func (tx *Tx) replicaHasStalled() bool {
@@ -92,22 +87,15 @@ func (tx *Tx) describeLockHolder() selection.Text {
 	var user, host string
 	switch err := tx.queryRow(oldest).Scan(&id, &user, &host); {
 	case mysqlNumberIn(errNeedsPrivilege)(err):
-		return selection.Text{
-			EN: "Another connection holds a lock that every decision needs; grant this account PROCESS to have it named",
-			ZH: "另一个连接占用着所有选择都需要的锁；为本账号授予 PROCESS 权限后可显示是谁",
-		}
+		return selection.Textf("Another connection holds a lock that every decision needs; grant this account PROCESS to have it named")
 	case err != nil:
-		return selection.Text{
-			EN: "Another connection holds a lock that every decision needs: look for a backup or LOCK TABLES in SHOW PROCESSLIST",
-			ZH: "另一个连接占用着所有选择都需要的锁：请在 SHOW PROCESSLIST 中查找备份任务或 LOCK TABLES",
-		}
+		return selection.Textf("Another connection holds a lock that every decision needs: look for a backup or LOCK TABLES in SHOW PROCESSLIST")
 	}
 	// Only MySQL tells the process, and only of this account's own connections.
 	const process = "SELECT attr_value FROM performance_schema.session_account_connect_attrs WHERE processlist_id = ? AND attr_name = '_pid'"
 	from := selection.Verbatim(host)
 	if pid := ""; tx.queryRow(process, id).Scan(&pid) == nil {
-		from = selection.Textf("%s, process %s", "%s，进程 %s", host, pid)
+		from = selection.Textf("%s, process %s", host, pid)
 	}
-	return selection.Textf("Decisions wait for a lock. The oldest holder is connection %[1]d (user %[2]s, from %[3]s): let it finish, or undo its work with KILL %[1]d",
-		"所有选择都在等待锁。持锁最久的是连接 %[1]d（用户 %[2]s，来自 %[3]s）：请等它完成，或用 KILL %[1]d 撤销它的操作", id, user, from)
+	return selection.Textf("Decisions wait for a lock. The oldest holder is connection %[1]d (user %[2]s, from %[3]s): let it finish, or undo its work with KILL %[1]d", id, user, from)
 }

@@ -68,8 +68,7 @@ func connect(ctx context.Context, url string, create bool) (*Store, error) {
 	case isURL && scheme == "mysql":
 		return connectMySQL(ctx, url, create)
 	case isURL || url == "" || strings.Contains(url, "@tcp(") || strings.HasPrefix(url, "mysql:"):
-		return nil, selection.Refusef("--db must be a SQLite path or mysql://user:password@host:port/name",
-			"--db 须为 SQLite 文件路径或 mysql://user:password@host:port/name")
+		return nil, selection.Refusef("--db must be a SQLite path or mysql://user:password@host:port/name")
 	}
 	return connectSQLite(ctx, url, create)
 }
@@ -98,8 +97,7 @@ func (e noCohortError) Unwrap() []error { return []error{e.error, ErrNoCohort} }
 
 func noCohort(name string) error {
 	return noCohortError{selection.Refusef(
-		"there is no duoselect cohort in %s: check --db, or create one with `duoselect seed` or `duoselect seed import`",
-		"%s 中没有 duoselect 的数据：请检查 --db，或用 `duoselect seed`、`duoselect seed import` 创建", name)}
+		"there is no duoselect cohort in %s: check --db, or create one with `duoselect seed` or `duoselect seed import`", name)}
 }
 
 // String names the database, without its password.

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/duoselect/duoselect/selection"
 	"golang.org/x/text/width"
 )
 
@@ -20,14 +21,14 @@ func IsErrorValue(cell string) bool {
 // idDamage is what spreadsheets make of IDs that they take for something else.
 var idDamage = []struct {
 	looks  *regexp.Regexp
-	en, zh string
+	phrase selection.Phrase
 }{
-	{regexp.MustCompile(`^\d([.,]\d+)?[eE]\+\d+$|^\d[.,]\d+[eE]\d+$`), "was rounded by a spreadsheet", "已被表格软件按科学计数法舍入"},
-	{regexp.MustCompile(`^\d+\.0+$|^\d{1,3}(,\d{3})+(\.0+)?$`), "was rewritten as a number by a spreadsheet", "已被表格软件改写成数值"},
+	{regexp.MustCompile(`^\d([.,]\d+)?[eE]\+\d+$|^\d[.,]\d+[eE]\d+$`), "was rounded by a spreadsheet"},
+	{regexp.MustCompile(`^\d+\.0+$|^\d{1,3}(,\d{3})+(\.0+)?$`), "was rewritten as a number by a spreadsheet"},
 	{regexp.MustCompile(`(?i)^(\d{1,2}-(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(-\d+)?|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)-\d\d|(\d+年)?\d+月(\d+日)?|(19|20)\d\d/\d\d?/\d\d?|\d\d?/\d\d?/(19|20)\d\d)$`),
-		"was turned into a date by a spreadsheet", "已被表格软件改成日期"},
-	{errorValue, "is a spreadsheet's error value", "是表格软件的错误值"},
-	{regexp.MustCompile(`^['‘’]\d+$`), "has a spreadsheet's apostrophe in front", "开头多了表格软件的单引号"},
+		"was turned into a date by a spreadsheet"},
+	{errorValue, "is a spreadsheet's error value"},
+	{regexp.MustCompile(`^['‘’]\d+$`), "has a spreadsheet's apostrophe in front"},
 }
 
 // IDProblem says why a cell cannot be an ID: it is empty, or a spreadsheet has
@@ -35,32 +36,30 @@ var idDamage = []struct {
 func IDProblem(row Row, field string) (Problem, bool) {
 	id := row.Get(field)
 	if id == "" {
-		return row.At(field).Problem("the ID is empty; fill it in or delete the row", "编号为空；请补填或删除该行"), true
+		return row.At(field).Problem("the ID is empty; fill it in or delete the row"), true
 	}
 	if !strings.ContainsFunc(id, func(r rune) bool { return !isASCIIAlphanumeric(r) }) {
 		return Problem{}, false
 	}
 	if strings.ContainsFunc(id, func(r rune) bool { return !unicode.IsGraphic(r) }) {
-		return row.At(field).Problem("the ID %s has a line break or an invisible character inside; type it again",
-			"编号 %s 中夹有换行或不可见字符；请重新输入", Quote(id)), true
+		return row.At(field).Problem("the ID %s has a line break or an invisible character inside; type it again", Quote(id)), true
 	}
 	for _, damage := range idDamage {
 		if damage.looks.MatchString(id) {
-			return DamagedID(row.At(field), id, damage.en, damage.zh), true
+			return DamagedID(row.At(field), id, damage.phrase), true
 		}
 	}
 	return Problem{}, false
 }
 
 // DamagedID reports how an ID was damaged, and how to get it back.
-func DamagedID(at Place, id, en, zh string) Problem {
-	return at.Problem("the ID %s %s; format the column as text and copy the IDs in again from their source",
-		"编号 %s %s；请把该列设为文本格式，再从原始数据重新填入", Quote(id), text(en, zh))
+func DamagedID(at Place, id string, how selection.Wording) Problem {
+	return at.Problem("the ID %s %s; format the column as text and copy the IDs in again from their source", Quote(id), how)
 }
 
 // LostZeros reports an ID that evidently began with zeros, as like does.
 func LostZeros(at Place, id, like string) Problem {
-	return DamagedID(at, id, "has lost its leading zeros: compare "+Quote(like), "丢失了开头的 0，请对照 "+Quote(like))
+	return DamagedID(at, id, selection.Textf("has lost its leading zeros: compare %s", Quote(like)))
 }
 
 func isASCIIAlphanumeric(r rune) bool {
@@ -88,9 +87,9 @@ func Count(row Row, field string) (int, *Problem) {
 			}
 		}
 	}
-	problem := row.At(field).Problem("%s is not a whole number", "%s 不是整数", Quote(cell))
+	problem := row.At(field).Problem("%s is not a whole number", Quote(cell))
 	if cell == "" {
-		problem = row.At(field).Problem("the cell is empty; it needs a whole number", "单元格为空；应填写整数")
+		problem = row.At(field).Problem("the cell is empty; it needs a whole number")
 	}
 	return 0, &problem
 }

@@ -2,7 +2,6 @@ package tabular
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -37,24 +36,24 @@ func (p Place) In(lang selection.Lang) string {
 		parts = append(parts, p.File)
 	}
 	if p.Sheet != "" {
-		parts = append(parts, text("sheet ", "工作表 ").In(lang)+Quote(p.Sheet))
+		parts = append(parts, selection.Textf("sheet ").In(lang)+Quote(p.Sheet))
 	}
 	if p.Row > 0 {
-		parts = append(parts, fmt.Sprintf(text("row %d", "第 %d 行").In(lang), p.Row))
+		parts = append(parts, selection.Textf("row %d", p.Row).In(lang))
 	}
 	if p.Column > 0 {
-		column := fmt.Sprintf(text("column %s", "%s 列").In(lang), ColumnName(p.Column))
+		column := selection.Textf("column %s", ColumnName(p.Column)).In(lang)
 		if p.Header != "" {
 			column += " " + Quote(p.Header)
 		}
 		parts = append(parts, column)
 	}
-	return strings.Join(parts, text(", ", "，").In(lang))
+	return strings.Join(parts, selection.Textf(",  ## between the parts of a place").In(lang))
 }
 
 // Problem words a cause at this place, as selection.Textf does.
-func (p Place) Problem(en, zh string, args ...any) Problem {
-	return Problem{Place: p, Cause: selection.Textf(en, zh, args...)}
+func (p Place) Problem(phrase selection.Phrase, args ...any) Problem {
+	return Problem{Place: p, Cause: selection.Textf(phrase, args...)}
 }
 
 // Beside names the place in a problem at other, leaving out what they share.
@@ -68,7 +67,7 @@ func (p Place) Beside(other Place) selection.Text {
 			p.Column = 0
 		}
 	}
-	return selection.InBoth(p.In)
+	return selection.Worded(p.In)
 }
 
 // Problem is one thing wrong with a file, or worth a note.
@@ -82,7 +81,7 @@ func (p Problem) In(lang selection.Lang) string {
 	if p.Place == (Place{}) {
 		return p.Cause.In(lang)
 	}
-	return p.Place.In(lang) + text(": ", "：").In(lang) + p.Cause.In(lang)
+	return p.Place.In(lang) + selection.Textf(": ").In(lang) + p.Cause.In(lang)
 }
 
 // Problems is everything wrong with some files, as one error.
@@ -113,7 +112,7 @@ func (ps Problems) Error() string { return ps.In(selection.English) }
 
 // Unwrap lets selection.Explain word the problems in either language.
 func (ps Problems) Unwrap() error {
-	return &selection.Refusal{Text: selection.InBoth(ps.In)}
+	return &selection.Refusal{Text: selection.Worded(ps.In)}
 }
 
 // Quote makes a cell safe and short enough to stand in a message.

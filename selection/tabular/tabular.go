@@ -3,8 +3,6 @@
 // that may not import it are handed a Reader.
 package tabular
 
-import "github.com/duoselect/duoselect/selection"
-
 // File is an opened or uploaded table, with the user's hints for reading it.
 type File struct {
 	Name string
@@ -100,6 +98,3 @@ type Column struct {
 	Header string
 	Number bool
 }
-
-// text keeps the bilingual messages of this package short.
-func text(en, zh string) selection.Text { return selection.Text{EN: en, ZH: zh} }

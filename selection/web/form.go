@@ -25,7 +25,7 @@ func (v *visit) ticked(name string) bool { return v.field(name) != "" }
 func number[N int | int64](v *visit, name string) (N, error) {
 	n, err := strconv.ParseInt(cmp.Or(v.field(name), "0"), 10, 64)
 	if err != nil {
-		return 0, selection.Refusef("%s is not a whole number.", "%s 不是整数。", tabular.Quote(v.field(name)))
+		return 0, selection.Refusef("%s is not a whole number.", tabular.Quote(v.field(name)))
 	}
 	return N(n), nil
 }
@@ -62,7 +62,7 @@ func (v *visit) uploads(first, second string) (files [2]*tabular.File, err error
 		}
 	}
 	if files[0] == nil && files[1] == nil {
-		return files, selection.Refusef("Choose a file first.", "请先选择文件。")
+		return files, selection.Refusef("Choose a file first.")
 	}
 	return files, nil
 }
@@ -73,7 +73,7 @@ func (v *visit) upload(name string) (*tabular.File, error) {
 	if errors.Is(err, fasthttp.ErrMissingFile) {
 		return nil, nil
 	} else if err != nil {
-		return nil, selection.Refusef("The upload did not arrive whole. Please send it again.", "文件上传不完整，请重新上传。")
+		return nil, selection.Refusef("The upload did not arrive whole. Please send it again.")
 	}
 	content, err := header.Open()
 	if err != nil {
@@ -83,8 +83,7 @@ func (v *visit) upload(name string) (*tabular.File, error) {
 	file := &tabular.File{Name: header.Filename, Encoding: v.field(name + "-encoding"), Sheet: v.field(name + "-sheet")}
 	for line := range strings.Lines(v.field(name + "-columns")) {
 		if line = strings.TrimSpace(line); line != "" && !file.MapColumn(line, v.Tables.Fields(name)) {
-			return nil, selection.Refusef("%s is not FIELD=HEADER with one of the fields listed under the box.",
-				"%s 不是“字段=表头”的形式，或字段不在输入框下方列出的范围内。", tabular.Quote(line))
+			return nil, selection.Refusef("%s is not FIELD=HEADER with one of the fields listed under the box.", tabular.Quote(line))
 		}
 	}
 	file.Data, err = io.ReadAll(content)

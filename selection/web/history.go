@@ -44,5 +44,5 @@ func (v *visit) studentHistory() error {
 	if err != nil {
 		return err
 	}
-	return render(v, screen{"student history", text("My history", "我的记录"), "page.js"}, v.timeline(history))
+	return render(v, screen{"student history", selection.Textf("My history"), "page.js"}, v.timeline(history))
 }

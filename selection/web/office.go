@@ -20,17 +20,17 @@ var officeRoutes = map[string]func(*visit) error{
 	"POST /office/lists":  (*visit).importLists,
 	"POST /office/codes":  (*visit).issueCodes,
 
-	"POST /office/round/create":  takeStep(text("Create the round", "创建轮次"), createRound),
-	"POST /office/round/edit":    takeStep(text("Change the round", "修改轮次"), editRound),
-	"POST /office/round/close":   takeStep(text("Close the round", "截止本轮"), plain(office.CloseRound{})),
-	"POST /office/round/advance": takeStep(text("Advance", "转入下一志愿"), plain(office.AdvanceRound{})),
-	"POST /office/round/place":   takeStep(text("Apply the placement", "执行分配"), placeStudents),
-	"POST /office/round/publish": takeStep(text("Publish", "公布结果"), plain(office.PublishRound{})),
-	"POST /office/round/cancel":  takeStep(text("Cancel the round", "取消本轮"), cancelRound),
-	"POST /office/assign":        takeStep(text("Assign", "指派导师"), assign),
-	"POST /office/unassign":      takeStep(text("Take back the seat", "撤销名额"), unassign),
-	"POST /office/capacity":      takeStep(text("Change the capacity", "调整名额"), setCapacity),
-	"POST /office/remove":        takeStep(text("Remove", "移除"), remove),
+	"POST /office/round/create":  takeStep(selection.Textf("Create the round"), createRound),
+	"POST /office/round/edit":    takeStep(selection.Textf("Change the round"), editRound),
+	"POST /office/round/close":   takeStep(selection.Textf("Close the round"), plain(office.CloseRound{})),
+	"POST /office/round/advance": takeStep(selection.Textf("Advance"), plain(office.AdvanceRound{})),
+	"POST /office/round/place":   takeStep(selection.Textf("Apply the placement"), placeStudents),
+	"POST /office/round/publish": takeStep(selection.Textf("Publish"), plain(office.PublishRound{})),
+	"POST /office/round/cancel":  takeStep(selection.Textf("Cancel the round"), cancelRound),
+	"POST /office/assign":        takeStep(selection.Textf("Assign"), assign),
+	"POST /office/unassign":      takeStep(selection.Textf("Take back the seat"), unassign),
+	"POST /office/capacity":      takeStep(selection.Textf("Change the capacity"), setCapacity),
+	"POST /office/remove":        takeStep(selection.Textf("Remove"), remove),
 }
 
 func officeScreen(name string, heading selection.Text) screen {
@@ -53,7 +53,7 @@ func (v *visit) overview() (err error) {
 	for _, teacher := range p.Teachers {
 		p.Scale = max(p.Scale, teacher.Capacity, teacher.Demand)
 	}
-	return render(v, officeScreen("overview", text("Overview", "总览")), p)
+	return render(v, officeScreen("overview", selection.Textf("Overview")), p)
 }
 
 func (v *visit) export() error {

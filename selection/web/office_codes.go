@@ -9,7 +9,7 @@ import (
 )
 
 func (v *visit) codes() error {
-	return render(v, officeScreen("codes", text("Access codes", "访问码")), struct{}{})
+	return render(v, officeScreen("codes", selection.Textf("Access codes")), struct{}{})
 }
 
 func (v *visit) issueCodes() error {
@@ -22,7 +22,7 @@ func (v *visit) issueCodes() error {
 		if err != nil {
 			return err
 		}
-		return render(v, officeScreen("issue", text("Issue access codes", "发放访问码")), outline[office.CodePlan]{Plan: plan})
+		return render(v, officeScreen("issue", selection.Textf("Issue access codes")), outline[office.CodePlan]{Plan: plan})
 	}
 	// The file is written before the commit, and sent only after it.
 	var file attachment
@@ -45,7 +45,7 @@ func (v *visit) codeRequest() (office.CodeRequest, error) {
 		return unicode.IsSpace(r) || strings.ContainsRune(",;，；、", r)
 	})
 	if len(request.Reissue) == 0 {
-		return request, selection.Refusef("Give the ID of at least one person.", "请至少填写一个学号或工号。")
+		return request, selection.Refusef("Give the ID of at least one person.")
 	}
 	return request, nil
 }

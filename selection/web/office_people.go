@@ -34,7 +34,7 @@ func (v *visit) people() error {
 	}
 	f.Teachers = slices.DeleteFunc(f.Teachers, func(t selection.Teacher) bool { return misses(string(t.ID), t.Name, t.Department) })
 	f.Students = slices.DeleteFunc(f.Students, func(s selection.Student) bool { return misses(string(s.ID), s.Name, s.Major) })
-	return render(v, officeScreen("people", text("Students and teachers", "学生与导师")), f)
+	return render(v, officeScreen("people", selection.Textf("Students and teachers")), f)
 }
 
 // dossier is one student or teacher, with what the forms of their exceptions need.

@@ -14,10 +14,10 @@ type fileField struct {
 }
 
 var uploadLabels = map[string]selection.Text{
-	"teachers": text("Teachers", "导师名单"),
-	"students": text("Students", "学生名单"),
-	"choices":  text("Students' choices", "学生志愿"),
-	"rankings": text("Teachers' rankings of students", "导师对学生的排序"),
+	"teachers": selection.Textf("Teachers ## a roster"),
+	"students": selection.Textf("Students ## a roster"),
+	"choices":  selection.Textf("Students' choices"),
+	"rankings": selection.Textf("Teachers' rankings of students"),
 }
 
 func (v *visit) rosters() error {
@@ -25,13 +25,13 @@ func (v *visit) rosters() error {
 	for name, label := range uploadLabels {
 		fields[name] = fileField{name, label, tabular.ListFields(v.Tables.Fields(name))}
 	}
-	return render(v, officeScreen("rosters", text("Rosters and lists", "名单与志愿导入")), fields)
+	return render(v, officeScreen("rosters", selection.Textf("Rosters and lists")), fields)
 }
 
 func (v *visit) uploadTemplate() error {
 	name := v.query("for")
 	if _, ok := uploadLabels[name]; !ok {
-		return selection.Refusef("There is no such template.", "没有这个模板。")
+		return selection.Refusef("There is no such template.")
 	}
 	return v.download(name, v.Tables.Template(name, v.lang))
 }
@@ -42,7 +42,7 @@ func (v *visit) importRoster() error {
 		return err
 	}
 	roster, override := v.Tables.ReadRoster(files[0], files[1]), v.ticked("override")
-	return previewOrApply(v, officeScreen("import", text("Import rosters", "导入名单")),
+	return previewOrApply(v, officeScreen("import", selection.Textf("Import rosters")),
 		func() (office.ImportPlan, error) { return v.Office.PreviewImport(v.ctx, roster, override) },
 		func(stamp office.Stamp) (office.ImportPlan, error) {
 			return v.Office.Import(v.ctx, roster, override, stamp)
@@ -55,7 +55,7 @@ func (v *visit) importLists() error {
 		return err
 	}
 	lists, replace := v.Tables.ReadLists(files[0], files[1]), v.ticked("replace")
-	return previewOrApply(v, officeScreen("lists", text("Import lists", "导入志愿")),
+	return previewOrApply(v, officeScreen("lists", selection.Textf("Import lists")),
 		func() (office.ListsPlan, error) { return v.Office.PreviewLists(v.ctx, lists, replace) },
 		func(stamp office.Stamp) (office.ListsPlan, error) {
 			return v.Office.ImportLists(v.ctx, lists, replace, stamp)

@@ -20,7 +20,7 @@ func (v *visit) rounds() error {
 	}
 	earlier = slices.DeleteFunc(earlier, func(r selection.Round) bool { return r.ID == v.cohort.Round.ID })
 	slices.Reverse(earlier)
-	return render(v, officeScreen("rounds", text("The round", "轮次管理")), earlier)
+	return render(v, officeScreen("rounds", selection.Textf("The round")), earlier)
 }
 
 // stepForm reads one step from its form. The use case judges what it says.
@@ -79,7 +79,7 @@ func unassign(v *visit) (office.Step, error) {
 
 func setCapacity(v *visit) (office.Step, error) {
 	if v.field("capacity") == "" {
-		return nil, selection.Refusef("Give the new capacity.", "请填写新的名额。")
+		return nil, selection.Refusef("Give the new capacity.")
 	}
 	capacity, err := number[int](v, "capacity")
 	return office.SetCapacity{Teacher: selection.TeacherID(v.field("id")), Capacity: capacity, Reason: v.field("reason")}, err

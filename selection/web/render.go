@@ -27,14 +27,14 @@ type tab struct {
 }
 
 var tabsOf = map[selection.Role][]tab{
-	selection.RoleStudent: {{"/student", text("Choose", "选择导师")}, {"/student/history", text("My history", "我的记录")}},
-	selection.RoleTeacher: {{"/teacher", text("My students", "我的学生")}},
+	selection.RoleStudent: {{"/student", selection.Textf("Choose")}, {"/student/history", selection.Textf("My history")}},
+	selection.RoleTeacher: {{"/teacher", selection.Textf("My students")}},
 	selection.RoleOffice: {
-		{"/office", text("Overview", "总览")},
-		{"/office/round", text("Round", "轮次")},
-		{"/office/people", text("People", "师生")},
-		{"/office/rosters", text("Rosters", "名单")},
-		{"/office/codes", text("Codes", "访问码")},
+		{"/office", selection.Textf("Overview")},
+		{"/office/round", selection.Textf("Round")},
+		{"/office/people", selection.Textf("People")},
+		{"/office/rosters", selection.Textf("Rosters")},
+		{"/office/codes", selection.Textf("Codes")},
 	},
 }
 
@@ -45,9 +45,11 @@ type page[Body any] struct {
 	Cohort selection.Cohort
 	Now    time.Time // in the cohort's zone
 	Reader selection.Actor
-	// Path is this page's, and OtherLanguage its address in the other language.
-	Path, OtherLanguage string
-	Body                Body
+	// Path is this page's.
+	Path string
+	// Translations are this page in each other language.
+	Translations []translation
+	Body         Body
 }
 
 func (p page[Body]) Tabs() []tab { return tabsOf[p.Reader.Role] }
@@ -75,8 +77,8 @@ func render[Body any](v *visit, s screen, body Body) error {
 		return err
 	}
 	data := page[Body]{
-		screen: s, Title: text("Thesis advisor selection", "毕业论文导师双选"), Cohort: v.cohort, Now: time.Now().In(zone), Reader: v.reader, Body: body,
-		Path: pathOf(v.request), OtherLanguage: "?" + v.queryWith("lang", text("zh", "en").In(v.lang)),
+		screen: s, Title: selection.Textf("Thesis advisor selection"), Cohort: v.cohort, Now: time.Now().In(zone), Reader: v.reader, Body: body,
+		Path: pathOf(v.request), Translations: v.translations(),
 	}
 	if v.Title != "" {
 		data.Title = selection.Verbatim(v.Title)

@@ -37,7 +37,7 @@ func (v *visit) student() error {
 	if err != nil {
 		return err
 	}
-	return render(v, screen{"student", text("Choose an advisor", "选择导师"), "student.js"}, s)
+	return render(v, screen{"student", selection.Textf("Choose an advisor"), "student.js"}, s)
 }
 
 func (v *visit) loadStanding(tx *store.Tx) (s standing, err error) {

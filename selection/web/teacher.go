@@ -28,7 +28,7 @@ func (v *visit) teacher() error {
 	if err := v.view(func(tx *store.Tx) error { return d.load(tx, selection.TeacherID(v.reader.ID)) }); err != nil {
 		return err
 	}
-	return render(v, screen{"teacher", text("My students", "我的学生"), "teacher.js"}, d)
+	return render(v, screen{"teacher", selection.Textf("My students"), "teacher.js"}, d)
 }
 
 func (d *desk) load(tx *store.Tx, id selection.TeacherID) (err error) {

@@ -16,7 +16,7 @@ type templates map[selection.Lang]*template.Template
 
 func parseTemplates(a assets) templates {
 	set := templates{}
-	for _, lang := range []selection.Lang{selection.English, selection.Chinese} {
+	for _, lang := range selection.Languages() {
 		set[lang] = must(template.New("").Funcs(templateFuncs(a, lang)).ParseFS(files, "templates/*.html"))
 	}
 	return set
@@ -24,14 +24,15 @@ func parseTemplates(a assets) templates {
 
 func templateFuncs(a assets, lang selection.Lang) template.FuncMap {
 	return template.FuncMap{
-		"t":   func(en, zh string, args ...any) string { return fmt.Sprintf(text(en, zh).In(lang), args...) },
-		"say": func(phrase interface{ In(selection.Lang) string }) string { return phrase.In(lang) },
+		"t":       func(phrase selection.Phrase, args ...any) string { return selection.Textf(phrase, args...).In(lang) },
+		"say":     func(phrase selection.Wording) string { return phrase.In(lang) },
+		"langTag": func() string { return languageTag.In(lang) },
 		"names": func(teachers []selection.Teacher) string {
 			names := make([]string, len(teachers))
 			for i, teacher := range teachers {
 				names[i] = teacher.Name
 			}
-			return strings.Join(names, text(", ", "、").In(lang))
+			return strings.Join(names, selection.Textf(",  ## between the items of a list").In(lang))
 		},
 		"json": func(value scriptStanding) (string, error) {
 			data, err := json.Marshal(value)

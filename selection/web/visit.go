@@ -3,8 +3,6 @@ package web
 import (
 	"context"
 	"errors"
-	"net/url"
-	"time"
 
 	"github.com/valyala/fasthttp"
 
@@ -51,27 +49,6 @@ func (v *visit) redirect(path string) {
 	v.request.SetStatusCode(fasthttp.StatusSeeOther)
 }
 
-// switchLanguage remembers a ?lang= and sends the reader to the page without it.
-func (v *visit) switchLanguage() bool {
-	const remembered = 365 * 24 * time.Hour
-	lang := selection.Lang(v.query("lang"))
-	if lang != selection.English && lang != selection.Chinese {
-		return false
-	}
-	var cookie fasthttp.Cookie
-	cookie.SetKey("lang")
-	cookie.SetValue(string(lang))
-	cookie.SetPath("/")
-	cookie.SetMaxAge(int(remembered.Seconds()))
-	cookie.SetHTTPOnly(true)
-	cookie.SetSameSite(fasthttp.CookieSameSiteLaxMode)
-	cookie.SetSecure(v.server.Secure(v.request))
-	v.request.Response.Header.SetCookie(&cookie)
-	here := url.URL{Path: pathOf(v.request), RawQuery: v.queryWith("lang", "")}
-	v.redirect(here.String())
-	return true
-}
-
 // queryWith is the address's query with one argument set, or left out if value is empty.
 func (v *visit) queryWith(name, value string) string {
 	var args fasthttp.Args
@@ -115,7 +92,7 @@ func (v *visit) home() error {
 }
 
 func (v *visit) signIn() error {
-	return render(v, screen{"sign-in", text("Sign in", "登录"), "sign-in.js"}, struct{}{})
+	return render(v, screen{"sign-in", selection.Textf("Sign in"), "sign-in.js"}, struct{}{})
 }
 
 // fail explains a refusal. Any other error may name a database, so only the log gets it.
@@ -130,16 +107,15 @@ func (v *visit) fail(err error) {
 		v.refuse(fasthttp.StatusConflict, refusal.Text)
 	default:
 		v.logFailure(err)
-		v.refuse(fasthttp.StatusServiceUnavailable, text(
-			"The service could not finish this request. Reload the page to see how things stand, and try again.",
-			"系统未能完成本次请求。请刷新页面查看最新状态后重试。"))
+		v.refuse(fasthttp.StatusServiceUnavailable, selection.Textf(
+			"The service could not finish this request. Reload the page to see how things stand, and try again."))
 	}
 }
 
 func (v *visit) refuse(status int, why selection.Text) {
-	heading := text("That did not work", "未能完成")
+	heading := selection.Textf("That did not work")
 	if status == fasthttp.StatusNotFound {
-		heading = text("Page not found", "页面不存在")
+		heading = selection.Textf("Page not found")
 	}
 	v.request.SetStatusCode(status)
 	v.logFailure(render(v, screen{"problem", heading, "page.js"}, why))

@@ -116,7 +116,7 @@ func (p *pages) serve(request *fasthttp.RequestCtx) {
 	switch {
 	case v.switchLanguage():
 	case !known:
-		v.refuse(fasthttp.StatusNotFound, text("There is no page at this address.", "此地址没有对应的页面。"))
+		v.refuse(fasthttp.StatusNotFound, selection.Textf("There is no page at this address."))
 	case v.admit(route.role):
 		if err := route.serve(v); err != nil {
 			v.fail(err)
@@ -138,5 +138,3 @@ func inTurn(serve func(*visit) error) func(*visit) error {
 func pathOf(request *fasthttp.RequestCtx) string {
 	return "/" + strings.Trim(string(request.Path()), "/")
 }
-
-func text(en, zh string) selection.Text { return selection.Text{EN: en, ZH: zh} }

@@ -69,19 +69,18 @@ func (o *alertOptions) sendTest(cmd *cobra.Command, a *app) error {
 	} else if webhook == nil {
 		return usageErrorf("there is no webhook: set DUOSELECT_ALERT_WEBHOOK or --alert-webhook")
 	}
-	title := selection.Text{EN: "This is a test: alerts will arrive here", ZH: "这是一条测试消息：告警将发送到这里"}
+	title := selection.Textf("This is a test: alerts will arrive here")
 	message := alert.Message{Source: alertSource("alert test"), Alerts: []alert.Alert{{Topic: "test", Status: alert.Notice, Title: title.In(a.lang)}}}
-	_, err = working(a, selection.Text{EN: "Sending", ZH: "正在发送"},
+	_, err = working(a, selection.Textf("Sending"),
 		func() (struct{}, error) { return struct{}{}, webhook.Send(cmd.Context(), message) })
 	if err != nil {
-		return selection.Refusef("%s\nCheck the URL, --alert-service and --alert-secret, and the robot's keyword and address settings.",
-			"%s\n请检查 URL、--alert-service、--alert-secret，以及机器人的关键词和 IP 设置。", err)
+		return selection.Refusef("%s\nCheck the URL, --alert-service and --alert-secret, and the robot's keyword and address settings.", err)
 	}
 	document := struct {
 		Service   alert.Service `json:"service"`
 		Delivered bool          `json:"delivered"`
 	}{webhook.Service(), true}
 	return show(a, document, func(out *render.Printer) {
-		out.Linef("The %s webhook accepted a test message.", "%s webhook 已接收测试消息。", webhook.Service())
+		out.Linef("The %s webhook accepted a test message.", webhook.Service())
 	})
 }

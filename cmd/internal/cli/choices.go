@@ -57,7 +57,7 @@ func runChoicesImport(ctx context.Context, a *app, opts choicesImportOptions) er
 	}
 	var plan office.ListsPlan
 	err = a.withOffice(ctx, func(o *office.Office) (err error) {
-		plan, err = working(a, selection.Text{EN: "Importing", ZH: "正在导入"}, func() (office.ListsPlan, error) {
+		plan, err = working(a, selection.Textf("Importing"), func() (office.ListsPlan, error) {
 			lists := seeds.ReadLists(files[0], files[1])
 			if opts.dryRun {
 				return o.PreviewLists(ctx, lists, opts.replace)
@@ -84,15 +84,15 @@ func printLists(out *render.Printer, plan office.ListsPlan, dryRun bool) {
 		return []string{lists.In(out.Lang), strconv.Itoa(t.Added), strconv.Itoa(t.Replaced), strconv.Itoa(t.Unchanged), strconv.Itoa(t.Skipped)}
 	}
 	out.Table(
-		[]selection.Text{{}, {EN: "Added", ZH: "新增"}, {EN: "Replaced", ZH: "覆盖"}, {EN: "Unchanged", ZH: "未变"}, {EN: "Left out", ZH: "未导入"}},
+		[]selection.Text{{}, selection.Textf("Added"), selection.Textf("Replaced"), selection.Textf("Unchanged"), selection.Textf("Left out")},
 		[][]string{
-			tally(selection.Text{EN: "Students' lists", ZH: "学生志愿"}, plan.Choices),
-			tally(selection.Text{EN: "Teachers' rankings", ZH: "导师排序"}, plan.Rankings),
+			tally(selection.Textf("Students' lists"), plan.Choices),
+			tally(selection.Textf("Teachers' rankings"), plan.Rankings),
 		})
 	printNotes(out, plan.Notes)
 	if dryRun {
 		out.Line(dryRunNotice)
 	} else {
-		out.Linef("Loaded into the round %q.", "已导入轮次 %q。", plan.Round)
+		out.Linef("Loaded into the round %q.", plan.Round)
 	}
 }

@@ -57,7 +57,7 @@ never overwrites another. A reissued code ends the old one and its sessions.`,
 }
 
 func runCodes(ctx context.Context, a *app, o *office.Office, opts codesOptions) error {
-	plan, err := working(a, selection.Text{EN: "Issuing codes", ZH: "正在生成访问码"}, func() (office.CodePlan, error) {
+	plan, err := working(a, selection.Textf("Issuing codes"), func() (office.CodePlan, error) {
 		return issueCodesTo(ctx, o, opts.CodeRequest, opts.out)
 	})
 	if err != nil {
@@ -70,14 +70,12 @@ func runCodes(ctx context.Context, a *app, o *office.Office, opts codesOptions) 
 	}{opts.out, plan.Total(), plan}
 	return show(a, document, func(out *render.Printer) {
 		if plan.Total() == 0 {
-			out.Linef("Everyone asked for has a code already, so %s has none. --reissue ID replaces a lost one.",
-				"所选人员都已有访问码，因此 %s 中没有内容。访问码丢失可用 --reissue 编号 重发。", opts.out)
+			out.Linef("Everyone asked for has a code already, so %s has none. --reissue ID replaces a lost one.", opts.out)
 			return
 		}
-		out.Linef("Wrote codes to %s: students %d, teachers %d, office %d. It is the only copy: keep it safe.",
-			"访问码已写入 %s：学生 %d 人，导师 %d 人，教务办公室 %d 个。这是唯一的一份，请妥善保管。", opts.out, plan.Students, plan.Teachers, plan.Office)
+		out.Linef("Wrote codes to %s: students %d, teachers %d, office %d. It is the only copy: keep it safe.", opts.out, plan.Students, plan.Teachers, plan.Office)
 		if plan.Replaced > 0 {
-			out.Linef("Earlier codes that no longer work: %d.", "原有的 %d 个访问码已失效。", plan.Replaced)
+			out.Linef("Earlier codes that no longer work: %d.", plan.Replaced)
 		}
 	})
 }
@@ -103,8 +101,7 @@ func issueCodesTo(ctx context.Context, o *office.Office, request office.CodeRequ
 	case err == nil:
 		return plan, nil
 	case saved && !errors.Is(err, store.ErrSuspended):
-		return plan, selection.Refusef("%v\nThe codes in %s may or may not have taken effect: try one, and if it fails run this again with another file.",
-			"%v\n无法确定 %s 中的访问码是否已生效：请试用其中一个，若不能登录，请换一个文件名重新执行。", err, path)
+		return plan, selection.Refusef("%v\nThe codes in %s may or may not have taken effect: try one, and if it fails run this again with another file.", err, path)
 	}
 	_ = file.Close() // Windows cannot remove an open file
 	return plan, errors.Join(err, os.Remove(path))

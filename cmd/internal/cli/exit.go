@@ -45,12 +45,12 @@ func (a *app) exit(ctx context.Context, cmd *cobra.Command, err error) int {
 	case errors.Is(err, errViolated):
 		return exitViolated
 	case ctx.Err() != nil:
-		a.complain(selection.Textf("interrupted", "已中断").In(a.lang))
+		a.complain(selection.Textf("interrupted").In(a.lang))
 		return exitInterrupted
 	case errors.Is(err, errThreshold):
 		return exitThreshold
 	case misused || !a.started:
-		a.complain(selection.Textf("%v\nSee `%s --help`.", "%v\n用法见 `%s --help`。", err, cmd.CommandPath()).In(a.lang))
+		a.complain(selection.Textf("%v\nSee `%s --help`.", err, cmd.CommandPath()).In(a.lang))
 		return exitUsage
 	}
 	a.complain(selection.Explain(err, a.lang))

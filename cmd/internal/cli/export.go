@@ -50,7 +50,7 @@ func runExport(ctx context.Context, a *app, opts resultsOptions) error {
 	if err != nil {
 		return usageError{err}
 	}
-	table, err := working(a, selection.Text{EN: "Exporting", ZH: "正在导出"}, func() (table tabular.Output, err error) {
+	table, err := working(a, selection.Textf("Exporting"), func() (table tabular.Output, err error) {
 		err = a.withOffice(ctx, func(o *office.Office) (err error) {
 			table, err = export(o, ctx, a.lang)
 			return err
@@ -69,7 +69,7 @@ func runExport(ctx context.Context, a *app, opts resultsOptions) error {
 		Rows int    `json:"rows"`
 	}{opts.out, opts.by, len(table.Rows)}
 	return show(a, document, func(out *render.Printer) {
-		out.Linef("Wrote %s, with a row for each %s: %d.", "已写入 %s，%s共 %d 行。", opts.out, roleNames[selection.Role(opts.by)], len(table.Rows))
+		out.Linef("Wrote %s, with a row for each %s: %d.", opts.out, roleNames[selection.Role(opts.by)], len(table.Rows))
 	})
 }
 
@@ -82,13 +82,12 @@ func replaceExport(path string, write sheet.Writer, table tabular.Output) error 
 	}
 	if len(old.Data) > 0 {
 		if _, err := sheet.Read(old, office.ExportSchema); err != nil {
-			return selection.Refusef("%s exists and is not an earlier export, so it is not overwritten: choose another name",
-				"%s 已存在且不是先前导出的结果，不会被覆盖：请换一个文件名", path)
+			return selection.Refusef("%s exists and is not an earlier export, so it is not overwritten: choose another name", path)
 		}
 	}
 	draft, err := os.CreateTemp(filepath.Dir(path), ".export-*")
 	if err != nil {
-		return selection.Refusef("cannot write %s: %v", "无法写入 %s：%v", path, errors.Unwrap(err))
+		return selection.Refusef("cannot write %s: %v", path, errors.Unwrap(err))
 	}
 	if err = errors.Join(saveTable(draft, write, table), draft.Close()); err == nil {
 		err = os.Rename(draft.Name(), path)

@@ -26,7 +26,7 @@ refusals and unpublished results included.`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.withOffice(cmd.Context(), func(o *office.Office) error {
 				var events iter.Seq2[office.Event, error]
-				history, err := working(a, selection.Text{EN: "Reading the journal", ZH: "正在读取日志"}, func() (h office.History, err error) {
+				history, err := working(a, selection.Textf("Reading the journal"), func() (h office.History, err error) {
 					h, events, err = o.WholeHistory(cmd.Context(), role, args[0])
 					return h, err
 				})

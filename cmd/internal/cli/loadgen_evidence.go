@@ -33,7 +33,7 @@ func (a *app) keepEvidence(dir string, r *report.Report, run *history.Run, logs 
 	}
 	if dir == "" {
 		if dir, err = os.MkdirTemp("", "duoselect-storm-"); err != nil {
-			return selection.Refusef("keep the evidence: %w", "无法保存证据：%w", err)
+			return selection.Refusef("keep the evidence: %w", err)
 		}
 	}
 	r.Evidence = dir
@@ -44,7 +44,7 @@ func (a *app) keepEvidence(dir string, r *report.Report, run *history.Run, logs 
 	for _, log := range logs {
 		files[filepath.Join(evidenceLogs, filepath.Base(log))] = copyOf(log)
 	}
-	_, err = working(a, selection.Text{EN: "Writing the evidence", ZH: "正在保存证据"}, func() (_ struct{}, err error) {
+	_, err = working(a, selection.Textf("Writing the evidence"), func() (_ struct{}, err error) {
 		for name, write := range files {
 			path := filepath.Join(dir, name)
 			err = errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o755), writeReportFile(path, write))

@@ -49,8 +49,7 @@ func (o *outputOptions) reserve(dir string) error {
 	if dir != "" {
 		for _, name := range []string{evidenceHistory, evidenceJSON, evidenceHTML, evidenceJUnit, evidenceTables, evidenceLogs} {
 			if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
-				return selection.Refusef("%s already holds %s, and evidence is never overwritten: give --out another directory",
-					"%s 中已有 %s，证据不会被覆盖：请为 --out 另选目录", dir, name)
+				return selection.Refusef("%s already holds %s, and evidence is never overwritten: give --out another directory", dir, name)
 			}
 		}
 		if err := os.MkdirAll(dir, 0o755); err != nil {
@@ -59,7 +58,7 @@ func (o *outputOptions) reserve(dir string) error {
 	}
 	for _, path := range []string{o.html, o.junit} {
 		if _, err := os.Stat(filepath.Dir(path)); err != nil {
-			return selection.Refusef("%s cannot be written: %w", "无法写入 %s：%w", path, err)
+			return selection.Refusef("%s cannot be written: %w", path, err)
 		}
 	}
 	return nil

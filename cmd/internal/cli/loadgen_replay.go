@@ -36,12 +36,12 @@ change it; the environment, strategy and servers are as the flags say.`,
 }
 
 func runLoadgenReplay(cmd *cobra.Command, a *app, opts *stormOptions, path string) error {
-	run, err := working(a, selection.Text{EN: "Reading", ZH: "正在读取"}, func() (*history.Run, error) { return readHistory(path) })
+	run, err := working(a, selection.Textf("Reading"), func() (*history.Run, error) { return readHistory(path) })
 	if err != nil {
 		return err
 	}
 	if len(run.Storms) == 0 {
-		return selection.Refusef("%s holds no storm to send", "%s 中没有可发送的压测记录", path)
+		return selection.Refusef("%s holds no storm to send", path)
 	}
 	work, err := opts.newWork(cmd, run.Setting.Seed)
 	if err != nil {
@@ -80,6 +80,6 @@ func (o *siteOptions) faultToRepeat(a *app, work stormWork, storm *history.Storm
 	if o.throwaway() && slices.Contains(rig.Faults, work.faults[0]) && o.spec(work).Validate() == nil {
 		return work.faults
 	}
-	a.notes().Linef("%s is sent without its fault, which cannot be made here.", "此处无法制造该故障，%s 将在无故障的情况下重发。", storm.Name())
+	a.notes().Linef("%s is sent without its fault, which cannot be made here.", storm.Name())
 	return nil
 }

@@ -36,7 +36,7 @@ func runLoadgenReport(a *app, opts *outputOptions, path string) error {
 		return err
 	}
 	defer collectEagerly()()
-	judged, err := working(a, selection.Text{EN: "Checking", ZH: "正在核对"}, func() (loadgen.Judged, error) {
+	judged, err := working(a, selection.Textf("Checking"), func() (loadgen.Judged, error) {
 		run, err := readHistory(path)
 		if err != nil {
 			return loadgen.Judged{}, err
@@ -59,7 +59,7 @@ func readHistory(path string) (*history.Run, error) {
 	}
 	file, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, selection.Refusef("there is no history %s: a storm writes one when given --out DIR", "找不到历史文件 %s：压测时加上 --out 目录即可生成", path)
+		return nil, selection.Refusef("there is no history %s: a storm writes one when given --out DIR", path)
 	} else if err != nil {
 		return nil, err
 	}

@@ -27,7 +27,7 @@ func (o *stormOptions) storm(ctx context.Context, a *app, work stormWork, dir st
 	job.Lang, job.Setting.Started = a.lang, time.Now()
 	var built *rig.Rig
 	if o.site.throwaway() {
-		starting := selection.Textf("Starting the %s environment", "正在启动 %s 环境", o.site.env.Kind)
+		starting := selection.Textf("Starting the %s environment", o.site.env.Kind)
 		if built, err = working(a, starting, func() (*rig.Rig, error) { return o.site.build(ctx, work) }); err != nil {
 			return nil, err
 		}
@@ -81,11 +81,11 @@ func (a *app) runWatched(ctx context.Context, job loadgen.Job) (loadgen.Judged, 
 func progressLine(ctx context.Context, scenario plan.Scenario, p runner.Progress) selection.Text {
 	switch {
 	case ctx.Err() != nil:
-		return selection.Textf("%s: settling and checking; Ctrl-C again quits at once", "%s：正在收尾并核对；再按 Ctrl-C 立即退出", scenario)
+		return selection.Textf("%s: settling and checking; Ctrl-C again quits at once", scenario)
 	case p.Requests == 0:
-		return selection.Textf("%s: preparing or checking", "%s：正在准备或核对", scenario)
+		return selection.Textf("%s: preparing or checking", scenario)
 	}
-	return selection.Textf("%s: %.0f%%, %d requests, %.0f a second, %d errors, %.1fs", "%s：%.0f%%，%d 个请求，每秒 %.0f 个，%d 个错误，%.1f 秒",
+	return selection.Textf("%s: %.0f%%, %d requests, %.0f a second, %d errors, %.1fs",
 		scenario, 100*p.Done, p.Requests, float64(p.Requests)/p.Elapsed.Seconds(), p.Errors, p.Elapsed.Seconds())
 }
 

@@ -17,7 +17,7 @@ import (
 func createPrivate(path string) (*os.File, error) {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if errors.Is(err, fs.ErrExist) {
-		return nil, selection.Refusef("%s exists and is never overwritten: choose another name", "%s 已存在，不会被覆盖：请换一个文件名", path)
+		return nil, selection.Refusef("%s exists and is never overwritten: choose another name", path)
 	}
 	return file, err
 }
@@ -29,7 +29,7 @@ func saveTable(file *os.File, write sheet.Writer, table tabular.Output) error {
 	}
 	buffer := bufio.NewWriter(io.NewOffsetWriter(file, 0))
 	if err := errors.Join(write(buffer, table), buffer.Flush(), file.Sync()); err != nil {
-		return selection.Refusef("write %s: %w", "写入 %s 失败：%w", file.Name(), err)
+		return selection.Refusef("write %s: %w", file.Name(), err)
 	}
 	// A new file's name is durable only with its directory. Not every system can sync one.
 	if directory, err := os.Open(filepath.Dir(file.Name())); err == nil {

@@ -58,7 +58,7 @@ func (o placeOptions) run(cmd *cobra.Command, a *app) error {
 	if err != nil {
 		return err
 	}
-	o.step.Rankings, _ = working(a, selection.Text{EN: "Reading", ZH: "正在读取"}, func() (office.Lists, error) {
+	o.step.Rankings, _ = working(a, selection.Textf("Reading"), func() (office.Lists, error) {
 		return seeds.ReadLists(nil, files[0]), nil
 	})
 	return stepOptions{dryRun: !o.apply, all: o.all}.take(cmd.Context(), a, o.step)

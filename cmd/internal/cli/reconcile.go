@@ -24,7 +24,7 @@ type reconcileOptions struct {
 	watching                   watchOptions
 }
 
-var auditing = selection.Text{EN: "Auditing", ZH: "正在核对"}
+var auditing = selection.Textf("Auditing")
 
 func newReconcileCommand(a *app) *cobra.Command {
 	var o reconcileOptions
@@ -88,13 +88,13 @@ func (o *reconcileOptions) run(cmd *cobra.Command, a *app) error {
 		printRepairs(a.notes(), result.done)
 	}
 	if err == nil && !a.json && !result.report.Clean() && cmd.Flags().Changed("db") && !cmd.Flags().Changed("teachers") {
-		a.notes().Linef("Give the commands above the same --db.", "运行上述命令时，请加上相同的 --db。")
+		a.notes().Linef("Give the commands above the same --db.")
 	}
 	if err := errors.Join(err, o.writeJUnit(a, result.report, err)); err != nil || result.report.Clean() {
 		return err
 	}
 	if result.report.Undetermined() {
-		return selection.Refusef("no verdict: %s", "无法得出结论：%s", result.report.Incomplete)
+		return selection.Refusef("no verdict: %s", result.report.Incomplete)
 	}
 	return errViolated
 }
@@ -119,14 +119,13 @@ func (o *reconcileOptions) auditCohort(ctx context.Context, a *app, db *store.St
 	if err := o.confirmEvictions(ctx, a, result.plan); err != nil {
 		return result, err
 	}
-	return working(a, selection.Text{EN: "Repairing", ZH: "正在修复"}, func() (_ reconciled, err error) {
+	return working(a, selection.Textf("Repairing"), func() (_ reconciled, err error) {
 		if result.done, err = reconcile.Repair(ctx, db, result.plan); err != nil {
 			return result, err
 		}
 		second, err := o.inspect(ctx, db, false)
 		if err != nil {
-			return result, selection.Refusef("the repair is done (steps: %d), but the audit after it failed: %w",
-				"修复已完成（共 %d 步），但随后的核对失败：%w", len(result.done), err)
+			return result, selection.Refusef("the repair is done (steps: %d), but the audit after it failed: %w", len(result.done), err)
 		}
 		result.report = second.report
 		return result, nil
@@ -140,8 +139,7 @@ func (o *reconcileOptions) inspect(ctx context.Context, db *store.Store, withPla
 		return result, err
 	}
 	if len(snapshot.Teachers)+len(snapshot.Students)+len(snapshot.Records) == 0 {
-		return result, selection.Refusef("%s holds no teachers and no students, so there is nothing to audit: check --db",
-			"%s 中没有导师和学生，无从核对：请检查 --db", db)
+		return result, selection.Refusef("%s holds no teachers and no students, so there is nothing to audit: check --db", db)
 	}
 	if result.report = reconcile.Audit(snapshot); withPlan && !result.report.Clean() {
 		result.plan = reconcile.Plan(snapshot, o.evict)
@@ -155,7 +153,7 @@ func (o *reconcileOptions) confirmEvictions(ctx context.Context, a *app, plan []
 		return nil
 	}
 	a.notes().Steps(evictions)
-	return a.confirm(ctx, selection.Textf("Take these seats back (%d)?", "确定收回以上 %d 个名额吗？", len(evictions)))
+	return a.confirm(ctx, selection.Textf("Take these seats back (%d)?", len(evictions)))
 }
 
 func (o *reconcileOptions) print(a *app, result reconciled) error {
@@ -170,10 +168,10 @@ func (o *reconcileOptions) print(a *app, result reconciled) error {
 		case len(result.done) > 0:
 			printRepairs(out, result.done)
 		case o.dryRun && len(result.plan) > 0:
-			out.Linef("Plan (nothing was changed):", "修复计划（尚未做任何更改）：")
+			out.Linef("Plan (nothing was changed):")
 			out.Steps(result.plan)
 		case len(result.plan) == 0 && (o.repair || o.dryRun) && !o.evict && slices.ContainsFunc(result.report.Findings, needsEviction):
-			out.Linef("Nothing can be repaired without taking a seat.", "没有可在不收回名额的前提下修复的问题。")
+			out.Linef("Nothing can be repaired without taking a seat.")
 		}
 		out.Audit(result.report)
 	})
@@ -182,7 +180,7 @@ func (o *reconcileOptions) print(a *app, result reconciled) error {
 func needsEviction(f reconcile.Finding) bool { return f.Fix == reconcile.EvictCommand }
 
 func printRepairs(out *render.Printer, done []reconcile.Step) {
-	out.Linef("Repaired, and written to the journal:", "已修复，并已记入日志：")
+	out.Linef("Repaired, and written to the journal:")
 	out.Steps(done)
 }
 
@@ -200,7 +198,7 @@ func (o *reconcileOptions) writeJUnit(a *app, report reconcile.Report, failure e
 		return err
 	}
 	if err := os.WriteFile(o.junit, xml.Bytes(), 0o600); err != nil {
-		return selection.Refusef("cannot write --junit: %w", "无法写入 --junit：%w", err)
+		return selection.Refusef("cannot write --junit: %w", err)
 	}
 	return nil
 }

@@ -34,8 +34,8 @@ func (o *acceptOptions) run(ctx context.Context, a *app) error {
 			return err
 		}
 		return show(a, acceptDocument{id, finding.Message().In(a.lang)}, func(out *render.Printer) {
-			out.Linef("Accepted, and written to the journal: %s", "已认可现状，并已记入日志：%s", finding.Message())
-			out.Linef("Run `duoselect reconcile` for the verdict.", "请运行 `duoselect reconcile` 查看结论。")
+			out.Linef("Accepted, and written to the journal: %s", finding.Message())
+			out.Linef("Run `duoselect reconcile` for the verdict.")
 		})
 	})
 }

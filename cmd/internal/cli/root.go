@@ -98,8 +98,8 @@ func (a *app) start(cmd *cobra.Command) error {
 	switch a.langGiven = a.lang != ""; {
 	case !a.langGiven:
 		a.lang = a.localeLang()
-	case a.lang != selection.English && a.lang != selection.Chinese:
-		return fmt.Errorf("--lang must be en or zh, not %q", a.lang)
+	case !a.lang.Known():
+		return fmt.Errorf("--lang must be one of %s, not %q", selection.Languages(), a.lang)
 	}
 	if err := cmd.ValidateRequiredFlags(); err != nil {
 		return err
@@ -125,10 +125,9 @@ func (a *app) readEnvironment(flags *pflag.FlagSet) (err error) {
 
 func (a *app) localeLang() selection.Lang {
 	for _, name := range []string{"LC_ALL", "LC_MESSAGES", "LANG"} {
-		if locale := a.Getenv(name); strings.HasPrefix(locale, "zh") {
-			return selection.Chinese
-		} else if locale != "" {
-			break
+		if locale := a.Getenv(name); locale != "" {
+			tag, _, _ := strings.Cut(locale, ".")
+			return selection.MatchLang(strings.ReplaceAll(tag, "_", "-"))
 		}
 	}
 	return selection.English

@@ -74,7 +74,7 @@ func newRoundStatusCommand(a *app) *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return a.withOffice(cmd.Context(), func(o *office.Office) error {
-				status, err := working(a, selection.Text{EN: "Counting", ZH: "正在统计"}, func() (office.Status, error) { return o.Status(cmd.Context()) })
+				status, err := working(a, selection.Textf("Counting"), func() (office.Status, error) { return o.Status(cmd.Context()) })
 				if err != nil {
 					return err
 				}

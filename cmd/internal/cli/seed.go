@@ -44,7 +44,7 @@ func runSeed(ctx context.Context, a *app, opts seedOptions) error {
 	if err := checkSize(opts.Spec, 0); err != nil {
 		return err
 	}
-	cohort, err := working(a, selection.Text{EN: "Seeding", ZH: "正在生成演练数据"}, func() (cohort selection.Cohort, err error) {
+	cohort, err := working(a, selection.Textf("Seeding"), func() (cohort selection.Cohort, err error) {
 		teachers, students := seeds.Generate(opts.Spec)
 		err = a.withNewOffice(ctx, func(o *office.Office) (err error) {
 			cohort, err = o.CreateRehearsal(ctx, office.Rehearsal{Teachers: teachers, Students: students, Replace: opts.reset})
@@ -64,10 +64,10 @@ func runSeed(ctx context.Context, a *app, opts seedOptions) error {
 		Closes   time.Time `json:"closes"`
 	}{opts.Teachers, opts.Students, opts.Teachers * opts.Capacity, opts.Seed, cohort.Round.Name, cohort.Round.Closes}
 	return show(a, document, func(out *render.Printer) {
-		out.Linef("Invented a rehearsal from seed %d: teachers %d, students %d, seats %d.", "已用随机种子 %d 生成演练数据：导师 %d 人，学生 %d 人，名额 %d 个。",
+		out.Linef("Invented a rehearsal from seed %d: teachers %d, students %d, seats %d.",
 			opts.Seed, opts.Teachers, opts.Students, document.Seats)
-		out.Linef("The rush round %q is open until %s.", "抢选轮次 %q 已开放，截止于 %s。", document.Round, office.Clock{Now: time.Now()}.Describe(document.Closes))
-		out.Linef("Next: duoselect codes --out codes.csv", "下一步：duoselect codes --out codes.csv")
+		out.Linef("The rush round %q is open until %s.", document.Round, office.Clock{Now: time.Now()}.Describe(document.Closes))
+		out.Linef("Next: duoselect codes --out codes.csv")
 	})
 }
 

@@ -55,7 +55,7 @@ func runSeedImport(ctx context.Context, a *app, opts seedImportOptions) error {
 	if err != nil {
 		return err
 	}
-	plan, err := working(a, selection.Text{EN: "Importing", ZH: "正在导入"}, func() (office.ImportPlan, error) {
+	plan, err := working(a, selection.Textf("Importing"), func() (office.ImportPlan, error) {
 		return importRoster(ctx, a, seeds.ReadRoster(files[0], files[1]), opts)
 	})
 	if err != nil {
@@ -113,13 +113,12 @@ func refuseLive(s *store.Store, cohort selection.Cohort) error {
 	if cohort.IsRehearsal() {
 		return nil
 	}
-	return selection.Refusef("%s holds a live cohort, which is never replaced or made a rehearsal: leave out --reset and --rehearsal to update it, or give --db another database",
-		"%s 中是正式数据，不能被替换或改为演练：去掉 --reset 和 --rehearsal 可更新它，或用 --db 指定另一个数据库", s)
+	return selection.Refusef("%s holds a live cohort, which is never replaced or made a rehearsal: leave out --reset and --rehearsal to update it, or give --db another database", s)
 }
 
 var roleNames = map[selection.Role]selection.Text{
-	selection.RoleTeacher: {EN: "teacher", ZH: "导师"},
-	selection.RoleStudent: {EN: "student", ZH: "学生"},
+	selection.RoleTeacher: selection.Textf("teacher"),
+	selection.RoleStudent: selection.Textf("student"),
 }
 
 func printImport(out *render.Printer, plan office.ImportPlan, dryRun bool) {
@@ -128,23 +127,23 @@ func printImport(out *render.Printer, plan office.ImportPlan, dryRun bool) {
 		return []string{people.In(out.Lang), strconv.Itoa(t.Added), strconv.Itoa(t.Changed), strconv.Itoa(t.Unchanged), strconv.Itoa(t.Absent)}
 	}
 	out.Table(
-		[]selection.Text{{}, {EN: "Added", ZH: "新增"}, {EN: "Changed", ZH: "修改"}, {EN: "Unchanged", ZH: "未变"}, {EN: "Not in the file (kept)", ZH: "不在表中（保留）"}},
-		[][]string{tally(selection.Text{EN: "Teachers", ZH: "导师"}, plan.Teachers), tally(selection.Text{EN: "Students", ZH: "学生"}, plan.Students)})
+		[]selection.Text{{}, selection.Textf("Added"), selection.Textf("Changed"), selection.Textf("Unchanged"), selection.Textf("Not in the file (kept)")},
+		[][]string{tally(selection.Textf("Teachers"), plan.Teachers), tally(selection.Textf("Students"), plan.Students)})
 	printNotes(out, plan.Notes)
 	switch {
 	case dryRun:
 		out.Line(dryRunNotice)
 	case plan.Rehearsal:
-		out.Linef("Imported into a rehearsal, not a live cohort.", "已导入演练数据（非正式数据）。")
+		out.Linef("Imported into a rehearsal, not a live cohort.")
 	default:
-		out.Linef("Imported into the live cohort.", "已导入正式数据。")
+		out.Linef("Imported into the live cohort.")
 	}
 	if !dryRun && len(plan.Added) > 0 {
-		out.Linef("Next: duoselect codes --out FILE gives the new people their access codes.", "下一步：用 duoselect codes --out 文件 为新增人员发放访问码。")
+		out.Linef("Next: duoselect codes --out FILE gives the new people their access codes.")
 	}
 }
 
-var dryRunNotice = selection.Text{EN: "This was a dry run: nothing was changed.", ZH: "本次仅为预览，未做任何更改。"}
+var dryRunNotice = selection.Textf("This was a dry run: nothing was changed.")
 
 // printChanges lists the first changes and, in a dry run, the first additions.
 func printChanges(out *render.Printer, plan office.ImportPlan, dryRun bool) {
@@ -152,19 +151,19 @@ func printChanges(out *render.Printer, plan office.ImportPlan, dryRun bool) {
 	var rows [][]string
 	total := len(plan.Changes)
 	for _, c := range plan.Changes[:min(total, mostChanges)] {
-		change := selection.Textf("%s: %q → %q", "%s：%q → %q", c.Field.Label(), c.From, c.To)
+		change := selection.Textf("%s: %q → %q", c.Field.Label(), c.From, c.To)
 		rows = append(rows, []string{roleNames[c.Role].In(out.Lang), c.ID, c.Name, change.In(out.Lang)})
 	}
 	if dryRun {
 		total += len(plan.Added)
 		for _, p := range plan.Added[:min(len(plan.Added), mostAdded)] {
-			rows = append(rows, []string{roleNames[p.Role].In(out.Lang), p.ID, p.Name, selection.Text{EN: "new", ZH: "新增"}.In(out.Lang)})
+			rows = append(rows, []string{roleNames[p.Role].In(out.Lang), p.ID, p.Name, selection.Textf("new").In(out.Lang)})
 		}
 	}
 	if len(rows) > 0 {
-		out.Table([]selection.Text{{EN: "Role", ZH: "角色"}, {EN: "ID", ZH: "编号"}, {EN: "Name", ZH: "姓名"}, {EN: "Change", ZH: "变更"}}, rows)
+		out.Table([]selection.Text{selection.Textf("Role"), selection.Textf("ID"), selection.Textf("Name"), selection.Textf("Change")}, rows)
 	}
 	if total > len(rows) {
-		out.Linef("… and %d more; --json lists them all.", "……另有 %d 条，可用 --json 查看全部。", total-len(rows))
+		out.Linef("… and %d more; --json lists them all.", total-len(rows))
 	}
 }

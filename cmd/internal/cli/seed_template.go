@@ -56,9 +56,8 @@ func runSeedTemplate(a *app, opts seedTemplateOptions) error {
 	}
 	return show(a, map[string][]string{"files": paths}, func(out *render.Printer) {
 		for _, path := range paths {
-			out.Linef("Wrote %s", "已生成 %s", path)
+			out.Linef("Wrote %s", path)
 		}
-		out.Linef("Fill in the first two, then: duoselect seed import --teachers %s --students %s",
-			"填好前两个文件后执行：duoselect seed import --teachers %s --students %s", paths[0], paths[1])
+		out.Linef("Fill in the first two, then: duoselect seed import --teachers %s --students %s", paths[0], paths[1])
 	})
 }

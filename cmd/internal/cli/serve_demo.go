@@ -35,7 +35,7 @@ func (o *pagesOptions) prepare(ctx context.Context, a *app) (cleanUp func(), err
 	}
 	folder, err := os.MkdirTemp("", "duoselect-demo-")
 	if err != nil {
-		return nil, selection.Refusef("make a folder for the demo: %w", "无法为演示创建文件夹：%w", err)
+		return nil, selection.Refusef("make a folder for the demo: %w", err)
 	}
 	// Whatever the environment names is someone's real round.
 	a.db, a.redis = filepath.Join(folder, "demo.db"), ""
@@ -53,7 +53,7 @@ func (o *pagesOptions) prepare(ctx context.Context, a *app) (cleanUp func(), err
 func seedDemo(ctx context.Context, s *store.Store, lang selection.Lang) (signIns []demoSignIn, err error) {
 	teachers, students := seeds.Generate(demoCohort)
 	opens, o := time.Now().Truncate(time.Minute), office.New(s, time.Now)
-	round := selection.Round{Name: selection.Text{EN: "Round 1", ZH: "第一轮"}.In(lang), Opens: opens, Closes: opens.Add(8 * time.Hour)}
+	round := selection.Round{Name: selection.Textf("Round 1").In(lang), Opens: opens, Closes: opens.Add(8 * time.Hour)}
 	if _, err := o.CreateRehearsal(ctx, office.Rehearsal{Teachers: teachers, Students: students, Round: round}); err != nil {
 		return nil, err
 	}
@@ -91,11 +91,10 @@ func (o *pagesOptions) printSignIns(out *render.Printer) {
 	if !o.demo {
 		return
 	}
-	out.Linef("This rehearsal is thrown away at Ctrl-C. Sign in with a role, its ID and its access code:", "这是一次演练，按 Ctrl-C 后即丢弃。可用以下身份、账号和访问码登录：")
+	out.Linef("This rehearsal is thrown away at Ctrl-C. Sign in with a role, its ID and its access code:")
 	for _, s := range o.signIns {
-		out.Linef("  %-8s %-11s %s  %s", "  %-8s %-11s %s  %s", s.Role, s.ID, s.Code, s.Name)
+		out.Linef("  %-8s %-11s %s  %s", s.Role, s.ID, s.Code, s.Name)
 	}
 	student, teacher := o.signIns[0], o.signIns[1]
-	out.Linef("Try it: as the student select %s, as the teacher accept %s, then as the office close and publish the round.",
-		"试一试：以学生身份选择 %s，以导师身份接收 %s，再以教务身份截止并公布本轮。", teacher.Name, student.Name)
+	out.Linef("Try it: as the student select %s, as the teacher accept %s, then as the office close and publish the round.", teacher.Name, student.Name)
 }

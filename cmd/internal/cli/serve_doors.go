@@ -50,9 +50,7 @@ func (o *doorOptions) open(ctx context.Context) (_ *doors, err error) {
 	}
 	var exposed error
 	if d.tls == nil && len(d.proxies) == 0 {
-		exposed = selection.Refusef("plain HTTP there would show access codes to the network: "+
-			"add --tls-cert and --tls-key, or name the TLS proxy in front with --trusted-proxy",
-			"明文 HTTP 会在网络上暴露访问码：请加上 --tls-cert 和 --tls-key，或用 --trusted-proxy 指明前置的 TLS 代理")
+		exposed = selection.Refusef("plain HTTP there would show access codes to the network: add --tls-cert and --tls-key, or name the TLS proxy in front with --trusted-proxy")
 	}
 	if d.service, err = listen(ctx, "--listen", o.listen, exposed); err != nil {
 		return nil, err
@@ -85,8 +83,7 @@ func (o *doorOptions) loadCertificate() (config *tls.Config, _ error) {
 	if o.certFile != "" {
 		certificate, err := tls.LoadX509KeyPair(o.certFile, o.keyFile)
 		if err != nil {
-			return nil, selection.Refusef("cannot use --tls-cert and --tls-key: %w",
-				"无法使用 --tls-cert 和 --tls-key：%w", err)
+			return nil, selection.Refusef("cannot use --tls-cert and --tls-key: %w", err)
 		}
 		config = &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS12, NextProtos: []string{"http/1.1"}}
 	}
@@ -95,8 +92,7 @@ func (o *doorOptions) loadCertificate() (config *tls.Config, _ error) {
 
 func (o *doorOptions) listenForMetrics(ctx context.Context) (listener net.Listener, err error) {
 	const flag = "--metrics-listen"
-	exposed := selection.Refusef("metrics and profiles have no sign-in, so they are served on loopback only",
-		"监控指标和性能剖析无需登录，因此只在本机回环地址上提供")
+	exposed := selection.Refusef("metrics and profiles have no sign-in, so they are served on loopback only")
 	switch o.metricsListen {
 	case "off":
 	case "":
@@ -117,13 +113,11 @@ func listen(ctx context.Context, flag, address string, exposed error) (net.Liste
 		return nil, usageErrorf("%s %s is not a host and port, such as 127.0.0.1:8080: %v", flag, address, err)
 	}
 	if exposed != nil && !resolved.IP.IsLoopback() {
-		return nil, selection.Refusef("%s %s is not a loopback address, and %w",
-			"%s %s 不是本机回环地址，而%w", flag, address, exposed)
+		return nil, selection.Refusef("%s %s is not a loopback address, and %w", flag, address, exposed)
 	}
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", resolved.String())
 	if err != nil {
-		return nil, selection.Refusef("%w: stop what uses that address, or give another with %s",
-			"%w：请停止占用该地址的程序，或用 %s 另选地址", err, flag)
+		return nil, selection.Refusef("%w: stop what uses that address, or give another with %s", err, flag)
 	}
 	return listener, nil
 }

@@ -35,7 +35,7 @@ func (o stepOptions) take(ctx context.Context, a *app, step office.Step) error {
 		var plan office.Plan
 		asking := o.asks && !o.yes && !o.dryRun
 		if asking || o.dryRun {
-			plan, err = working(a, selection.Text{EN: "Previewing", ZH: "正在预览"}, func() (office.Plan, error) { return desk.Preview(ctx, step) })
+			plan, err = working(a, selection.Textf("Previewing"), func() (office.Plan, error) { return desk.Preview(ctx, step) })
 			if err != nil {
 				return a.refuseStep(err)
 			}
@@ -47,7 +47,7 @@ func (o stepOptions) take(ctx context.Context, a *app, step office.Step) error {
 			}
 		}
 		if !o.dryRun {
-			plan, err = working(a, selection.Text{EN: "Applying", ZH: "正在执行"}, func() (office.Plan, error) { return desk.Do(ctx, step, plan.Stamp) })
+			plan, err = working(a, selection.Textf("Applying"), func() (office.Plan, error) { return desk.Do(ctx, step, plan.Stamp) })
 			if err != nil {
 				return a.refuseStep(err)
 			}
@@ -99,8 +99,7 @@ func (o stepOptions) show(a *app, plan office.Plan, alreadySeen bool) error {
 		}
 		switch {
 		case o.dryRun && plan.Placement != nil:
-			out.Linef("This was a preview: --apply makes the same placement, as long as the data stays the same.",
-				"以上仅为预览；加上 --apply 才会执行，数据不变则结果相同。")
+			out.Linef("This was a preview: --apply makes the same placement, as long as the data stays the same.")
 		case o.dryRun:
 			out.Line(dryRunNotice)
 		}

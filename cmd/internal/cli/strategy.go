@@ -45,7 +45,7 @@ func newStrategyCommand(a *app) *cobra.Command {
 func runStrategy(ctx context.Context, a *app, s *store.Store, args []string) error {
 	now, err := readStrategies(ctx, s)
 	if err == nil && len(args) == 1 {
-		now, err = working(a, selection.Text{EN: "Waiting for the servers", ZH: "正在等待各服务器"}, func() (strategies, error) {
+		now, err = working(a, selection.Textf("Waiting for the servers"), func() (strategies, error) {
 			return switchStrategy(ctx, s, selection.Strategy(args[0]), now.Servers, a.redis != "")
 		})
 	}
@@ -68,8 +68,7 @@ func readStrategies(ctx context.Context, s *store.Store) (strategies, error) {
 func switchStrategy(ctx context.Context, s *store.Store, to selection.Strategy, running []store.Server, redisGiven bool) (strategies, error) {
 	allHaveRedis := (redisGiven || len(running) > 0) && !slices.ContainsFunc(running, func(v store.Server) bool { return !v.HasRedis })
 	if to.NeedsRedis() && !allHaveRedis {
-		return strategies{}, selection.Refusef("the strategy %s needs Redis: start every server with --redis first",
-			"策略 %s 需要 Redis：请先用 --redis 启动每台服务器", to)
+		return strategies{}, selection.Refusef("the strategy %s needs Redis: start every server with --redis first", to)
 	}
 	if err := s.SetStrategy(ctx, to); err != nil {
 		return strategies{}, err
@@ -81,21 +80,20 @@ func switchStrategy(ctx context.Context, s *store.Store, to selection.Strategy, 
 			return now, err
 		}
 		if v := now.Servers[behind]; time.Now().After(deadline) {
-			return now, selection.Refusef("the server at %s on %s still uses %s: see its log",
-				"服务器 %s（主机 %s）仍在使用 %s：请查看其日志", v.Address, v.Host, v.Strategy)
+			return now, selection.Refusef("the server at %s on %s still uses %s: see its log", v.Address, v.Host, v.Strategy)
 		}
 	}
 }
 
 func (s strategies) print(out *render.Printer) {
-	out.Linef("Strategy: %s", "策略：%s", s.Strategy)
+	out.Linef("Strategy: %s", s.Strategy)
 	if len(s.Servers) == 0 {
-		out.Linef("No server is running.", "当前没有运行中的服务器。")
+		out.Linef("No server is running.")
 		return
 	}
 	var rows [][]string
 	for _, v := range s.Servers {
 		rows = append(rows, []string{v.Host, v.Address, string(v.Strategy)})
 	}
-	out.Table([]selection.Text{{EN: "Host", ZH: "主机"}, {EN: "Address", ZH: "地址"}, {EN: "Strategy", ZH: "策略"}}, rows)
+	out.Table([]selection.Text{selection.Textf("Host"), selection.Textf("Address"), selection.Textf("Strategy")}, rows)
 }

@@ -92,7 +92,7 @@ func listFields(inputs []tableInput) (text string) {
 func openTable(path string) (tabular.File, error) {
 	file, err := sheet.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		err = selection.Refusef("there is no file %s: check the path", "找不到文件 %s：请检查路径", path)
+		err = selection.Refusef("there is no file %s: check the path", path)
 	}
 	return file, err
 }
@@ -123,12 +123,12 @@ func (a *app) refuseFiles(err error) error {
 			return err
 		}
 	}
-	return selection.Refusef("nothing was imported; problems to put right: %d\n%s", "未导入任何数据；需要改正的问题有 %d 处：\n%s",
-		len(problems), selection.InBoth(problems.In))
+	return selection.Refusef("nothing was imported; problems to put right: %d\n%s",
+		len(problems), selection.Worded(problems.In))
 }
 
 func printNotes(out *render.Printer, notes []tabular.Problem) {
 	for _, note := range notes {
-		out.Linef("Note: %s", "注意：%s", note.In(out.Lang))
+		out.Linef("Note: %s", note.In(out.Lang))
 	}
 }

@@ -16,8 +16,7 @@ import (
 )
 
 var errDeclined = selection.Refusef(
-	"nothing was changed: answer y, or add --yes to go on without being asked",
-	"未做任何更改：请回答 y，或加上 --yes 以跳过确认")
+	"nothing was changed: answer y, or add --yes to go on without being asked")
 
 // confirm asks before a step that cannot be undone. Anything but yes is an error.
 func (a *app) confirm(ctx context.Context, question selection.Text) error {

@@ -72,7 +72,7 @@ func testenvKinds(asked testenv.Kind, imageNamed bool) ([]testenv.Kind, error) {
 func runTestenvUp(ctx context.Context, a *app, opts testenv.Options, kinds []testenv.Kind) (err error) {
 	var env *testenv.Env
 	for _, opts.Kind = range kinds {
-		env, err = working(a, selection.Text{EN: "Starting MySQL and Redis", ZH: "正在启动 MySQL 和 Redis"},
+		env, err = working(a, selection.Textf("Starting MySQL and Redis"),
 			func() (*testenv.Env, error) { return testenv.Start(ctx, opts) })
 		if !errors.Is(err, testenv.ErrUnavailable) {
 			break
@@ -88,8 +88,7 @@ func runTestenvUp(ctx context.Context, a *app, opts testenv.Options, kinds []tes
 		return err
 	}
 	a.notes().Line(selection.Textf(
-		"MySQL and Redis are up (%s); give the URLs to --db and --redis. Ctrl-C stops both and deletes their data.",
-		"MySQL 和 Redis 已启动（%s），可将以上地址用于 --db 和 --redis。按 Ctrl-C 停止并删除其数据。", opts.Kind))
+		"MySQL and Redis are up (%s); give the URLs to --db and --redis. Ctrl-C stops both and deletes their data.", opts.Kind))
 	<-ctx.Done()
 	return nil
 }

@@ -98,7 +98,7 @@ func AuditSuite(report reconcile.Report, lang selection.Lang) JUnitSuite {
 		}
 		return JUnitCase{
 			Name: string(kind), Status: JUnitFailed, Detail: strings.Join(lines, "\n"),
-			Message: selection.Textf("%d found", "发现 %d 项", len(findings)).In(lang),
+			Message: selection.Textf("%d found", len(findings)).In(lang),
 		}
 	})}
 	if report.Undetermined() {

@@ -13,7 +13,7 @@ import (
 
 // History prints a person's decisions in order, under the names of their rounds.
 func (p *Printer) History(h office.History, events iter.Seq2[office.Event, error]) error {
-	p.Linef("%s: %s", "%s：%s", h.Label(), h.Standing)
+	p.Linef("%s: %s", h.Label(), h.Standing)
 	round, begun := "", false
 	for event, err := range events {
 		if err != nil {
@@ -22,18 +22,18 @@ func (p *Printer) History(h office.History, events iter.Seq2[office.Event, error
 		if !begun || event.Round != round {
 			round, begun = event.Round, true
 			p.Blank()
-			title := selection.Textf("Round %q", "轮次 %q", event.Round)
+			title := selection.Textf("Round %q", event.Round)
 			if event.Round == "" {
-				title = selection.Text{EN: "Before the first round", ZH: "第一轮之前"}
+				title = selection.Textf("Before the first round")
 			}
-			p.Linef("%s (times in %s)", "%s（时区 %s）", title, h.Zone)
+			p.Linef("%s (times in %s)", title, h.Zone)
 		}
-		if p.Linef("  %s  %s", "  %s  %s", event.At.Format(time.DateTime+".000"), event.What); p.err != nil {
+		if p.Linef("  %s  %s", event.At.Format(time.DateTime+".000"), event.What); p.err != nil {
 			return p.err
 		}
 	}
 	if !begun {
-		p.Linef("Nothing has been asked or decided yet.", "还没有任何申请或处理记录。")
+		p.Linef("Nothing has been asked or decided yet.")
 	}
 	return p.err
 }

@@ -19,7 +19,7 @@ func (p *Printer) Storms(r *report.Report) {
 	}
 	p.stormTable(r, rows)
 	for _, storm := range r.Storms {
-		p.Linef("%s: %s; %d of %d students seated", "%s：%s；%d 名学生（共 %d 名）持有名额", storm.Name, storm.Tally(), storm.Seated, r.Students)
+		p.Linef("%s: %s; %d of %d students seated", storm.Name, storm.Tally(), storm.Seated, r.Students)
 		p.verbatim("  ", r.Remarks(storm)...)
 	}
 	p.stormFindings(r)
@@ -29,7 +29,7 @@ func (p *Printer) Storms(r *report.Report) {
 // Comparison prints the same storms under several strategies, side by side.
 func (p *Printer) Comparison(c *report.Comparison) {
 	first := c.Reports[0]
-	p.Linef("%d students, %d teachers; %s, %d server(s); seed %d", "%d 名学生，%d 位导师；%s，%d 台服务器；随机种子 %d",
+	p.Linef("%d students, %d teachers; %s, %d server(s); seed %d",
 		first.Students, first.Teachers, first.Setting.Env, first.Setting.Servers, first.Setting.Seed)
 	var rows [][]string
 	for _, entry := range c.Entries() {
@@ -39,14 +39,14 @@ func (p *Printer) Comparison(c *report.Comparison) {
 	}
 	p.stormTable(first, rows)
 	for _, entry := range c.Entries() {
-		p.Linef("%s: %s", "%s：%s", entry.Name(), entry.Storm.Tally())
+		p.Linef("%s: %s", entry.Name(), entry.Storm.Tally())
 		p.verbatim("  ", first.Remarks(entry.Storm)...)
 	}
 	for _, r := range c.Reports {
 		p.stormFindings(r)
 	}
 	for _, strategy := range c.LeftOut {
-		p.Linef("%s was left out: it needs Redis, so --env local or containers", "已略过 %s：它需要 Redis，请用 --env local 或 containers", strategy)
+		p.Linef("%s was left out: it needs Redis, so --env local or containers", strategy)
 	}
 	p.stormVerdict(first, c.Verdict, c.ThresholdsMissed)
 }
@@ -68,19 +68,19 @@ func (p *Printer) stormFindings(r *report.Report) {
 	}
 	p.verbatim("", r.Omissions()...)
 	if r.Repeat != "" {
-		p.Linef("Repeat with: %s", "复现命令：%s", r.Repeat)
+		p.Linef("Repeat with: %s", r.Repeat)
 	}
 	if r.Evidence != "" {
-		p.Linef("Evidence: %s", "证据目录：%s", r.Evidence)
+		p.Linef("Evidence: %s", r.Evidence)
 	}
 }
 
 func (p *Printer) stormVerdict(r *report.Report, verdict check.Verdict, missed int) {
 	if missed > 0 {
-		p.Linef("Verdict: %s, %d threshold(s) missed", "结论：%s，%d 项阈值未达到", r.Word(verdict), missed)
+		p.Linef("Verdict: %s, %d threshold(s) missed", r.Word(verdict), missed)
 		return
 	}
-	p.Linef("Verdict: %s", "结论：%s", r.Word(verdict))
+	p.Linef("Verdict: %s", r.Word(verdict))
 }
 
 func (p *Printer) verbatim(indent string, lines ...string) {

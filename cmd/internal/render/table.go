@@ -63,7 +63,9 @@ func (p *Printer) Line(text selection.Text) {
 }
 
 // Linef prints one line, formatted as by selection.Textf.
-func (p *Printer) Linef(en, zh string, args ...any) { p.Line(selection.Textf(en, zh, args...)) }
+func (p *Printer) Linef(phrase selection.Phrase, args ...any) {
+	p.Line(selection.Textf(phrase, args...))
+}
 
 // Blank prints an empty line.
 func (p *Printer) Blank() { p.Line(selection.Text{}) }
