@@ -46,9 +46,9 @@ type Job struct {
 	Recorded *plan.Cohort
 	// Duration is the length of the mixed scenario.
 	Duration time.Duration
-	// Patience is how long a request is repeated before the run gives up.
-	Patience time.Duration
-	Lang     selection.Lang
+	// Timeout is how long a request is repeated before the run gives up.
+	Timeout time.Duration
+	Lang    selection.Lang
 	// Progress, when set, is told several times a second how the named storm is going.
 	Progress func(storm plan.Scenario, progress runner.Progress)
 }
@@ -101,7 +101,7 @@ func (job Job) carryOutAll(ctx context.Context, judged *Judged) error {
 }
 
 func (job Job) connect(ctx context.Context) (*runner.Runner, error) {
-	r, err := runner.Connect(ctx, job.Target, job.Codes, job.Patience)
+	r, err := runner.Connect(ctx, job.Target, job.Codes, job.Timeout)
 	switch {
 	case err != nil:
 		return nil, err

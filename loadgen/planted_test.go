@@ -55,7 +55,7 @@ func planted(t *testing.T, scenario plan.Scenario, misbehave bug) loadgen.Job {
 		t.Fatal(err)
 	}
 	return loadgen.Job{
-		Target: target, Codes: built.Codes(), Duration: 2 * time.Second, Patience: 20 * time.Second,
+		Target: target, Codes: built.Codes(), Duration: 2 * time.Second, Timeout: 20 * time.Second,
 		Orders: []loadgen.Order{{Scenario: scenario, Shape: plan.Shape{Clients: 40}}},
 	}
 }
@@ -189,7 +189,7 @@ func TestATargetThatAnswersOnlyErrorsIsNoPass(t *testing.T) {
 			}
 			honest.ServeHTTP(w, r)
 		})
-		job.Patience = 100 * time.Millisecond
+		job.Timeout = 100 * time.Millisecond
 		if _, r := run(t, job); r.Verdict != check.Undetermined || !strings.Contains(r.Storms[0].Doubts[0], "a select request") {
 			t.Errorf("HTTP %d: %s, %q", status, r.Verdict, r.Storms[0].Doubts)
 		}
@@ -209,7 +209,7 @@ func TestAnOverloadedTargetIsWaitedFor(t *testing.T) {
 		}
 		honest.ServeHTTP(w, r)
 	})
-	job.Patience, job.Duration = time.Second, 3500*time.Millisecond
+	job.Timeout, job.Duration = time.Second, 3500*time.Millisecond
 	job.Orders[0].Shape.Pace = plan.Pace{From: 300, To: 300}
 	if _, r := run(t, job); r.Verdict != check.Clean || r.Storms[0].Outcomes["busy"] < 9 {
 		t.Errorf("%s, %q, %v", r.Verdict, r.Storms[0].Doubts, r.Storms[0].Outcomes)

@@ -9,8 +9,8 @@ import (
 	"github.com/duoselect/duoselect/selection"
 )
 
-// backlogPatience is well over the time between two drains of a live watcher.
-const backlogPatience = 30 * time.Second
+// backlogTimeout is well over the time between two drains of a live watcher.
+const backlogTimeout = 30 * time.Second
 
 // Audit checks a snapshot against every invariant. It counts seats against
 // the capacities as they are, and warns of any that is not on record.
@@ -106,7 +106,7 @@ func (c census) checkKeys() []Finding {
 }
 
 func (b Backlog) warnings() []Warning {
-	if b.Messages == 0 || (b.Watched && b.Waited < backlogPatience) {
+	if b.Messages == 0 || (b.Watched && b.Waited < backlogTimeout) {
 		return nil
 	}
 	return []Warning{{Kind: "outbox", Message: selection.Textf(

@@ -5,12 +5,12 @@ import (
 	"slices"
 
 	"github.com/duoselect/duoselect/selection"
-	"github.com/duoselect/duoselect/selection/tabular"
+	"github.com/duoselect/duoselect/selection/sheet"
 )
 
 // Exports are two tables from another selection system.
 type Exports struct {
-	Teachers, Selections tabular.File
+	Teachers, Selections sheet.File
 	// SeatStatuses, if given, are the only status values that hold a seat.
 	SeatStatuses []string
 }
@@ -20,8 +20,8 @@ var (
 	teacherNameHeaders = []string{"导师姓名", "教师姓名", "advisor name", "supervisor name", "tutor name"}
 	teacherHeaders     = []string{"teacher", "advisor", "supervisor", "tutor", "导师", "教师", "指导教师", "指导老师", "所选导师"}
 
-	teachersSchema = tabular.Schema{
-		Fields: []tabular.Field{
+	teachersSchema = sheet.Schema{
+		Fields: []sheet.Field{
 			{Name: "teacher_id", Headers: teacherIDHeaders, Vague: []string{"id", "编号"}, Required: true},
 			{Name: "teacher_name", Headers: teacherNameHeaders, Vague: append([]string{"name", "姓名"}, teacherHeaders...)},
 			{Name: "capacity", Headers: []string{"quota", "max students", "名额", "总名额", "招生名额", "指导名额", "名额上限", "人数上限", "可带人数", "可指导人数", "限选人数", "容量"}, Vague: []string{"seats", "limit", "max", "上限"}},
@@ -30,7 +30,7 @@ var (
 		},
 		Foreign: []string{"student_id", "学号"},
 	}
-	selectionsSchema = tabular.Schema{Fields: []tabular.Field{
+	selectionsSchema = sheet.Schema{Fields: []sheet.Field{
 		{Name: "student_id", Headers: []string{"sid", "student no", "student number", "学号", "学生学号", "学生编号", "学生ID"}, Vague: []string{"student"}, Required: true},
 		{Name: "student_name", Headers: []string{"学生姓名"}, Vague: []string{"name", "姓名", "学生"}},
 		{Name: "teacher_id", Headers: teacherIDHeaders},
@@ -41,7 +41,7 @@ var (
 
 // AuditExports audits another system's tables. The report says which checks
 // their columns do not allow, and warns of what was left unread.
-func AuditExports(read tabular.Reader, exports Exports) (Report, error) {
+func AuditExports(read sheet.Reader, exports Exports) (Report, error) {
 	teachers, err := read(exports.Teachers, teachersSchema)
 	if err != nil {
 		return Report{}, err
@@ -53,7 +53,7 @@ func AuditExports(read tabular.Reader, exports Exports) (Report, error) {
 	r := exportReader{
 		Snapshot: &Snapshot{Foreign: true, Unchecked: needingDatabase()},
 		statuses: statusReader{seatStatuses: exports.SeatStatuses},
-		rowOf:    map[selection.TeacherID]tabular.Row{}, named: map[string][]selection.TeacherID{}, listed: map[selection.StudentID]bool{},
+		rowOf:    map[selection.TeacherID]sheet.Row{}, named: map[string][]selection.TeacherID{}, listed: map[selection.StudentID]bool{},
 	}
 	r.requireRows(exports.Teachers, teachers)
 	r.requireRows(exports.Selections, selections)
@@ -83,39 +83,39 @@ func AuditExports(read tabular.Reader, exports Exports) (Report, error) {
 type exportReader struct {
 	*Snapshot
 	statuses statusReader
-	rowOf    map[selection.TeacherID]tabular.Row
+	rowOf    map[selection.TeacherID]sheet.Row
 	named    map[string][]selection.TeacherID
 	listed   map[selection.StudentID]bool
-	problems tabular.Problems
+	problems sheet.Problems
 }
 
-func (r *exportReader) requireRows(file tabular.File, table tabular.Table) {
+func (r *exportReader) requireRows(file sheet.File, table sheet.Table) {
 	if len(table.Rows) == 0 {
-		r.problems = append(r.problems, tabular.Place{File: file.Name}.Problem(
+		r.problems = append(r.problems, sheet.Place{File: file.Name}.Problem(
 			"there are no rows under the header, so nothing to audit; export the table again"))
 	}
 }
 
-func (r *exportReader) id(row tabular.Row, field string) (id string, ok bool) {
-	problem, damaged := tabular.IDProblem(row, field)
+func (r *exportReader) id(row sheet.Row, field string) (id string, ok bool) {
+	problem, damaged := sheet.IDProblem(row, field)
 	if damaged {
 		r.problems = append(r.problems, problem)
 	}
 	return row.Get(field), !damaged
 }
 
-func (r *exportReader) count(row tabular.Row, field string) int {
+func (r *exportReader) count(row sheet.Row, field string) int {
 	if !row.Has(field) {
 		return 0
 	}
-	n, problem := tabular.Count(row, field)
+	n, problem := sheet.Count(row, field)
 	if problem != nil {
 		r.problems = append(r.problems, *problem)
 	}
 	return n
 }
 
-func (r *exportReader) addTeacher(row tabular.Row) {
+func (r *exportReader) addTeacher(row sheet.Row) {
 	id, ok := r.id(row, "teacher_id")
 	t := selection.Teacher{ID: selection.TeacherID(id), Name: row.Get("teacher_name"), Capacity: r.count(row, "capacity")}
 	if row.Has("remain") {
@@ -125,7 +125,7 @@ func (r *exportReader) addTeacher(row tabular.Row) {
 	}
 	if first, repeated := r.rowOf[t.ID]; repeated && ok {
 		r.problems = append(r.problems, row.At("teacher_id").Problem(
-			"teacher %s is also at %s; keep one row for each teacher", tabular.Quote(id), first.At("").Beside(row.At(""))))
+			"teacher %s is also at %s; keep one row for each teacher", sheet.Quote(id), first.At("").Beside(row.At(""))))
 		return
 	}
 	r.rowOf[t.ID], r.named[t.Name] = row, append(r.named[t.Name], t.ID)
@@ -134,15 +134,15 @@ func (r *exportReader) addTeacher(row tabular.Row) {
 
 // addSelection keeps only rows that claim a seat: other systems also keep a
 // row for each refusal and withdrawal. It reports whether to read on.
-func (r *exportReader) addSelection(row tabular.Row) bool {
+func (r *exportReader) addSelection(row sheet.Row) bool {
 	if !row.Has("teacher_id") && !row.Has("teacher_name") {
-		r.problems = append(r.problems, tabular.Place{File: row.Layout.File, Sheet: row.Layout.Sheet}.Problem(
+		r.problems = append(r.problems, sheet.Place{File: row.Layout.File, Sheet: row.Layout.Sheet}.Problem(
 			"no column names the teacher; say which does with --column teacher_id=HEADER"))
 		return false
 	}
 	if !row.Has("teacher_id") && r.cannotMatch(row.Get("teacher_name")) {
 		r.problems = append(r.problems, row.At("teacher_name").Problem(
-			"%s is no teacher's ID, and the teachers have no names to match; add a column of IDs here or of names there", tabular.Quote(row.Get("teacher_name"))))
+			"%s is no teacher's ID, and the teachers have no names to match; add a column of IDs here or of names there", sheet.Quote(row.Get("teacher_name"))))
 		return false
 	}
 	id, _ := r.id(row, "student_id")
@@ -165,7 +165,7 @@ func (r *exportReader) cannotMatch(name string) bool {
 }
 
 // teacherOf goes by name only where the row has no ID.
-func (r *exportReader) teacherOf(row tabular.Row) selection.TeacherID {
+func (r *exportReader) teacherOf(row sheet.Row) selection.TeacherID {
 	if row.Get("teacher_id") != "" {
 		id, _ := r.id(row, "teacher_id")
 		return selection.TeacherID(id)
@@ -177,7 +177,7 @@ func (r *exportReader) teacherOf(row tabular.Row) selection.TeacherID {
 	}
 	if len(ids) > 1 {
 		r.problems = append(r.problems, row.At("teacher_name").Problem(
-			"%d teachers are named %s; add a column with the teacher's ID", len(ids), tabular.Quote(name)))
+			"%d teachers are named %s; add a column with the teacher's ID", len(ids), sheet.Quote(name)))
 	}
 	return ids[0]
 }

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/duoselect/duoselect/selection"
-	"github.com/duoselect/duoselect/selection/tabular"
+	"github.com/duoselect/duoselect/selection/sheet"
 )
 
 // needingDatabase lists the checks that no other system's tables allow.
@@ -34,31 +34,31 @@ func (r *exportReader) lacksColumnsFor(f Finding) bool {
 // A table with no counter or no status has none that could be wrong. But every
 // teacher has a capacity, so without it the audit is incomplete, unless the
 // user chose to leave it unread.
-func coverage(file tabular.File, teachers, selections []tabular.Row) (unchecked map[Kind]selection.Text, incomplete selection.Text) {
+func coverage(file sheet.File, teachers, selections []sheet.Row) (unchecked map[Kind]selection.Text, incomplete selection.Text) {
 	unchecked = needingDatabase()
-	if sheet, found := firstSheetWithout(selections, "status"); found {
-		unchecked[Contradiction] = selection.Textf("%s has no status column, so every row with a teacher counts as a seat", nameOfSheet(sheet))
+	if layout, found := firstSheetWithout(selections, "status"); found {
+		unchecked[Contradiction] = selection.Textf("%s has no status column, so every row with a teacher counts as a seat", nameOfSheet(layout))
 	}
-	if sheet, found := firstSheetWithout(teachers, "remain", "held"); found {
-		unchecked[Drift] = selection.Textf("%s has no remain or held column", nameOfSheet(sheet))
+	if layout, found := firstSheetWithout(teachers, "remain", "held"); found {
+		unchecked[Drift] = selection.Textf("%s has no remain or held column", nameOfSheet(layout))
 	}
-	sheet, found := firstSheetWithout(teachers, "capacity")
+	layout, found := firstSheetWithout(teachers, "capacity")
 	if !found {
 		return unchecked, incomplete
 	}
 	reason := selection.Textf("--column leaves the capacity unread")
 	if header, mapped := file.Columns["capacity"]; !mapped || header != "" {
-		reason = selection.Textf("%s has no capacity column", nameOfSheet(sheet))
+		reason = selection.Textf("%s has no capacity column", nameOfSheet(layout))
 		incomplete = selection.Textf(
 			"%s among %s, so a teacher may have too many students. Name the column with --column teachers.capacity=HEADER, or do without that check with --column teachers.capacity=",
-			reason, tabular.QuoteAll(sheet.Headers))
+			reason, sheet.QuoteAll(layout.Headers))
 	}
 	unchecked[Oversubscription], unchecked[Drift] = reason, reason
 	return unchecked, incomplete
 }
 
 // firstSheetWithout finds a sheet that has a column for none of the fields.
-func firstSheetWithout(rows []tabular.Row, fields ...string) (*tabular.Layout, bool) {
+func firstSheetWithout(rows []sheet.Row, fields ...string) (*sheet.Layout, bool) {
 	for _, row := range rows {
 		if !slices.ContainsFunc(fields, row.Has) {
 			return row.Layout, true
@@ -67,24 +67,24 @@ func firstSheetWithout(rows []tabular.Row, fields ...string) (*tabular.Layout, b
 	return nil, false
 }
 
-func nameOfSheet(sheet *tabular.Layout) selection.Text {
-	return selection.Worded(placeOf(sheet).In)
+func nameOfSheet(layout *sheet.Layout) selection.Text {
+	return selection.Worded(placeOf(layout).In)
 }
 
 // overlookedSelections names a sheet that was left unread although it has the
 // columns of one that was read, all but the student's ID. It may hold seats.
-func overlookedSelections(read tabular.Reader, file tabular.File, teachers, selections tabular.Table) (incomplete selection.Text) {
+func overlookedSelections(read sheet.Reader, file sheet.File, teachers, selections sheet.Table) (incomplete selection.Text) {
 	if len(selections.Notes) == 0 {
 		return incomplete
 	}
-	wasRead := map[tabular.Place]bool{}
+	wasRead := map[sheet.Place]bool{}
 	for _, row := range slices.Concat(teachers.Rows, selections.Rows) {
 		wasRead[placeOf(row.Layout)] = true
 	}
-	withoutID := tabular.Schema{Fields: selectionsSchema.Fields[1:]}
+	withoutID := sheet.Schema{Fields: selectionsSchema.Fields[1:]}
 	candidates, _ := read(file, withoutID) // sheets of other things may have faults, and the rows come all the same
 	for _, row := range candidates.Rows {
-		differs := func(f tabular.Field) bool { return selections.Rows[0].Has(f.Name) && !row.Has(f.Name) }
+		differs := func(f sheet.Field) bool { return selections.Rows[0].Has(f.Name) && !row.Has(f.Name) }
 		if !wasRead[placeOf(row.Layout)] && !slices.ContainsFunc(withoutID.Fields, differs) {
 			return selection.Textf(
 				"%s looks like selections but has no student_id column, and was not read. Head that column as on the other sheets, or remove the sheet", nameOfSheet(row.Layout))
@@ -93,6 +93,6 @@ func overlookedSelections(read tabular.Reader, file tabular.File, teachers, sele
 	return incomplete
 }
 
-func placeOf(sheet *tabular.Layout) tabular.Place {
-	return tabular.Place{File: sheet.File, Sheet: sheet.Sheet}
+func placeOf(layout *sheet.Layout) sheet.Place {
+	return sheet.Place{File: layout.File, Sheet: layout.Sheet}
 }

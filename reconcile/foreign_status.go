@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/duoselect/duoselect/selection/tabular"
+	"github.com/duoselect/duoselect/selection/sheet"
 )
 
 // Only words that mean the same in every system are known. Numbers, and words
@@ -22,14 +22,14 @@ type statusReader struct {
 	// seen has each distinct status, and unknown those that cannot be judged.
 	seen    map[string]bool
 	unknown []string
-	firstAt tabular.Place
+	firstAt sheet.Place
 }
 
 func hasFold(words []string, word string) bool {
 	return slices.ContainsFunc(words, func(w string) bool { return strings.EqualFold(strings.TrimSpace(w), word) })
 }
 
-func (s *statusReader) holdsSeat(row tabular.Row, hasTeacher bool) bool {
+func (s *statusReader) holdsSeat(row sheet.Row, hasTeacher bool) bool {
 	if !row.Has("status") {
 		return hasTeacher
 	}
@@ -45,7 +45,7 @@ func (s *statusReader) holdsSeat(row tabular.Row, hasTeacher bool) bool {
 	case hasFold(seatWords, status):
 		return true
 	case hasTeacher && isNew && !hasFold(noSeatWords, status):
-		if s.seen[status], s.unknown = true, append(s.unknown, tabular.Quote(status)); len(s.unknown) == 1 {
+		if s.seen[status], s.unknown = true, append(s.unknown, sheet.Quote(status)); len(s.unknown) == 1 {
 			s.firstAt = row.At("status")
 		}
 	}
@@ -53,22 +53,22 @@ func (s *statusReader) holdsSeat(row tabular.Row, hasTeacher bool) bool {
 }
 
 // problems refuses to guess: a wrong guess would give a verdict on other data.
-func (s *statusReader) problems(file string) tabular.Problems {
+func (s *statusReader) problems(file string) sheet.Problems {
 	const most = 8
 	if len(s.unknown) > 0 {
-		return tabular.Problems{s.firstAt.Problem(
+		return sheet.Problems{s.firstAt.Problem(
 			"cannot tell whether these statuses hold a seat: %s; list all that do with --seat-status A,B",
 			strings.Join(s.unknown[:min(len(s.unknown), most)], ", "))}
 	}
-	var problems tabular.Problems
+	var problems sheet.Problems
 	for _, given := range s.seatStatuses {
 		used := false
 		for status := range s.seen {
 			used = used || hasFold([]string{given}, status)
 		}
 		if !used {
-			problems = append(problems, tabular.Place{File: file}.Problem(
-				"no row has the status %s; check --seat-status, or name the column with --column status=HEADER", tabular.Quote(given)))
+			problems = append(problems, sheet.Place{File: file}.Problem(
+				"no row has the status %s; check --seat-status, or name the column with --column status=HEADER", sheet.Quote(given)))
 		}
 	}
 	return problems

@@ -7,14 +7,13 @@ import (
 	"testing"
 
 	"github.com/duoselect/duoselect/reconcile"
-	"github.com/duoselect/duoselect/seeds/sheet"
-	"github.com/duoselect/duoselect/selection/tabular"
+	"github.com/duoselect/duoselect/selection/sheet"
 )
 
 func auditExports(teachers, selections string, seatStatuses ...string) (reconcile.Report, error) {
 	return reconcile.AuditExports(sheet.Read, reconcile.Exports{
-		Teachers:     tabular.File{Name: "teachers.csv", Data: []byte(teachers)},
-		Selections:   tabular.File{Name: "selections.csv", Data: []byte(selections)},
+		Teachers:     sheet.File{Name: "teachers.csv", Data: []byte(teachers)},
+		Selections:   sheet.File{Name: "selections.csv", Data: []byte(selections)},
 		SeatStatuses: seatStatuses,
 	})
 }

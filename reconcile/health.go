@@ -5,13 +5,13 @@ import (
 	"time"
 
 	"github.com/duoselect/duoselect/selection"
-	"github.com/duoselect/duoselect/selection/alert"
+	"github.com/duoselect/duoselect/selection/notify"
 	"github.com/duoselect/duoselect/selection/store"
 )
 
 const (
-	probeEvery    = 2 * time.Second
-	probePatience = 3 * time.Second
+	probeEvery   = 2 * time.Second
+	probeTimeout = 3 * time.Second
 	// One failed probe may be one dropped connection. A second follows
 	// soon, while a suspended command can still be found holding its lock.
 	confirmAfter = 250 * time.Millisecond
@@ -28,17 +28,17 @@ const (
 
 // The topics of alerts on the service's health.
 const (
-	topicDatabase  alert.Topic = "database"
-	topicRedis     alert.Topic = "redis"
-	topicLockWaits alert.Topic = "row_lock_waits"
-	topicConflicts alert.Topic = "version_conflicts"
+	topicDatabase  notify.Topic = "database"
+	topicRedis     notify.Topic = "redis"
+	topicLockWaits notify.Topic = "row_lock_waits"
+	topicConflicts notify.Topic = "version_conflicts"
 )
 
 // Health alerts on outages and contention as one process meets them. It needs
 // no lease, since a lease cannot be had while the database is down.
 type Health struct {
 	Store  *store.Store
-	Alerts *alert.Notifier
+	Alerts *notify.Notifier
 	Lang   selection.Lang
 	// RedisDown and Conflicts, a running total, are nil in a process that serves nobody.
 	RedisDown func() bool
@@ -81,7 +81,7 @@ func (h *Health) probeDatabase(ctx context.Context) {
 			err = h.checkWritable(ctx)
 		}
 	}
-	probe, cancel := context.WithTimeout(ctx, probePatience)
+	probe, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
 	switch {
 	case ctx.Err() != nil: // this process is stopping, not the database
@@ -97,7 +97,7 @@ func (h *Health) probeDatabase(ctx context.Context) {
 }
 
 func (h *Health) checkWritable(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, probePatience)
+	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
 	return h.Store.CheckWritable(ctx)
 }
@@ -124,7 +124,7 @@ func (h *Health) probeRedis() {
 	}
 }
 
-func (h *Health) follow(topic alert.Topic, j *jump, total int64, what selection.Text) {
+func (h *Health) follow(topic notify.Topic, j *jump, total int64, what selection.Text) {
 	was := j.on
 	if recent := j.observe(total); j.on && !was {
 		h.Alerts.Raise(topic, say(h.Lang, "%s have jumped", what),

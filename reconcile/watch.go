@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/duoselect/duoselect/selection"
-	"github.com/duoselect/duoselect/selection/alert"
+	"github.com/duoselect/duoselect/selection/notify"
 	"github.com/duoselect/duoselect/selection/store"
 )
 
@@ -25,23 +25,23 @@ const (
 	// The watcher then rests restFactor times as long as it worked, or until the next sweep.
 	restFactor  = 100
 	longestRest = 20 * time.Second
-	// beatPatience frees the watcher from a database that has stopped answering.
-	beatPatience = time.Minute
+	// beatTimeout frees the watcher from a database that has stopped answering.
+	beatTimeout = time.Minute
 )
 
 // The topics of the watcher's alerts.
 const (
-	topicFindings alert.Topic = "findings"
-	topicRepairs  alert.Topic = "repairs"
-	topicWatcher  alert.Topic = "watcher"
-	topicWarnings alert.Topic = "warnings"
+	topicFindings notify.Topic = "findings"
+	topicRepairs  notify.Topic = "repairs"
+	topicWatcher  notify.Topic = "watcher"
+	topicWarnings notify.Topic = "warnings"
 )
 
 // Watcher heals drift in a running cohort and alerts on what needs a person.
 // Of several on one database, the holder of a lease does the work.
 type Watcher struct {
 	Store  *store.Store
-	Alerts *alert.Notifier
+	Alerts *notify.Notifier
 	Log    *slog.Logger
 	Lang   selection.Lang
 	// Every is the time between two recounts of all seats.
@@ -97,7 +97,7 @@ func (w *Watcher) report(err error) {
 }
 
 func (w *Watcher) beat(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, beatPatience)
+	ctx, cancel := context.WithTimeout(ctx, beatTimeout)
 	defer cancel()
 	if err := w.lead(ctx); err != nil || !w.leading {
 		return err

@@ -12,8 +12,8 @@ import (
 
 	"github.com/duoselect/duoselect/reconcile"
 	"github.com/duoselect/duoselect/selection"
-	"github.com/duoselect/duoselect/selection/alert"
-	"github.com/duoselect/duoselect/selection/alert/alerttest"
+	"github.com/duoselect/duoselect/selection/notify"
+	"github.com/duoselect/duoselect/selection/notify/notifytest"
 	"github.com/duoselect/duoselect/selection/store"
 	"github.com/duoselect/duoselect/selection/store/storetest"
 	"github.com/duoselect/duoselect/testenv/must"
@@ -35,17 +35,17 @@ func background(t testing.TB, work func(context.Context)) (stop func()) {
 // chat is a group on call.
 type chat struct {
 	t      testing.TB
-	robot  *alerttest.Robot
-	alerts *alert.Notifier
+	robot  *notifytest.Robot
+	alerts *notify.Notifier
 }
 
 func newChat(t testing.TB) chat {
-	robot := &alerttest.Robot{Service: "json"}
-	webhook, err := alert.NewWebhook("", robot.Listen(t), "")
+	robot := &notifytest.Robot{Service: "json"}
+	webhook, err := notify.NewWebhook("", robot.Listen(t), "")
 	if err != nil {
 		t.Fatal(err)
 	}
-	alerts := alert.NewNotifier(webhook, "test", quiet)
+	alerts := notify.NewNotifier(webhook, "test", quiet)
 	background(t, alerts.Run)
 	return chat{t, robot, alerts}
 }

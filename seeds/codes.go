@@ -5,11 +5,11 @@ import (
 
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
-	"github.com/duoselect/duoselect/selection/tabular"
+	"github.com/duoselect/duoselect/selection/sheet"
 )
 
 // ReadCodes reads a file of access codes as office.CodeTable wrote it.
-func ReadCodes(file tabular.File) ([]office.AccessCode, error) {
+func ReadCodes(file sheet.File) ([]office.AccessCode, error) {
 	var r reading
 	rows := r.rows(&file, codeSchema)
 	codes := make([]office.AccessCode, len(rows))

@@ -6,14 +6,14 @@ import (
 	"strings"
 
 	"github.com/duoselect/duoselect/selection"
-	"github.com/duoselect/duoselect/selection/tabular"
+	"github.com/duoselect/duoselect/selection/sheet"
 )
 
 // Some damage to an ID shows only beside the others in its column.
 
 // lostZeros finds IDs that were typed into number cells among text ones: with
 // zeros in front, they would begin as the others do.
-func lostZeros(rows []tabular.Row) (problems tabular.Problems) {
+func lostZeros(rows []sheet.Row) (problems sheet.Problems) {
 	type shape struct {
 		length int
 		start  string
@@ -33,7 +33,7 @@ func lostZeros(rows []tabular.Row) (problems tabular.Problems) {
 				continue
 			}
 			if example, ok := examples[shapeOf(strings.Repeat("0", length-len(id))+id)]; ok {
-				problems = append(problems, tabular.LostZeros(row.At(fieldID), id, example))
+				problems = append(problems, sheet.LostZeros(row.At(fieldID), id, example))
 				break
 			}
 		}
@@ -43,7 +43,7 @@ func lostZeros(rows []tabular.Row) (problems tabular.Problems) {
 
 // lostDigits finds long IDs that passed through number cells, which keep 15
 // digits and make the rest zeros. A real ID may end so, but not all of them.
-func lostDigits(rows []tabular.Row) (problems tabular.Problems) {
+func lostDigits(rows []sheet.Row) (problems sheet.Problems) {
 	const kept, zerosBeyondChance = 15, 3
 	zeros := 0
 	for _, row := range rows {
@@ -55,7 +55,7 @@ func lostDigits(rows []tabular.Row) (problems tabular.Problems) {
 			return nil
 		}
 		zeros += len(id) - kept
-		problems = append(problems, tabular.DamagedID(row.At(fieldID), id,
+		problems = append(problems, sheet.DamagedID(row.At(fieldID), id,
 			selection.Textf("had its digits after the 15th turned into zeros by a spreadsheet")))
 	}
 	if zeros < zerosBeyondChance {

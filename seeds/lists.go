@@ -6,16 +6,16 @@ import (
 	"strings"
 
 	"github.com/duoselect/duoselect/selection/office"
-	"github.com/duoselect/duoselect/selection/tabular"
+	"github.com/duoselect/duoselect/selection/sheet"
 )
 
 // ReadLists reads students' choices and teachers' rankings; either file may be
 // nil. All that is wrong with them is in the lists' Problems.
-func ReadLists(choices, rankings *tabular.File) office.Lists {
+func ReadLists(choices, rankings *sheet.File) office.Lists {
 	var r reading
 	chosen, ranked := listBuilder{reading: &r}, listBuilder{reading: &r}
-	var layout *tabular.Layout
-	var add func(tabular.Row)
+	var layout *sheet.Layout
+	var add func(sheet.Row)
 	for _, row := range r.rows(choices, choiceSchema) {
 		if row.Layout != layout {
 			layout, add = row.Layout, chosen.choiceLayout(row)
@@ -48,14 +48,14 @@ type entry struct {
 }
 
 // choiceLayout returns what adds the rows of the sheet that first is from.
-func (b *listBuilder) choiceLayout(first tabular.Row) func(tabular.Row) {
+func (b *listBuilder) choiceLayout(first sheet.Row) func(sheet.Row) {
 	columns := slices.DeleteFunc(slices.Clone(choiceFields), func(field string) bool { return !first.Has(field) })
-	at := tabular.Place{File: first.Layout.File, Sheet: first.Layout.Sheet}
+	at := sheet.Place{File: first.Layout.File, Sheet: first.Layout.Sheet}
 	switch perChoice := first.Has(fieldTeacher) && first.Has(fieldRank); {
 	case perChoice && len(columns) > 0:
 		b.report(at.Problem("there are both teacher_id and rank columns and a column per choice; keep one layout"))
 	case perChoice:
-		return func(row tabular.Row) { b.addEntry(row, fieldStudent, fieldTeacher) }
+		return func(row sheet.Row) { b.addEntry(row, fieldStudent, fieldTeacher) }
 	case len(columns) == 0:
 		b.report(at.Problem(
 			"choices need the columns student_id, teacher_id and rank, or student_id, choice1, choice2 and so on; map other headers with --column"))
@@ -63,9 +63,9 @@ func (b *listBuilder) choiceLayout(first tabular.Row) func(tabular.Row) {
 		missing := choiceFields[slices.IndexFunc(choiceFields, func(field string) bool { return !first.Has(field) })]
 		b.report(at.Problem("there is no %[1]s column, though there is a later one; choose it with --column %[1]s=HEADER", missing))
 	default:
-		return func(row tabular.Row) { b.addList(row, columns) }
+		return func(row sheet.Row) { b.addList(row, columns) }
 	}
-	return func(tabular.Row) {}
+	return func(sheet.Row) {}
 }
 
 // draftOf returns the owner's list, and whether an earlier row began it.
@@ -81,7 +81,7 @@ func (b *listBuilder) draftOf(owner office.Mention) (*draft, bool) {
 	return &b.lists[i], begun
 }
 
-func (b *listBuilder) addEntry(row tabular.Row, ownerField, entryField string) {
+func (b *listBuilder) addEntry(row sheet.Row, ownerField, entryField string) {
 	owner, ownerOK := b.id(row, ownerField)
 	listed, listedOK := b.id(row, entryField)
 	if rank, rankOK := b.rank(row); ownerOK && listedOK && rankOK {
@@ -90,8 +90,8 @@ func (b *listBuilder) addEntry(row tabular.Row, ownerField, entryField string) {
 	}
 }
 
-func (b *listBuilder) rank(row tabular.Row) (int, bool) {
-	rank, problem := tabular.Count(row, fieldRank)
+func (b *listBuilder) rank(row sheet.Row) (int, bool) {
+	rank, problem := sheet.Count(row, fieldRank)
 	if problem != nil {
 		numeral := strings.TrimSuffix(strings.TrimPrefix(row.Get(fieldRank), "第"), "志愿")
 		if rank = slices.Index(chineseNumerals, numeral) + 1; rank == 0 {
@@ -103,7 +103,7 @@ func (b *listBuilder) rank(row tabular.Row) (int, bool) {
 	return rank, rank >= 1
 }
 
-func (b *listBuilder) addList(row tabular.Row, columns []string) {
+func (b *listBuilder) addList(row sheet.Row, columns []string) {
 	owner, ok := b.id(row, fieldStudent)
 	var entries []entry
 	for i, field := range columns {
@@ -120,7 +120,7 @@ func (b *listBuilder) addList(row tabular.Row, columns []string) {
 	list, begun := b.draftOf(owner)
 	if begun {
 		b.report(owner.At.Problem("student %s already has a list at %s; keep one",
-			tabular.Quote(owner.ID), list.owner.At.Beside(owner.At)))
+			sheet.Quote(owner.ID), list.owner.At.Beside(owner.At)))
 		return
 	}
 	list.entries = entries
@@ -136,12 +136,12 @@ func (b *listBuilder) finish() []office.List {
 		for n, e := range d.entries {
 			if earlier, repeated := seen[e.ID]; repeated {
 				b.report(e.At.Problem("%s is repeated on the list of %s: it is also at %s",
-					tabular.Quote(e.ID), tabular.Quote(d.owner.ID), d.entries[earlier].At.Beside(e.At)))
+					sheet.Quote(e.ID), sheet.Quote(d.owner.ID), d.entries[earlier].At.Beside(e.At)))
 				continue
 			}
 			if n > 0 && d.entries[n-1].rank == e.rank {
 				b.report(e.At.Problem("%s gives rank %d twice: it is also at %s",
-					tabular.Quote(d.owner.ID), e.rank, d.entries[n-1].At.Beside(e.At)))
+					sheet.Quote(d.owner.ID), e.rank, d.entries[n-1].At.Beside(e.At)))
 			}
 			seen[e.ID], lists[i].Entries = n, append(lists[i].Entries, e.Mention)
 		}

@@ -9,27 +9,26 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/duoselect/duoselect/seeds/sheet"
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
-	"github.com/duoselect/duoselect/selection/tabular"
+	"github.com/duoselect/duoselect/selection/sheet"
 )
 
 // reading gathers what is wrong with some files instead of stopping at it.
 type reading struct{ office.Remarks }
 
-func (r *reading) report(problem tabular.Problem) { r.Problems = append(r.Problems, problem) }
+func (r *reading) report(problem sheet.Problem) { r.Problems = append(r.Problems, problem) }
 
 // rows returns a file's data rows, and none if no file was given.
-func (r *reading) rows(file *tabular.File, schema tabular.Schema) []tabular.Row {
+func (r *reading) rows(file *sheet.File, schema sheet.Schema) []sheet.Row {
 	if file == nil {
 		return nil
 	}
 	table, err := sheet.Read(*file, schema)
-	problems, _ := errors.AsType[tabular.Problems](err)
+	problems, _ := errors.AsType[sheet.Problems](err)
 	r.Problems, r.Notes = append(r.Problems, problems...), append(r.Notes, table.Notes...)
 	if err == nil && len(table.Rows) == 0 {
-		r.report(tabular.Place{File: file.Name}.Problem("there are no rows below the header"))
+		r.report(sheet.Place{File: file.Name}.Problem("there are no rows below the header"))
 	}
 	for i, row := range table.Rows {
 		if i == 0 || row.Layout != table.Rows[i-1].Layout {
@@ -43,7 +42,7 @@ func (r *reading) rows(file *tabular.File, schema tabular.Schema) []tabular.Row 
 var bystander = regexp.MustCompile(`(?i)序号|姓\s*名|性别|班级|年级|职称|电话|手机|邮箱|备注|时间|^(no\.?|#)$|name|gender|class|phone|mail|note|remark|time`)
 
 // noteUnread names the other columns, since one may be a field under a header that is not known.
-func (r *reading) noteUnread(layout *tabular.Layout) {
+func (r *reading) noteUnread(layout *sheet.Layout) {
 	read := slices.Collect(maps.Values(layout.Columns))
 	var unread []string
 	for i, header := range layout.Headers {
@@ -52,21 +51,21 @@ func (r *reading) noteUnread(layout *tabular.Layout) {
 		}
 	}
 	if len(unread) > 0 {
-		r.Notes = append(r.Notes, tabular.Place{File: layout.File, Sheet: layout.Sheet}.Problem(
-			"these columns were not read: %s; --column FIELD=HEADER maps one", tabular.QuoteAll(unread)))
+		r.Notes = append(r.Notes, sheet.Place{File: layout.File, Sheet: layout.Sheet}.Problem(
+			"these columns were not read: %s; --column FIELD=HEADER maps one", sheet.QuoteAll(unread)))
 	}
 }
 
 // id returns a cell that must be an ID, and whether it is one.
-func (r *reading) id(row tabular.Row, field string) (office.Mention, bool) {
+func (r *reading) id(row sheet.Row, field string) (office.Mention, bool) {
 	mention := office.Mention{ID: row.Get(field), At: row.At(field)}
-	problem, bad := tabular.IDProblem(row, field)
+	problem, bad := sheet.IDProblem(row, field)
 	switch {
 	case bad:
 		r.report(problem)
 	case !selection.ValidID(mention.ID):
 		r.report(mention.At.Problem("the ID %s is longer than %d characters",
-			tabular.Quote(mention.ID), selection.MaxIDLength))
+			sheet.Quote(mention.ID), selection.MaxIDLength))
 	default:
 		return mention, true
 	}
@@ -74,18 +73,18 @@ func (r *reading) id(row tabular.Row, field string) (office.Mention, bool) {
 }
 
 // text returns a cell on one line, and reports one of more than most characters.
-func (r *reading) text(row tabular.Row, field string, most int) string {
+func (r *reading) text(row sheet.Row, field string, most int) string {
 	text := row.Get(field)
 	if strings.ContainsFunc(text, isSpacing) {
 		text = strings.Join(strings.FieldsFunc(text, isSpacing), " ")
 	}
 	switch {
 	case utf8.RuneCountInString(text) > most:
-		r.report(row.At(field).Problem("%s is longer than %d characters", tabular.Quote(text), most))
+		r.report(row.At(field).Problem("%s is longer than %d characters", sheet.Quote(text), most))
 	case strings.HasPrefix(text, "??"):
-		r.report(row.At(field).Problem("%s lost its characters when the file was saved; save the original again as .xlsx", tabular.Quote(text)))
-	case tabular.IsErrorValue(text):
-		r.report(row.At(field).Problem("%s is a spreadsheet's error value", tabular.Quote(text)))
+		r.report(row.At(field).Problem("%s lost its characters when the file was saved; save the original again as .xlsx", sheet.Quote(text)))
+	case sheet.IsErrorValue(text):
+		r.report(row.At(field).Problem("%s is a spreadsheet's error value", sheet.Quote(text)))
 	}
 	return text
 }

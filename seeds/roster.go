@@ -10,7 +10,7 @@ import (
 
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
-	"github.com/duoselect/duoselect/selection/tabular"
+	"github.com/duoselect/duoselect/selection/sheet"
 )
 
 // The longest texts that a roster may have, in characters.
@@ -21,15 +21,15 @@ const (
 
 // ReadRoster reads the teachers and the students; either file may be nil. All
 // that is wrong with them is in the roster's Problems.
-func ReadRoster(teachers, students *tabular.File) office.Roster {
+func ReadRoster(teachers, students *sheet.File) office.Roster {
 	var r reading
 	var roster office.Roster
 	rows := r.rows(teachers, teacherSchema)
-	for _, row := range r.distinct(rows, func(row tabular.Row) { r.teacher(row) }) {
+	for _, row := range r.distinct(rows, func(row sheet.Row) { r.teacher(row) }) {
 		roster.Teachers = append(roster.Teachers, r.teacher(row))
 	}
 	r.noteOwnMajors(rows, teachers)
-	rows = r.distinct(r.rows(students, studentSchema), func(row tabular.Row) { r.student(row) })
+	rows = r.distinct(r.rows(students, studentSchema), func(row sheet.Row) { r.student(row) })
 	roster.Students = make([]office.StudentRow, len(rows))
 	for i, row := range rows {
 		roster.Students[i] = r.student(row)
@@ -40,8 +40,8 @@ func ReadRoster(teachers, students *tabular.File) office.Roster {
 
 // distinct returns the rows whose IDs are sound and new. The others are still
 // checked, so that one run tells all that is wrong with them.
-func (r *reading) distinct(rows []tabular.Row, check func(tabular.Row)) []tabular.Row {
-	kept := make([]tabular.Row, 0, len(rows))
+func (r *reading) distinct(rows []sheet.Row, check func(sheet.Row)) []sheet.Row {
+	kept := make([]sheet.Row, 0, len(rows))
 	first := make(map[string]int, len(rows))
 	for _, row := range rows {
 		id, sound := r.id(row, fieldID)
@@ -52,7 +52,7 @@ func (r *reading) distinct(rows []tabular.Row, check func(tabular.Row)) []tabula
 		}
 		if repeated {
 			r.report(id.At.Problem("the ID %s is repeated: it is also at %s",
-				tabular.Quote(id.ID), kept[earlier].At("").Beside(id.At)))
+				sheet.Quote(id.ID), kept[earlier].At("").Beside(id.At)))
 		}
 		check(row)
 	}
@@ -61,7 +61,7 @@ func (r *reading) distinct(rows []tabular.Row, check func(tabular.Row)) []tabula
 	return kept
 }
 
-func (r *reading) name(row tabular.Row) string {
+func (r *reading) name(row sheet.Row) string {
 	name := r.text(row, fieldName, maxName)
 	if name == "" {
 		r.report(row.At(fieldName).Problem("the name is empty"))
@@ -69,7 +69,7 @@ func (r *reading) name(row tabular.Row) string {
 	return name
 }
 
-func (r *reading) teacher(row tabular.Row) office.TeacherRow {
+func (r *reading) teacher(row sheet.Row) office.TeacherRow {
 	capacity := r.capacity(row)
 	return office.TeacherRow{
 		Teacher: selection.Teacher{
@@ -87,8 +87,8 @@ func (r *reading) teacher(row tabular.Row) office.TeacherRow {
 }
 
 // capacity returns -1 for a cell that it has reported.
-func (r *reading) capacity(row tabular.Row) int {
-	capacity, problem := tabular.Count(row, fieldCapacity)
+func (r *reading) capacity(row sheet.Row) int {
+	capacity, problem := sheet.Count(row, fieldCapacity)
 	switch at := row.At(fieldCapacity); {
 	case row.Get(fieldCapacity) == "":
 		r.report(at.Problem("the capacity is empty; write 0 for a teacher who takes nobody"))
@@ -105,7 +105,7 @@ func (r *reading) capacity(row tabular.Row) int {
 }
 
 // noteOwnMajors says how a column was read that could mean two things.
-func (r *reading) noteOwnMajors(rows []tabular.Row, file *tabular.File) {
+func (r *reading) noteOwnMajors(rows []sheet.Row, file *sheet.File) {
 	if len(rows) == 0 || file.Columns[fieldMajors] != "" {
 		return
 	}
@@ -116,7 +116,7 @@ func (r *reading) noteOwnMajors(rows []tabular.Row, file *tabular.File) {
 	}
 }
 
-func (r *reading) student(row tabular.Row) office.StudentRow {
+func (r *reading) student(row sheet.Row) office.StudentRow {
 	return office.StudentRow{
 		Student: selection.Student{
 			ID:    selection.StudentID(row.Get(fieldID)),
@@ -131,7 +131,7 @@ func (r *reading) student(row tabular.Row) office.StudentRow {
 // No grade average reaches a thousand, so a comma can only be a decimal one.
 var typedGrade = regexp.MustCompile(`^\+?(\d{1,3}(?:[.,]\d*)?|\.\d+|\d(?:\.\d+)?[eE][-+]0?[0-2]) ?分?$`)
 
-func (r *reading) grade(row tabular.Row) *float64 {
+func (r *reading) grade(row sheet.Row) *float64 {
 	cell := row.Get(fieldGrade)
 	if saysNothing(cell) {
 		return nil
@@ -142,12 +142,12 @@ func (r *reading) grade(row tabular.Row) *float64 {
 		}
 	}
 	r.report(row.At(fieldGrade).Problem(
-		"%s is not a grade average such as 3.6 or 85; correct it, or leave the column out with --column grade=", tabular.Quote(cell)))
+		"%s is not a grade average such as 3.6 or 85; correct it, or leave the column out with --column grade=", sheet.Quote(cell)))
 	return nil
 }
 
 // majors splits the cell as it is, since a line break in it separates too.
-func (r *reading) majors(row tabular.Row) []string {
+func (r *reading) majors(row sheet.Row) []string {
 	problems := len(r.Problems)
 	if r.text(row, fieldMajors, maxList); len(r.Problems) > problems {
 		return nil

@@ -8,17 +8,16 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/duoselect/duoselect/seeds/sheet"
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
-	"github.com/duoselect/duoselect/selection/tabular"
+	"github.com/duoselect/duoselect/selection/sheet"
 	"github.com/duoselect/duoselect/testenv/need"
 )
 
-func text(content string) *tabular.File { return &tabular.File{Name: "f", Data: []byte(content)} }
+func text(content string) *sheet.File { return &sheet.File{Name: "f", Data: []byte(content)} }
 
 // wantProblems checks that each problem, in order, has its part of want.
-func wantProblems(t *testing.T, problems tabular.Problems, want ...string) {
+func wantProblems(t *testing.T, problems sheet.Problems, want ...string) {
 	t.Helper()
 	_ = problems.Err() // puts them in order
 	if len(problems) != len(want) {
@@ -134,7 +133,7 @@ func TestDoubtfulColumnsAreNoted(t *testing.T) {
 func TestTemplatesImportOnceFilledIn(t *testing.T) {
 	for _, lang := range []selection.Lang{selection.English, selection.Chinese} {
 		for _, write := range []sheet.Writer{sheet.WriteCSV, sheet.WriteXLSX} {
-			filled := func(kind Kind, cells ...string) *tabular.File {
+			filled := func(kind Kind, cells ...string) *sheet.File {
 				table, data := Template(kind, lang), new(bytes.Buffer)
 				table.Rows = [][]string{cells}
 				if err := write(data, table); err != nil {

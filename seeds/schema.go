@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/duoselect/duoselect/selection"
-	"github.com/duoselect/duoselect/selection/tabular"
+	"github.com/duoselect/duoselect/selection/sheet"
 )
 
 // The fields, by the names that --column knows them by.
@@ -38,8 +38,8 @@ var (
 	plainIDHeaders = headers("id 编号 账号")
 )
 
-var teacherSchema = tabular.Schema{
-	Fields: []tabular.Field{
+var teacherSchema = sheet.Schema{
+	Fields: []sheet.Field{
 		{Name: fieldID, Required: true, Headers: teacherIDHeaders, Vague: plainIDHeaders},
 		{Name: fieldName, Required: true, Headers: headers("教师姓名 导师姓名 teacher_name 指导教师姓名 advisor_name supervisor_name"),
 			Vague: headers("姓名 name full_name 名字 教师 导师 指导教师 teacher advisor supervisor")},
@@ -57,8 +57,8 @@ var teacherSchema = tabular.Schema{
 // ownMajorHeaders on a teacher roster may be meant as the teacher's own subject.
 var ownMajorHeaders = headers("专业 专业名称 所在专业 所属专业 專業 major")
 
-var studentSchema = tabular.Schema{
-	Fields: []tabular.Field{
+var studentSchema = sheet.Schema{
+	Fields: []sheet.Field{
 		{Name: fieldID, Required: true, Headers: studentIDHeaders, Vague: plainIDHeaders},
 		{Name: fieldName, Required: true, Headers: headers("学生姓名 student_name"), Vague: headers("姓名 name full_name 名字 学生 student")},
 		{Name: fieldMajor, Headers: ownMajorHeaders, Vague: headers("majors programme program")},
@@ -69,23 +69,23 @@ var studentSchema = tabular.Schema{
 }
 
 var (
-	studentField = tabular.Field{Name: fieldStudent, Required: true, Headers: studentIDHeaders, Vague: headers("student 学生 id")}
-	teacherField = tabular.Field{Name: fieldTeacher, Required: true, Headers: teacherIDHeaders, Vague: headers("teacher advisor supervisor 导师 教师")}
-	rankField    = tabular.Field{Name: fieldRank, Required: true, Headers: headers("志愿顺序 志愿序号 志愿次序 第几志愿 排名 名次 排序 ranking"),
+	studentField = sheet.Field{Name: fieldStudent, Required: true, Headers: studentIDHeaders, Vague: headers("student 学生 id")}
+	teacherField = sheet.Field{Name: fieldTeacher, Required: true, Headers: teacherIDHeaders, Vague: headers("teacher advisor supervisor 导师 教师")}
+	rankField    = sheet.Field{Name: fieldRank, Required: true, Headers: headers("志愿顺序 志愿序号 志愿次序 第几志愿 排名 名次 排序 ranking"),
 		Vague: headers("志愿 顺序 优先级 choice preference priority order")}
 )
 
-var rankingSchema = tabular.Schema{Fields: []tabular.Field{teacherField, studentField, rankField}}
+var rankingSchema = sheet.Schema{Fields: []sheet.Field{teacherField, studentField, rankField}}
 
 // choiceSchema covers both layouts: a row for each choice, and a row for each
 // student with a column for each choice.
-var choiceSchema = func() tabular.Schema {
-	fields := []tabular.Field{studentField, teacherField, rankField}
+var choiceSchema = func() sheet.Schema {
+	fields := []sheet.Field{studentField, teacherField, rankField}
 	fields[1].Required, fields[2].Required = false, false
 	for i, name := range choiceFields {
 		fields = append(fields, choiceField(name, i+1))
 	}
-	return tabular.Schema{Fields: fields}
+	return sheet.Schema{Fields: fields}
 }()
 
 // choiceFields goes one past the longest list, so that a longer one is seen.
@@ -103,7 +103,7 @@ var (
 )
 
 // choiceField prefers a column that says it has IDs to one that may have names.
-func choiceField(name string, n int) tabular.Field {
+func choiceField(name string, n int) sheet.Field {
 	var bare []string
 	for _, pattern := range headers("choice%d preference%d teacher%d rank%d %dst_choice %dnd_choice %drd_choice %dth_choice 志愿%d 第%d志愿 导师%d") {
 		bare = append(bare, fmt.Sprintf(pattern, n))
@@ -114,7 +114,7 @@ func choiceField(name string, n int) tabular.Field {
 	if n <= len(englishOrdinals) {
 		bare = append(bare, englishOrdinals[n-1]+"_choice")
 	}
-	field := tabular.Field{Name: name}
+	field := sheet.Field{Name: name}
 	for _, header := range bare {
 		field.Headers = append(field.Headers, header+"工号", header+"导师工号", header+"教师工号", header+"_id")
 		field.Vague = append(field.Vague, header, header+"导师")
@@ -122,7 +122,7 @@ func choiceField(name string, n int) tabular.Field {
 	return field
 }
 
-var codeSchema = tabular.Schema{Fields: []tabular.Field{
+var codeSchema = sheet.Schema{Fields: []sheet.Field{
 	{Name: fieldID, Required: true},
 	{Name: fieldRole, Required: true},
 	{Name: fieldCode, Required: true},
@@ -131,5 +131,5 @@ var codeSchema = tabular.Schema{Fields: []tabular.Field{
 
 // Fields lists what --column can name in the kind of file.
 func (k Kind) Fields() []string {
-	return map[Kind]tabular.Schema{Teachers: teacherSchema, Students: studentSchema, Choices: choiceSchema, Rankings: rankingSchema}[k].FieldNames()
+	return map[Kind]sheet.Schema{Teachers: teacherSchema, Students: studentSchema, Choices: choiceSchema, Rankings: rankingSchema}[k].FieldNames()
 }

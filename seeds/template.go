@@ -2,7 +2,7 @@ package seeds
 
 import (
 	"github.com/duoselect/duoselect/selection"
-	"github.com/duoselect/duoselect/selection/tabular"
+	"github.com/duoselect/duoselect/selection/sheet"
 )
 
 // Kind is one of the files that an office brings.
@@ -57,12 +57,12 @@ var templates = map[Kind]struct {
 
 // Template is a file to fill in. It has no example row, which could be left in
 // and imported; the hints are in the headers.
-func Template(kind Kind, lang selection.Lang) tabular.Output {
+func Template(kind Kind, lang selection.Lang) sheet.Output {
 	template := templates[kind]
-	table := tabular.Output{Name: template.name.In(lang)}
+	table := sheet.Output{Name: template.name.In(lang)}
 	for _, column := range template.columns {
 		header := column.phrase.In(lang)
-		table.Columns = append(table.Columns, tabular.Column{Header: header, Number: column.number})
+		table.Columns = append(table.Columns, sheet.Column{Header: header, Number: column.number})
 	}
 	return table
 }

@@ -19,7 +19,7 @@ import (
 	"github.com/testcontainers/testcontainers-go/log"
 )
 
-const enginePatience = time.Minute
+const engineTimeout = time.Minute
 
 // Testcontainers narrates every step on stderr unless told not to.
 var silenceTestcontainers = sync.OnceFunc(func() { log.SetDefault(log.NewNoopLogger()) })
@@ -59,7 +59,7 @@ func publish(port network.Port, at netip.AddrPort) testcontainers.ContainerCusto
 
 func connectEngine(ctx context.Context) (*testcontainers.DockerClient, error) {
 	silenceTestcontainers()
-	patient, cancel := context.WithTimeout(ctx, enginePatience)
+	patient, cancel := context.WithTimeout(ctx, engineTimeout)
 	defer cancel()
 	engine, err := pingEngine(patient)
 	if err == nil {
@@ -143,7 +143,7 @@ func (c *container) log(ctx context.Context) (string, error) {
 
 func (c *container) remove() error {
 	defer c.engine.Close()
-	ctx, cancel := context.WithTimeout(context.Background(), enginePatience)
+	ctx, cancel := context.WithTimeout(context.Background(), engineTimeout)
 	defer cancel()
 	_, err := c.engine.ContainerRemove(ctx, c.name, client.ContainerRemoveOptions{Force: true, RemoveVolumes: true})
 	if cerrdefs.IsNotFound(err) {

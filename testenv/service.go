@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	// readyPatience allows for MySQL's first start on a slow disk.
-	readyPatience  = 3 * time.Minute
+	// readyTimeout allows for MySQL's first start on a slow disk.
+	readyTimeout   = 3 * time.Minute
 	quotedLogLines = 8
 )
 
@@ -103,7 +103,7 @@ func (s *service) password() string {
 func (s *service) start(ctx context.Context) error {
 	err := s.host.start(ctx)
 	if err == nil {
-		patient, cancel := context.WithTimeout(ctx, readyPatience)
+		patient, cancel := context.WithTimeout(ctx, readyTimeout)
 		defer cancel()
 		err = child.Poll(patient, s.probe, s.host.ended)
 	}

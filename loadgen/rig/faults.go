@@ -28,13 +28,13 @@ const (
 var Faults = []Fault{KillServer, RestartMySQL, KillRedis, FlushRedis, SlowDB, DropReplies, SwitchStrategy}
 
 const (
-	outage       = time.Second
-	flushes      = 5
-	slowFor      = 3 * time.Second
-	slowBy       = 500 * time.Millisecond // on every round trip, of which a batch makes several
-	dropOneIn    = 4
-	switchFor    = 3 * time.Second
-	undoPatience = 2 * time.Minute
+	outage      = time.Second
+	flushes     = 5
+	slowFor     = 3 * time.Second
+	slowBy      = 500 * time.Millisecond // on every round trip, of which a batch makes several
+	dropOneIn   = 4
+	switchFor   = 3 * time.Second
+	undoTimeout = 2 * time.Minute
 )
 
 var faults = map[Fault]struct {
@@ -55,7 +55,7 @@ var faults = map[Fault]struct {
 func (r *Rig) Fault(name Fault) *runner.Fault {
 	fault := faults[name]
 	return &runner.Fault{Name: string(name), Lasts: fault.lasts, Strike: func(ctx context.Context) error {
-		ctx, cancel := context.WithTimeout(ctx, undoPatience)
+		ctx, cancel := context.WithTimeout(ctx, undoTimeout)
 		defer cancel()
 		return fault.strike(r, ctx)
 	}}

@@ -14,7 +14,7 @@ import (
 	"github.com/duoselect/duoselect/testenv/child"
 )
 
-const startPatience = time.Minute
+const startTimeout = time.Minute
 
 // A server is one select-serve process. It keeps its address when it is started again.
 type server struct {
@@ -55,7 +55,7 @@ func (s *server) start(ctx context.Context) (err error) {
 		return fmt.Errorf("start a server: %w", err)
 	}
 	s.process = process
-	ctx, cancel := context.WithTimeout(ctx, startPatience)
+	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
 	// The server's own word is awaited, because an answer on the port could come from any program.
 	err = s.process.WaitReady(ctx, func(context.Context) error {

@@ -23,9 +23,9 @@ const (
 	maxBackoff      = time.Second
 )
 
-// overloadPatience is how many times longer a request is repeated while others
+// overloadTimeout is how many times longer a request is repeated while others
 // are being decided: an overloaded service is slow, not gone.
-const overloadPatience = 10
+const overloadTimeout = 10
 
 // A lane is one connection of one client.
 type lane struct {
@@ -104,7 +104,7 @@ func (l *lane) abortIfHopeless(r *history.Request, err error, began time.Duratio
 	case r.Op == plan.SignIn && r.Code == history.RateLimited:
 		l.abort(l.turnedAway(r)) // only failed sign-ins are limited
 	case waited < l.patience:
-	case stalled < l.patience && waited < overloadPatience*l.patience:
+	case stalled < l.patience && waited < overloadTimeout*l.patience:
 	case err != nil:
 		l.abort(fmt.Errorf("a %s request had no answer for %s: %w", r.Op, waited, err))
 	default:

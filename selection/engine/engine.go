@@ -17,9 +17,9 @@ import (
 )
 
 const (
-	// Patience is how long a caller waits before getting Busy. Its decision may
+	// Timeout is how long a caller waits before getting Busy. Its decision may
 	// still commit; the receipt then settles the retry.
-	Patience = 1500 * time.Millisecond
+	Timeout  = 1500 * time.Millisecond
 	maxQueue = 8192
 )
 
@@ -70,7 +70,7 @@ const (
 	setAside        // it needs a locked row, and is to be queued again once that is free
 )
 
-var jobs = sync.Pool{New: func() any { return &job{done: make(chan result, 1), timer: time.NewTimer(Patience)} }}
+var jobs = sync.Pool{New: func() any { return &job{done: make(chan result, 1), timer: time.NewTimer(Timeout)} }}
 
 var busy = Answer{Outcome: selection.Outcome{Code: selection.Busy}}
 
@@ -98,11 +98,11 @@ func (e *Engine) SetStrategy(name selection.Strategy, cohort selection.Cohort) e
 	return nil
 }
 
-// Submit answers cmd within Patience of its arrival. A full queue is Busy at once.
+// Submit answers cmd within Timeout of its arrival. A full queue is Busy at once.
 // A command that needs a locked row waits outside the queue until the row is free.
 func (e *Engine) Submit(cmd *selection.Command) Answer {
 	j := jobs.Get().(*job)
-	j.Command, j.deadline, j.answer = *cmd, cmd.At.Add(Patience), busy
+	j.Command, j.deadline, j.answer = *cmd, cmd.At.Add(Timeout), busy
 	j.timer.Reset(time.Until(j.deadline))
 	for e.locked.await(j) && e.enqueue(j) {
 		select {

@@ -97,7 +97,7 @@ func (l *lockedRows) free(row store.Row) {
 // findLocked notes which of the batch's rows are locked, and reports whether any is.
 // Some may only be in another batch, and are freed as soon as that ends.
 func (e *Engine) findLocked(batch []*job) bool {
-	ctx, cancel := context.WithTimeout(context.Background(), Patience)
+	ctx, cancel := context.WithTimeout(context.Background(), Timeout)
 	defer cancel()
 	rows, err := e.Store.LockedAmong(ctx, store.RowsOf(commandsOf(batch)...))
 	e.report(err, batch[0])
@@ -136,7 +136,7 @@ func (e *Engine) stillLocked(rows map[store.Row]*lockedRow) []store.Row {
 		return nil
 	default:
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), Patience)
+	ctx, cancel := context.WithTimeout(context.Background(), Timeout)
 	defer cancel()
 	others := slices.SortedFunc(maps.Keys(rows), func(a, b store.Row) int { return rows[a].awaited.Compare(rows[b].awaited) })
 	next := others[0]

@@ -73,7 +73,7 @@ type applyFunc func(*store.Tx, ...*selection.Command) ([]selection.Outcome, erro
 // transact decides jobs in one transaction, and gives them their answers only
 // once it has committed. After a failed commit they stay Busy: its outcome is unknown.
 func (e *Engine) transact(access store.Access, batch []*job, apply applyFunc) error {
-	ctx, cancel := context.WithTimeout(context.Background(), Patience)
+	ctx, cancel := context.WithTimeout(context.Background(), Timeout)
 	defer cancel()
 	var outcomes []selection.Outcome
 	// Catch a panic this early so that redis-stock gives back the seat that it took.
@@ -107,7 +107,7 @@ func commandsOf(batch []*job) []*selection.Command {
 func isConflict(err error) bool { return errors.Is(err, store.ErrConflict) }
 
 func (e *Engine) naive(j *job) error {
-	ctx, cancel := context.WithTimeout(context.Background(), Patience)
+	ctx, cancel := context.WithTimeout(context.Background(), Timeout)
 	defer cancel()
 	outcome, err := e.Store.ApplyNaively(ctx, &j.Command)
 	if err == nil {

@@ -6,15 +6,15 @@ import (
 	"strings"
 
 	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/sheet"
 	"github.com/duoselect/duoselect/selection/store"
-	"github.com/duoselect/duoselect/selection/tabular"
 )
 
 // ListsPlan is what loading lists into the current ranked round does.
 type ListsPlan struct {
 	Round             string
 	Choices, Rankings ListTally
-	Notes             []tabular.Problem
+	Notes             []sheet.Problem
 	Stamp             Stamp
 }
 
@@ -71,7 +71,7 @@ type listMerge struct {
 	people   enrolled
 	round    selection.Round
 	replace  bool
-	problems tabular.Problems
+	problems sheet.Problems
 	// teacherNames tells a teacher who was written by name from an unknown one.
 	teacherNames map[string]bool
 }
@@ -113,7 +113,7 @@ func planLists(tx *store.Tx, lists Lists, replace bool) (m listMerge, err error)
 	return m, err
 }
 
-func (m *listMerge) report(problem tabular.Problem) { m.problems = append(m.problems, problem) }
+func (m *listMerge) report(problem sheet.Problem) { m.problems = append(m.problems, problem) }
 
 // checkLengths reports overlong lists once, since one step puts them all right.
 func (m *listMerge) checkLengths(lists []List) {
@@ -130,7 +130,7 @@ func (m *listMerge) checkLengths(lists []List) {
 	if overlong > 0 {
 		m.report(longest.Entries[m.round.MaxChoices].At.Problem(
 			"student %s has %d choices and the round allows %d (lists that are too long: %d); shorten them, or raise the limit with `duoselect round edit --max-choices N`",
-			tabular.Quote(longest.Owner.ID), len(longest.Entries), m.round.MaxChoices, overlong))
+			sheet.Quote(longest.Owner.ID), len(longest.Entries), m.round.MaxChoices, overlong))
 	}
 }
 
@@ -151,7 +151,7 @@ func (m *listMerge) mergeChoices(list List) {
 		}
 	}
 	if record.State == selection.Selecting && record.MovedAfterDeadline(m.round) {
-		m.report(list.Owner.At.Problem("the list of %s on file has been acted on since the deadline and cannot be replaced; delete this one", tabular.Quote(list.Owner.ID)))
+		m.report(list.Owner.At.Problem("the list of %s on file has been acted on since the deadline and cannot be replaced; delete this one", sheet.Quote(list.Owner.ID)))
 	} else if m.mayFile(&m.Choices, list.Owner, record.State == selection.Selecting) {
 		m.filings = append(m.filings, filing{student.ID, record.Version, choices})
 	}
@@ -160,14 +160,14 @@ func (m *listMerge) mergeChoices(list List) {
 func (m *listMerge) checkEligible(record selection.Record, teacher selection.Teacher, choice Mention) {
 	switch {
 	case teacher.Removed:
-		m.report(choice.At.Problem("teacher %s was removed from the cohort", tabular.Quote(choice.ID)))
+		m.report(choice.At.Problem("teacher %s was removed from the cohort", sheet.Quote(choice.ID)))
 	case record.MayAsk(teacher):
 	case teacher.Takes(record.Major):
 		m.report(choice.At.Problem("teacher %s has rejected student %s",
-			tabular.Quote(choice.ID), tabular.Quote(string(record.Student))))
+			sheet.Quote(choice.ID), sheet.Quote(string(record.Student))))
 	default:
 		m.report(choice.At.Problem("teacher %s does not take %s, the major of student %s",
-			tabular.Quote(choice.ID), tabular.Quote(record.Major), tabular.Quote(string(record.Student))))
+			sheet.Quote(choice.ID), sheet.Quote(record.Major), sheet.Quote(string(record.Student))))
 	}
 }
 
@@ -194,7 +194,7 @@ func (m *listMerge) mayFile(tally *ListTally, owner Mention, overwrites bool) bo
 	case m.replace:
 		tally.Replaced++
 	default:
-		m.report(owner.At.Problem("%s has a different list on file; --replace overwrites it", tabular.Quote(owner.ID)))
+		m.report(owner.At.Problem("%s has a different list on file; --replace overwrites it", sheet.Quote(owner.ID)))
 		return false
 	}
 	return true
@@ -206,13 +206,13 @@ func (m *listMerge) skip(tally *ListTally, owner Mention, removed bool) {
 		why = selection.Textf("was removed")
 	}
 	tally.Skipped++
-	m.Notes = append(m.Notes, owner.At.Problem("%s %s, so this list is left out", tabular.Quote(owner.ID), why))
+	m.Notes = append(m.Notes, owner.At.Problem("%s %s, so this list is left out", sheet.Quote(owner.ID), why))
 }
 
 func (m *listMerge) student(mention Mention) (selection.Student, bool) {
 	student, ok := m.people.students[selection.StudentID(mention.ID)]
 	if !ok && !lostZeros(m, mention, m.people.students) {
-		m.report(mention.At.Problem("there is no student %s in the cohort", tabular.Quote(mention.ID)))
+		m.report(mention.At.Problem("there is no student %s in the cohort", sheet.Quote(mention.ID)))
 	}
 	return student, ok
 }
@@ -229,9 +229,9 @@ func (m *listMerge) teacher(mention Mention) (selection.Teacher, bool) {
 		}
 	}
 	if m.teacherNames[mention.ID] {
-		m.report(mention.At.Problem("%s is a teacher's name, which need not be unique; write the teacher's ID", tabular.Quote(mention.ID)))
+		m.report(mention.At.Problem("%s is a teacher's name, which need not be unique; write the teacher's ID", sheet.Quote(mention.ID)))
 	} else {
-		m.report(mention.At.Problem("there is no teacher %s in the cohort", tabular.Quote(mention.ID)))
+		m.report(mention.At.Problem("there is no teacher %s in the cohort", sheet.Quote(mention.ID)))
 	}
 	return teacher, false
 }
@@ -242,7 +242,7 @@ func lostZeros[ID ~string, Row any](m *listMerge, mention Mention, known map[ID]
 	for zeros := 1; zeros <= most; zeros++ {
 		id := strings.Repeat("0", zeros) + mention.ID
 		if _, ok := known[ID(id)]; ok {
-			m.report(tabular.LostZeros(mention.At, mention.ID, id))
+			m.report(sheet.LostZeros(mention.At, mention.ID, id))
 			return true
 		}
 	}

@@ -9,9 +9,9 @@ import (
 	"github.com/duoselect/duoselect/seeds"
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
+	"github.com/duoselect/duoselect/selection/sheet"
 	"github.com/duoselect/duoselect/selection/store"
 	"github.com/duoselect/duoselect/selection/store/storetest"
-	"github.com/duoselect/duoselect/selection/tabular"
 )
 
 const (
@@ -85,7 +85,7 @@ func TestListsDoNotUndoDecisions(t *testing.T) {
 		c.mentions(err, "has been acted on since the deadline", `teacher "01" has rejected student "001"`)
 		plan, err := c.load(choiceHeader+"002,03\n003,02\n", "", true)
 		c.ok(err)
-		c.mentions(tabular.Problems(plan.Notes), `"002" has a seat already`)
+		c.mentions(sheet.Problems(plan.Notes), `"002" has a seat already`)
 		if _, _, records := c.people(); records[1].Seat() != "01" || records[2].Teacher != "02" {
 			c.t.Errorf("records = %+v", records)
 		}

@@ -7,8 +7,8 @@ import (
 
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/auth"
+	"github.com/duoselect/duoselect/selection/sheet"
 	"github.com/duoselect/duoselect/selection/store"
-	"github.com/duoselect/duoselect/selection/tabular"
 )
 
 // CodeRequest says who gets a code. Its zero value is everyone who has none.
@@ -83,8 +83,8 @@ func (o *Office) IssueCodes(ctx context.Context, request CodeRequest, previewed 
 }
 
 // CodeTable is the file of codes. Programs read it, so it has one language.
-func CodeTable(codes []AccessCode) tabular.Output {
-	table := tabular.Output{Name: "codes", Columns: []tabular.Column{{Header: "role"}, {Header: "id"}, {Header: "name"}, {Header: "code"}}}
+func CodeTable(codes []AccessCode) sheet.Output {
+	table := sheet.Output{Name: "codes", Columns: []sheet.Column{{Header: "role"}, {Header: "id"}, {Header: "name"}, {Header: "code"}}}
 	for _, c := range codes {
 		table.Rows = append(table.Rows, []string{string(c.Role), c.ID, c.Name, c.Code})
 	}

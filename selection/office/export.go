@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/sheet"
 	"github.com/duoselect/duoselect/selection/store"
-	"github.com/duoselect/duoselect/selection/tabular"
 )
 
 // exportColumn is one column of an export, and how a row fills it.
@@ -20,10 +20,10 @@ type exportColumn[Row any] struct {
 	cell   func(Row) string
 }
 
-func exportTable[Row any](name selection.Text, lang selection.Lang, columns []exportColumn[Row], rows []Row) tabular.Output {
-	table := tabular.Output{Name: name.In(lang), Rows: make([][]string, len(rows))}
+func exportTable[Row any](name selection.Text, lang selection.Lang, columns []exportColumn[Row], rows []Row) sheet.Output {
+	table := sheet.Output{Name: name.In(lang), Rows: make([][]string, len(rows))}
 	for _, c := range columns {
-		table.Columns = append(table.Columns, tabular.Column{Header: c.phrase.In(lang), Number: c.number})
+		table.Columns = append(table.Columns, sheet.Column{Header: c.phrase.In(lang), Number: c.number})
 	}
 	for i, row := range rows {
 		table.Rows[i] = make([]string, len(columns))
@@ -35,7 +35,7 @@ func exportTable[Row any](name selection.Text, lang selection.Lang, columns []ex
 }
 
 // ExportSchema recognises an export by student or by teacher, in either language.
-var ExportSchema = tabular.Schema{Fields: []tabular.Field{
+var ExportSchema = sheet.Schema{Fields: []sheet.Field{
 	{Name: "teacher_name", Headers: []string{"导师姓名"}, Required: true},
 	{Name: "placed_by", Headers: []string{"录取方式", "student_names", "名下学生姓名"}, Required: true},
 }}
@@ -85,7 +85,7 @@ func rankText(rank int) string {
 }
 
 // ExportStudents has a row for every student, placed or not, published or not.
-func (o *Office) ExportStudents(ctx context.Context, lang selection.Lang) (table tabular.Output, err error) {
+func (o *Office) ExportStudents(ctx context.Context, lang selection.Lang) (table sheet.Output, err error) {
 	err = o.store.View(ctx, func(tx *store.Tx) error {
 		rows, err := o.exportedStudents(tx)
 		table = exportTable(selection.Textf("students"), lang, studentExport(lang), rows)
@@ -145,7 +145,7 @@ var teacherExport = []exportColumn[exportedTeacher]{
 }
 
 // ExportTeachers has a row for every teacher, with the students whom they hold.
-func (o *Office) ExportTeachers(ctx context.Context, lang selection.Lang) (table tabular.Output, err error) {
+func (o *Office) ExportTeachers(ctx context.Context, lang selection.Lang) (table sheet.Output, err error) {
 	err = o.store.View(ctx, func(tx *store.Tx) error {
 		people, err := loadEnrolled(tx)
 		table = exportTable(selection.Textf("teachers"), lang, teacherExport, exportedTeachers(people))
@@ -193,7 +193,7 @@ func ownListExport(lang selection.Lang) []exportColumn[store.Applicant] {
 
 // ExportOwnList is what one teacher may know: their students, then those who
 // wait for their answer.
-func (o *Office) ExportOwnList(ctx context.Context, teacher selection.TeacherID, lang selection.Lang) (tabular.Output, error) {
+func (o *Office) ExportOwnList(ctx context.Context, teacher selection.TeacherID, lang selection.Lang) (sheet.Output, error) {
 	var rows []store.Applicant
 	err := o.store.View(ctx, func(tx *store.Tx) error {
 		states := []selection.State{selection.Confirmed, selection.Selected}

@@ -6,12 +6,12 @@ import (
 	"time"
 
 	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/sheet"
 	"github.com/duoselect/duoselect/selection/store/storetest"
-	"github.com/duoselect/duoselect/selection/tabular"
 )
 
 // wantRows checks that each row of a table, its cells joined by commas, begins as want does.
-func (c imported) wantRows(table tabular.Output, err error) func(want ...string) {
+func (c imported) wantRows(table sheet.Output, err error) func(want ...string) {
 	return func(want ...string) {
 		c.t.Helper()
 		if c.ok(err); len(table.Rows) != len(want) {

@@ -92,11 +92,16 @@ func (h *History) readStudent(tx *store.Tx, n *narrator) error {
 		record = record.ShownToStudent(tx.Cohort.Round, n.clock.Now)
 	}
 	choosers, err := tx.Choosers(id)
+	if err != nil {
+		return err
+	}
 	h.Outcome = OutcomeOf(record, choosers[id])
 	h.Standing = h.Outcome.Label()
-	if record.Teacher != "" {
-		h.Standing = selection.Textf("%s, with %s", h.Standing, n.teacher(record.Teacher))
+	if record.Teacher == "" {
+		return nil
 	}
+	teacher, _, err := tx.Teacher(record.Teacher)
+	h.Standing = selection.Textf("%s, with %s", h.Standing, Person{ID: string(record.Teacher), Name: teacher.Name}.Label())
 	return err
 }
 

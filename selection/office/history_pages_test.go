@@ -2,7 +2,6 @@ package office_test
 
 import (
 	"fmt"
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -54,7 +53,7 @@ func TestPagesOfHistoryAddUpAndTellNothingSealed(t *testing.T) {
 			Action: selection.Place, Actor: selection.Office, At: time.Now(),
 			Students: []selection.StudentID{student}, Teacher: second, Source: selection.FromStable,
 		})...)
-		if !reflect.DeepEqual(ownPages(), before) {
+		if fmt.Sprint(ownPages()) != fmt.Sprint(before) {
 			t.Error("sealed entries changed the student's pages")
 		}
 
@@ -71,7 +70,7 @@ func TestPagesOfHistoryAddUpAndTellNothingSealed(t *testing.T) {
 				must.Succeed(t, err)
 				whole = append(whole, event)
 			}
-			if len(whole) != want || !reflect.DeepEqual(paged, whole) {
+			if len(whole) != want || fmt.Sprint(paged) != fmt.Sprint(whole) {
 				t.Fatalf("%s has %d events by the page and %d in all, want the same %d", id, len(paged), len(whole), want)
 			}
 			if placed := whole[want-1].What.String(); id == string(student) && !strings.Contains(placed, "That was choice 2") {

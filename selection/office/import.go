@@ -5,8 +5,8 @@ import (
 	"fmt"
 
 	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/sheet"
 	"github.com/duoselect/duoselect/selection/store"
-	"github.com/duoselect/duoselect/selection/tabular"
 )
 
 // ImportPlan is what importing a roster adds and changes. It never drops anyone.
@@ -15,7 +15,7 @@ type ImportPlan struct {
 	Teachers, Students RosterTally
 	Added              []Person
 	Changes            []Change
-	Notes              []tabular.Problem
+	Notes              []sheet.Problem
 	Stamp              Stamp
 }
 

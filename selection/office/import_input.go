@@ -2,14 +2,14 @@ package office
 
 import (
 	"github.com/duoselect/duoselect/selection"
-	"github.com/duoselect/duoselect/selection/tabular"
+	"github.com/duoselect/duoselect/selection/sheet"
 )
 
 // Remarks is what reading some files found. They travel with the rows, so that
 // one refusal lists what is wrong with the files and with their content.
 type Remarks struct {
-	Problems tabular.Problems
-	Notes    []tabular.Problem
+	Problems sheet.Problems
+	Notes    []sheet.Problem
 }
 
 // Roster is the people in the office's files.
@@ -23,14 +23,14 @@ type Roster struct {
 // column for keeps its value when the teacher is imported again.
 type TeacherRow struct {
 	selection.Teacher
-	At, CapacityAt                     tabular.Place
+	At, CapacityAt                     sheet.Place
 	HasDepartment, HasAreas, HasMajors bool
 }
 
 // StudentRow is a student as a roster has them.
 type StudentRow struct {
 	selection.Student
-	At                 tabular.Place
+	At                 sheet.Place
 	HasMajor, HasGrade bool
 }
 
@@ -62,7 +62,7 @@ type List struct {
 // Mention is an ID and where a file has it.
 type Mention struct {
 	ID string
-	At tabular.Place
+	At sheet.Place
 }
 
 // ListedIDs returns the IDs on a list, best first.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/duoselect/duoselect/selection"
-	"github.com/duoselect/duoselect/selection/tabular"
+	"github.com/duoselect/duoselect/selection/sheet"
 )
 
 // rosterMerge works out, without I/O, what a roster does to a cohort.
@@ -19,7 +19,7 @@ type rosterMerge struct {
 
 	before   enrolled
 	override bool
-	problems tabular.Problems
+	problems sheet.Problems
 }
 
 func mergeRoster(before enrolled, roster Roster, overrideExceptions bool) (rosterMerge, error) {
@@ -94,10 +94,10 @@ func (m *rosterMerge) mergeCapacity(row TeacherRow, old selection.Teacher) {
 	case row.Capacity == old.Capacity || row.Capacity < 0: // the reader has reported a bad one
 	case old.CapacitySet && !m.override:
 		m.Notes = append(m.Notes, row.CapacityAt.Problem(
-			"the capacity of %s stays %d, as the office set it; --override-exceptions makes it %d", tabular.Quote(row.Name), old.Capacity, row.Capacity))
+			"the capacity of %s stays %d, as the office set it; --override-exceptions makes it %d", sheet.Quote(row.Name), old.Capacity, row.Capacity))
 	case row.Capacity < held:
 		m.problems = append(m.problems, row.CapacityAt.Problem(
-			"the capacity %d is below the seats that %s holds (%d); raise it, or unassign students first", row.Capacity, tabular.Quote(row.Name), held))
+			"the capacity %d is below the seats that %s holds (%d); raise it, or unassign students first", row.Capacity, sheet.Quote(row.Name), held))
 	default:
 		m.compare(teacherPerson(row.Teacher), "capacity", strconv.Itoa(old.Capacity), strconv.Itoa(row.Capacity))
 		m.resized = append(m.resized, row.Teacher)
@@ -131,13 +131,13 @@ func (m *rosterMerge) mergeStudent(row StudentRow, left unseen) {
 }
 
 // admits reports whether a row applies: to a removed person, only if told to.
-func (m *rosterMerge) admits(who Person, removed bool, at tabular.Place) bool {
+func (m *rosterMerge) admits(who Person, removed bool, at sheet.Place) bool {
 	switch {
 	case removed && m.override:
 		m.compare(who, "removed", "true", "false")
 		m.restored = append(m.restored, who)
 	case removed:
-		m.Notes = append(m.Notes, at.Problem("%s was removed by the office and stays out; --override-exceptions brings them back", tabular.Quote(who.Name)))
+		m.Notes = append(m.Notes, at.Problem("%s was removed by the office and stays out; --override-exceptions brings them back", sheet.Quote(who.Name)))
 		return false
 	}
 	return true
@@ -185,12 +185,12 @@ func (m *rosterMerge) findTwins(roster Roster, teachers, students unseen) {
 	for _, s := range m.before.students {
 		known[bare(studentPerson(s))] = string(s.ID)
 	}
-	check := func(who Person, at tabular.Place, left unseen) {
+	check := func(who Person, at sheet.Place, left unseen) {
 		id, found := known[bare(who)]
 		if _, absent := left[id]; found && len(id) > len(who.ID) {
-			m.problems = append(m.problems, tabular.LostZeros(at, who.ID, id))
+			m.problems = append(m.problems, sheet.LostZeros(at, who.ID, id))
 		} else if found && absent {
-			m.Notes = append(m.Notes, at.Problem("the cohort has this name under the ID %s too; remove that one if it is the same person", tabular.Quote(id)))
+			m.Notes = append(m.Notes, at.Problem("the cohort has this name under the ID %s too; remove that one if it is the same person", sheet.Quote(id)))
 		}
 	}
 	for _, row := range roster.Teachers {
@@ -218,12 +218,12 @@ func (m *rosterMerge) noteMajors() {
 		students[s.ID] = s
 	}
 	for _, major := range majorsWithoutStudents(teachers, students) {
-		m.Notes = append(m.Notes, tabular.Place{}.Problem("a teacher takes the major %s, which no student has; check its spelling", tabular.Quote(major)))
+		m.Notes = append(m.Notes, sheet.Place{}.Problem("a teacher takes the major %s, which no student has; check its spelling", sheet.Quote(major)))
 	}
 	for _, id := range slices.Sorted(maps.Keys(m.before.records)) {
 		record := m.before.records[id]
 		if seat := record.Seat(); seat != "" && m.before.teachers[seat].Takes(record.Major) && !teachers[seat].Takes(students[id].Major) {
-			m.Notes = append(m.Notes, tabular.Place{}.Problem("student %s keeps the seat with teacher %s, who no longer takes their major", tabular.Quote(string(id)), tabular.Quote(string(seat))))
+			m.Notes = append(m.Notes, sheet.Place{}.Problem("student %s keeps the seat with teacher %s, who no longer takes their major", sheet.Quote(string(id)), sheet.Quote(string(seat))))
 		}
 	}
 }

@@ -10,9 +10,9 @@ import (
 	"github.com/duoselect/duoselect/seeds"
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
+	"github.com/duoselect/duoselect/selection/sheet"
 	"github.com/duoselect/duoselect/selection/store"
 	"github.com/duoselect/duoselect/selection/store/storetest"
-	"github.com/duoselect/duoselect/selection/tabular"
 	"github.com/duoselect/duoselect/testenv/need"
 )
 
@@ -44,11 +44,11 @@ func withImported(t *testing.T, mode selection.Mode, test func(imported)) {
 	})
 }
 
-func upload(content string) *tabular.File {
+func upload(content string) *sheet.File {
 	if content == "" {
 		return nil
 	}
-	return &tabular.File{Name: "f", Data: []byte(content)}
+	return &sheet.File{Name: "f", Data: []byte(content)}
 }
 
 func rosterOf(teachers, students string) office.Roster {
@@ -108,7 +108,7 @@ func TestImportAgainUpdatesAndDropsNobody(t *testing.T) {
 		if want := (office.RosterTally{Added: 1, Changed: 1, Unchanged: 1, Absent: 1}); preview.Students != want || len(preview.Changes) != 3 {
 			c.t.Errorf("preview = %+v", preview)
 		}
-		c.mentions(tabular.Problems(preview.Notes), `student "001" keeps the seat`)
+		c.mentions(sheet.Problems(preview.Notes), `student "001" keeps the seat`)
 		_, err = c.Import(c.t.Context(), roster, false, preview.Stamp)
 		c.ok(err)
 
@@ -149,7 +149,7 @@ func TestImportLeavesExceptionsUnlessTold(t *testing.T) {
 		roster := rosterOf(strings.Replace(importedTeachers, "丙,1", "丙,4", 1), importedStudents)
 		plan, err := c.Import(c.t.Context(), roster, false, "")
 		c.ok(err)
-		c.mentions(tabular.Problems(plan.Notes), "stays 9", `"丙" was removed`, `"丑" was removed`)
+		c.mentions(sheet.Problems(plan.Notes), "stays 9", `"丙" was removed`, `"丑" was removed`)
 		if teachers, students, _ := c.people(); teachers[0].Capacity != 9 || !teachers[2].Removed || !students[1].Removed {
 			c.t.Errorf("got %+v, %+v", teachers, students)
 		}

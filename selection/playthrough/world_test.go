@@ -11,9 +11,9 @@ import (
 	"github.com/duoselect/duoselect/seeds"
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
+	"github.com/duoselect/duoselect/selection/sheet"
 	"github.com/duoselect/duoselect/selection/store"
 	"github.com/duoselect/duoselect/selection/store/storetest"
-	"github.com/duoselect/duoselect/selection/tabular"
 	"github.com/duoselect/duoselect/testenv/must"
 )
 
@@ -42,11 +42,11 @@ func newWorld(t *testing.T, url string) *world {
 	return w
 }
 
-func file(content string) *tabular.File {
+func file(content string) *sheet.File {
 	if content == "" {
 		return nil
 	}
-	return &tabular.File{Name: "upload.csv", Data: []byte(content)}
+	return &sheet.File{Name: "upload.csv", Data: []byte(content)}
 }
 
 // result is what came of a move.
@@ -68,7 +68,7 @@ func (w *world) judge(err error) result {
 		return result{true, "done"}
 	}
 	_, refused := errors.AsType[*selection.Refusal](err)
-	_, badFile := errors.AsType[tabular.Problems](err)
+	_, badFile := errors.AsType[sheet.Problems](err)
 	if (!refused && !badFile) || errors.Is(err, office.ErrChanged) || strings.Contains(err.Error(), "reconcile") {
 		w.t.Fatalf("a legal step failed: %v", err)
 	}

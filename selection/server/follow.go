@@ -57,7 +57,7 @@ func (s *Server) followStrategy(v *view) {
 }
 
 func (s *Server) announce(ctx context.Context, self store.Server, expires time.Time) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), engine.Patience)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), engine.Timeout)
 	defer cancel()
 	if err := s.Store.Announce(ctx, self, expires); err != nil {
 		s.Log.Debug("could not list this server as running", "error", err.Error())
@@ -68,7 +68,7 @@ func (s *Server) addMetrics() {
 	s.Metrics.FlagFunc("redis_fallback", "1 while Redis is given but the guard runs in the process.", s.Engine.Redis.Fallback)
 	s.Metrics.FlagFunc("database_up", "1 while a decision could commit.", s.ready)
 	s.Metrics.CounterFunc("innodb_row_lock_waits_total", "Innodb_row_lock_waits of the MySQL server.", func() float64 {
-		ctx, cancel := context.WithTimeout(context.Background(), engine.Patience)
+		ctx, cancel := context.WithTimeout(context.Background(), engine.Timeout)
 		defer cancel()
 		waits, err := s.Store.RowLockWaits(ctx)
 		if err != nil {

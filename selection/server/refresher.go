@@ -52,7 +52,7 @@ func (r *refresher[Value]) within(maxAge time.Duration) (*Value, error) {
 	select {
 	case <-next.done:
 		return next.value, next.err
-	case <-time.After(engine.Patience):
+	case <-time.After(engine.Timeout):
 		return nil, errSlowDatabase
 	}
 }

@@ -156,5 +156,5 @@ func (s *Server) issueToken(ctx *fasthttp.RequestCtx) {
 
 // patience bounds a query that a caller waits for.
 func patience() (context.Context, context.CancelFunc) {
-	return context.WithTimeout(context.Background(), engine.Patience)
+	return context.WithTimeout(context.Background(), engine.Timeout)
 }

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/duoselect/duoselect/selection"
-	"github.com/duoselect/duoselect/selection/alert/alerttest"
+	"github.com/duoselect/duoselect/selection/notify/notifytest"
 	"github.com/duoselect/duoselect/selection/store/storetest"
 	"github.com/duoselect/duoselect/testenv"
 	"github.com/duoselect/duoselect/testenv/child"
@@ -25,11 +25,11 @@ import (
 // monitored is a server with metrics and a chat group.
 type monitored struct {
 	*node
-	chat *alerttest.Robot
+	chat *notifytest.Robot
 }
 
 func (s *site) serveMonitored(args ...string) monitored {
-	chat := &alerttest.Robot{Service: "json"}
+	chat := &notifytest.Robot{Service: "json"}
 	return monitored{s.serve(append(args, "--metrics-listen=127.0.0.1:0", "--alert-webhook="+chat.Listen(s.t))...), chat}
 }
 

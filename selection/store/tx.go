@@ -15,9 +15,9 @@ import (
 // ErrConflict says that a row changed between its load and its write.
 var ErrConflict = errors.New("a row was changed by another transaction")
 
-// officePatience is how long a transaction other than a student's or
+// officeTimeout is how long a transaction other than a student's or
 // teacher's keeps trying for its locks.
-const officePatience = time.Minute
+const officeTimeout = time.Minute
 
 // querier is a pool, a connection or a transaction.
 type querier interface {
@@ -128,7 +128,7 @@ func (s *Store) retry(ctx context.Context, attempt func() error) error {
 			err = backoff.Permanent(err)
 		}
 		return struct{}{}, err
-	}, backoff.WithBackOff(pauses), backoff.WithMaxElapsedTime(officePatience))
+	}, backoff.WithBackOff(pauses), backoff.WithMaxElapsedTime(officeTimeout))
 	return err
 }
 

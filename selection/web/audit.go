@@ -61,7 +61,7 @@ func (c *auditCache) claim() (verdict, bool) {
 }
 
 func (p *pages) audit() verdict {
-	ctx, cancel := context.WithTimeout(context.Background(), officePatience)
+	ctx, cancel := context.WithTimeout(context.Background(), officeTimeout)
 	defer cancel()
 	began := time.Now()
 	var findings []selection.Text

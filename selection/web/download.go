@@ -6,7 +6,7 @@ import (
 
 	"github.com/valyala/fasthttp"
 
-	"github.com/duoselect/duoselect/selection/tabular"
+	"github.com/duoselect/duoselect/selection/sheet"
 )
 
 // attachment is a table, written and ready to send.
@@ -16,7 +16,7 @@ type attachment struct {
 }
 
 // attach writes a table in the format that the request asks for: CSV, or else a workbook.
-func (v *visit) attach(name string, table tabular.Output) (attachment, error) {
+func (v *visit) attach(name string, table sheet.Output) (attachment, error) {
 	if v.cohort.IsRehearsal() {
 		name = "rehearsal-" + name
 	}
@@ -37,7 +37,7 @@ func (v *visit) send(file attachment) {
 	v.request.Response.SetBodyRaw(file.data)
 }
 
-func (v *visit) download(name string, table tabular.Output) error {
+func (v *visit) download(name string, table sheet.Output) error {
 	file, err := v.attach(name, table)
 	if err == nil {
 		v.send(file)

@@ -11,7 +11,7 @@ import (
 
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
-	"github.com/duoselect/duoselect/selection/tabular"
+	"github.com/duoselect/duoselect/selection/sheet"
 )
 
 // field is one value of the form or the address, without the space around it.
@@ -25,7 +25,7 @@ func (v *visit) ticked(name string) bool { return v.field(name) != "" }
 func number[N int | int64](v *visit, name string) (N, error) {
 	n, err := strconv.ParseInt(cmp.Or(v.field(name), "0"), 10, 64)
 	if err != nil {
-		return 0, selection.Refusef("%s is not a whole number.", tabular.Quote(v.field(name)))
+		return 0, selection.Refusef("%s is not a whole number.", sheet.Quote(v.field(name)))
 	}
 	return N(n), nil
 }
@@ -55,7 +55,7 @@ func previewOrApply[Plan any](v *visit, s screen, preview func() (Plan, error), 
 }
 
 // uploads reads the form's two files, of which one may be left out.
-func (v *visit) uploads(first, second string) (files [2]*tabular.File, err error) {
+func (v *visit) uploads(first, second string) (files [2]*sheet.File, err error) {
 	for i, name := range []string{first, second} {
 		if files[i], err = v.upload(name); err != nil {
 			return files, err
@@ -68,7 +68,7 @@ func (v *visit) uploads(first, second string) (files [2]*tabular.File, err error
 }
 
 // upload is the file in a field with the hints beside it, or nil if none was chosen.
-func (v *visit) upload(name string) (*tabular.File, error) {
+func (v *visit) upload(name string) (*sheet.File, error) {
 	header, err := v.request.FormFile(name)
 	if errors.Is(err, fasthttp.ErrMissingFile) {
 		return nil, nil
@@ -80,10 +80,10 @@ func (v *visit) upload(name string) (*tabular.File, error) {
 		return nil, err
 	}
 	defer content.Close()
-	file := &tabular.File{Name: header.Filename, Encoding: v.field(name + "-encoding"), Sheet: v.field(name + "-sheet")}
+	file := &sheet.File{Name: header.Filename, Encoding: v.field(name + "-encoding"), Sheet: v.field(name + "-sheet")}
 	for line := range strings.Lines(v.field(name + "-columns")) {
 		if line = strings.TrimSpace(line); line != "" && !file.MapColumn(line, v.Tables.Fields(name)) {
-			return nil, selection.Refusef("%s is not FIELD=HEADER with one of the fields listed under the box.", tabular.Quote(line))
+			return nil, selection.Refusef("%s is not FIELD=HEADER with one of the fields listed under the box.", sheet.Quote(line))
 		}
 	}
 	file.Data, err = io.ReadAll(content)

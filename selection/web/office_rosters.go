@@ -3,7 +3,7 @@ package web
 import (
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
-	"github.com/duoselect/duoselect/selection/tabular"
+	"github.com/duoselect/duoselect/selection/sheet"
 )
 
 // fileField is one of the files that the office can upload.
@@ -23,7 +23,7 @@ var uploadLabels = map[string]selection.Text{
 func (v *visit) rosters() error {
 	fields := make(map[string]fileField, len(uploadLabels))
 	for name, label := range uploadLabels {
-		fields[name] = fileField{name, label, tabular.ListFields(v.Tables.Fields(name))}
+		fields[name] = fileField{name, label, sheet.ListFields(v.Tables.Fields(name))}
 	}
 	return render(v, officeScreen("rosters", selection.Textf("Rosters and lists")), fields)
 }

@@ -52,7 +52,7 @@ func (v *visit) status() (office.Status, error) {
 func (p *pages) count(cohort selection.Cohort) *count {
 	p.counts.running.Add(1)
 	defer p.counts.running.Add(-1)
-	ctx, cancel := context.WithTimeout(context.Background(), officePatience)
+	ctx, cancel := context.WithTimeout(context.Background(), officeTimeout)
 	defer cancel()
 	c := &count{cohort: cohort, began: time.Now()}
 	c.err = panics.Catch(func() (err error) {

@@ -8,8 +8,8 @@ import (
 
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/server"
+	"github.com/duoselect/duoselect/selection/sheet"
 	"github.com/duoselect/duoselect/selection/store"
-	"github.com/duoselect/duoselect/selection/tabular"
 )
 
 // visit is one request for a page.
@@ -97,7 +97,7 @@ func (v *visit) signIn() error {
 
 // fail explains a refusal. Any other error may name a database, so only the log gets it.
 func (v *visit) fail(err error) {
-	problems, inFiles := errors.AsType[tabular.Problems](err)
+	problems, inFiles := errors.AsType[sheet.Problems](err)
 	refusal, refused := errors.AsType[*selection.Refusal](err)
 	switch {
 	case inFiles && v.wantsPart():

@@ -17,8 +17,8 @@ import (
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
 	"github.com/duoselect/duoselect/selection/server"
+	"github.com/duoselect/duoselect/selection/sheet"
 	"github.com/duoselect/duoselect/selection/store"
-	"github.com/duoselect/duoselect/selection/tabular"
 )
 
 // Config is what the pages are built on.
@@ -35,13 +35,13 @@ type Config struct {
 
 // Tables reads the office's uploads and writes its downloads.
 type Tables struct {
-	ReadRoster func(teachers, students *tabular.File) office.Roster
-	ReadLists  func(choices, rankings *tabular.File) office.Lists
+	ReadRoster func(teachers, students *sheet.File) office.Roster
+	ReadLists  func(choices, rankings *sheet.File) office.Lists
 	// An upload is named teachers, students, choices or rankings. Fields are the
 	// columns that it can have, and Template is a table of them to fill in.
 	Fields              func(upload string) []string
-	Template            func(upload string, lang selection.Lang) tabular.Output
-	WriteCSV, WriteXLSX func(io.Writer, tabular.Output) error
+	Template            func(upload string, lang selection.Lang) sheet.Output
+	WriteCSV, WriteXLSX func(io.Writer, sheet.Output) error
 }
 
 // contentPolicy allows the pages' own files and nothing else, not even inline styles.
@@ -50,8 +50,8 @@ const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; 
 
 // How long a request may keep the database busy.
 const (
-	pagePatience   = 10 * time.Second
-	officePatience = 4 * time.Minute
+	pageTimeout   = 10 * time.Second
+	officeTimeout = 4 * time.Minute
 )
 
 // studentsAtOnce is how many students' pages are made at a time. The rest wait
@@ -105,9 +105,9 @@ func (p *pages) serve(request *fasthttp.RequestCtx) {
 		return
 	}
 	route, known := p.routes[method+" "+path]
-	patience := pagePatience
+	patience := pageTimeout
 	if route.role == selection.RoleOffice {
-		patience = officePatience
+		patience = officeTimeout
 	}
 	// A step that has begun finishes, whether or not its reader waits for it.
 	ctx, cancel := context.WithTimeout(context.Background(), patience)

@@ -14,9 +14,9 @@ import (
 
 const (
 	probeInterval = 20 * time.Millisecond
-	probePatience = 2 * time.Second
-	// outputPatience bounds the wait for output pipes that a grandchild holds.
-	outputPatience = time.Second
+	probeTimeout  = 2 * time.Second
+	// outputTimeout bounds the wait for output pipes that a grandchild holds.
+	outputTimeout = time.Second
 )
 
 // Process is a started child.
@@ -32,7 +32,7 @@ func Start(cmd *exec.Cmd) (*Process, error) {
 	if err != nil {
 		return nil, err
 	}
-	cmd.WaitDelay = outputPatience
+	cmd.WaitDelay = outputTimeout
 	if err := cmd.Start(); err != nil {
 		release()
 		return nil, err
@@ -94,7 +94,7 @@ func (p *Process) Ended(context.Context) error {
 // Poll calls probe until it succeeds, ended gives an error, or ctx ends.
 func Poll(ctx context.Context, probe, ended func(context.Context) error) error {
 	for {
-		attempt, cancel := context.WithTimeout(ctx, probePatience)
+		attempt, cancel := context.WithTimeout(ctx, probeTimeout)
 		unready := probe(attempt)
 		cancel()
 		if unready == nil {

@@ -13,7 +13,7 @@ import (
 	"github.com/go-sql-driver/mysql"
 )
 
-const statementPatience = time.Minute
+const statementTimeout = time.Minute
 
 // MySQL returns the URL of a new, empty database on the server named by
 // DUOSELECT_TEST_MYSQL. The database is dropped when the test ends.
@@ -69,7 +69,7 @@ func execute(t testing.TB, server *url.URL, statement string) {
 	defer db.Close()
 
 	// Not t.Context, which is cancelled before clean-up runs.
-	ctx, cancel := context.WithTimeout(context.Background(), statementPatience)
+	ctx, cancel := context.WithTimeout(context.Background(), statementTimeout)
 	defer cancel()
 	if _, err := db.ExecContext(ctx, statement); err != nil {
 		t.Fatalf("%s on %s: %v", statement, server.Redacted(), err)

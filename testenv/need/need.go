@@ -16,7 +16,7 @@ import (
 	"time"
 )
 
-const dockerPatience = 30 * time.Second
+const dockerTimeout = 30 * time.Second
 
 // Redis returns the URL of the Redis named by DUOSELECT_TEST_REDIS. Other
 // tests use it at the same time: keep to keys of your own and never flush it.
@@ -54,7 +54,7 @@ func Program(t testing.TB, name string) string {
 // Docker returns only if a Docker engine answers.
 func Docker(t testing.TB) {
 	t.Helper()
-	ctx, cancel := context.WithTimeout(t.Context(), dockerPatience)
+	ctx, cancel := context.WithTimeout(t.Context(), dockerTimeout)
 	defer cancel()
 	if exec.CommandContext(ctx, "docker", "version").Run() != nil {
 		missing(t, "a Docker engine", "start one, so that `docker version` succeeds")

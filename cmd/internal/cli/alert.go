@@ -9,7 +9,7 @@ import (
 
 	"github.com/duoselect/duoselect/cmd/internal/render"
 	"github.com/duoselect/duoselect/selection"
-	"github.com/duoselect/duoselect/selection/alert"
+	"github.com/duoselect/duoselect/selection/notify"
 )
 
 // alertOptions say where alerts go.
@@ -27,14 +27,14 @@ func (o *alertOptions) addFlags(cmd *cobra.Command) {
 }
 
 // webhook is nil if none is set.
-func (o *alertOptions) webhook(a *app) (*alert.Webhook, error) {
+func (o *alertOptions) webhook(a *app) (*notify.Webhook, error) {
 	if err := a.readEnvironment(o.flags); err != nil {
 		return nil, usageError{err}
 	}
 	if o.url == "" && o.service == "" && o.secret == "" {
 		return nil, nil //nolint:nilnil // alerts then go to the log
 	}
-	webhook, err := alert.NewWebhook(alert.Service(o.service), o.url, o.secret)
+	webhook, err := notify.NewWebhook(notify.Service(o.service), o.url, o.secret)
 	if err != nil {
 		return nil, usageErrorf("--alert-webhook: %w", err)
 	}
@@ -70,15 +70,15 @@ func (o *alertOptions) sendTest(cmd *cobra.Command, a *app) error {
 		return usageErrorf("there is no webhook: set DUOSELECT_ALERT_WEBHOOK or --alert-webhook")
 	}
 	title := selection.Textf("This is a test: alerts will arrive here")
-	message := alert.Message{Source: alertSource("alert test"), Alerts: []alert.Alert{{Topic: "test", Status: alert.Notice, Title: title.In(a.lang)}}}
+	message := notify.Message{Source: alertSource("alert test"), Alerts: []notify.Alert{{Topic: "test", Status: notify.Notice, Title: title.In(a.lang)}}}
 	_, err = working(a, selection.Textf("Sending"),
 		func() (struct{}, error) { return struct{}{}, webhook.Send(cmd.Context(), message) })
 	if err != nil {
 		return selection.Refusef("%s\nCheck the URL, --alert-service and --alert-secret, and the robot's keyword and address settings.", err)
 	}
 	document := struct {
-		Service   alert.Service `json:"service"`
-		Delivered bool          `json:"delivered"`
+		Service   notify.Service `json:"service"`
+		Delivered bool           `json:"delivered"`
 	}{webhook.Service(), true}
 	return show(a, document, func(out *render.Printer) {
 		out.Linef("The %s webhook accepted a test message.", webhook.Service())

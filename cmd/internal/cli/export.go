@@ -10,10 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/duoselect/duoselect/cmd/internal/render"
-	"github.com/duoselect/duoselect/seeds/sheet"
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
-	"github.com/duoselect/duoselect/selection/tabular"
+	"github.com/duoselect/duoselect/selection/sheet"
 )
 
 type resultsOptions struct{ by, out string }
@@ -50,7 +49,7 @@ func runExport(ctx context.Context, a *app, opts resultsOptions) error {
 	if err != nil {
 		return usageError{err}
 	}
-	table, err := working(a, selection.Textf("Exporting"), func() (table tabular.Output, err error) {
+	table, err := working(a, selection.Textf("Exporting"), func() (table sheet.Output, err error) {
 		err = a.withOffice(ctx, func(o *office.Office) (err error) {
 			table, err = export(o, ctx, a.lang)
 			return err
@@ -75,7 +74,7 @@ func runExport(ctx context.Context, a *app, opts resultsOptions) error {
 
 // replaceExport writes the whole file or leaves the old one. A slip of the
 // name must not cost a roster, or the only copy of the access codes.
-func replaceExport(path string, write sheet.Writer, table tabular.Output) error {
+func replaceExport(path string, write sheet.Writer, table sheet.Output) error {
 	old, err := sheet.Open(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err

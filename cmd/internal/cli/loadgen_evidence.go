@@ -11,9 +11,8 @@ import (
 	"github.com/duoselect/duoselect/cmd/internal/render"
 	"github.com/duoselect/duoselect/loadgen/history"
 	"github.com/duoselect/duoselect/loadgen/report"
-	"github.com/duoselect/duoselect/seeds/sheet"
 	"github.com/duoselect/duoselect/selection"
-	"github.com/duoselect/duoselect/selection/tabular"
+	"github.com/duoselect/duoselect/selection/sheet"
 )
 
 // The files of an evidence directory, beside the servers' logs.
@@ -63,14 +62,14 @@ func tablesOf(run *history.Run) map[string]func(io.Writer) error {
 		}
 		prefix := filepath.Join(evidenceTables, fmt.Sprintf("%d-%s-", i+1, storm.Plan.Scenario))
 		files[prefix+"teachers.csv"] = func(w io.Writer) error {
-			table := tabular.Output{Columns: []tabular.Column{{Header: "id"}, {Header: "capacity", Number: true}, {Header: "remain", Number: true}}}
+			table := sheet.Output{Columns: []sheet.Column{{Header: "id"}, {Header: "capacity", Number: true}, {Header: "remain", Number: true}}}
 			for _, t := range storm.After.Teachers {
 				table.Rows = append(table.Rows, []string{t.ID, strconv.Itoa(t.Capacity), strconv.Itoa(t.Remain)})
 			}
 			return sheet.WriteCSV(w, table)
 		}
 		files[prefix+"selections.csv"] = func(w io.Writer) error {
-			table := tabular.Output{Columns: []tabular.Column{{Header: "student_id"}, {Header: "teacher_id"}, {Header: "status"}}}
+			table := sheet.Output{Columns: []sheet.Column{{Header: "student_id"}, {Header: "teacher_id"}, {Header: "status"}}}
 			for _, record := range storm.After.Records {
 				table.Rows = append(table.Rows, []string{record.StudentID, record.TeacherID, record.State})
 			}

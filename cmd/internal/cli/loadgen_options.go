@@ -78,7 +78,7 @@ func (o *stormOptions) newWork(cmd *cobra.Command, seed int64) (stormWork, error
 	if work.shape.Pace, err = parsePace(o.rate, o.duration); err != nil {
 		return work, err
 	}
-	work.job = loadgen.Job{Duration: o.duration, Patience: o.patience, Setting: history.Setting{
+	work.job = loadgen.Job{Duration: o.duration, Timeout: o.patience, Setting: history.Setting{
 		Seed: seed, Flags: repeatFlags(cmd.Flags(), seed),
 		Versions: map[string]string{"duoselect": programVersion(), "go": runtime.Version() + " " + runtime.GOOS + "/" + runtime.GOARCH},
 	}}

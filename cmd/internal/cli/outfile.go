@@ -8,9 +8,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/duoselect/duoselect/seeds/sheet"
 	"github.com/duoselect/duoselect/selection"
-	"github.com/duoselect/duoselect/selection/tabular"
+	"github.com/duoselect/duoselect/selection/sheet"
 )
 
 // createPrivate makes a new file that only its owner can read.
@@ -23,7 +22,7 @@ func createPrivate(path string) (*os.File, error) {
 }
 
 // saveTable makes the table the file's whole content, on the disk.
-func saveTable(file *os.File, write sheet.Writer, table tabular.Output) error {
+func saveTable(file *os.File, write sheet.Writer, table sheet.Output) error {
 	if err := file.Truncate(0); err != nil {
 		return err
 	}

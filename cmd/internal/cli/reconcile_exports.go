@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/duoselect/duoselect/reconcile"
-	"github.com/duoselect/duoselect/seeds/sheet"
+	"github.com/duoselect/duoselect/selection/sheet"
 )
 
 // exportOptions name the tables of another system, for reconcile to audit.

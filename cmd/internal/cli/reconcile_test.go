@@ -12,7 +12,7 @@ import (
 
 	"github.com/duoselect/duoselect/cmd/internal/cli"
 	"github.com/duoselect/duoselect/selection"
-	"github.com/duoselect/duoselect/selection/alert/alerttest"
+	"github.com/duoselect/duoselect/selection/notify/notifytest"
 	"github.com/duoselect/duoselect/selection/store/storetest"
 	"github.com/duoselect/duoselect/testenv/need"
 )
@@ -169,7 +169,7 @@ func TestOurOwnExportsAuditLikeAnotherSystems(t *testing.T) {
 }
 
 func TestAlertTest(t *testing.T) {
-	robot := &alerttest.Robot{Service: "feishu", Secret: "SEC5d1e8b7a"}
+	robot := &notifytest.Robot{Service: "feishu", Secret: "SEC5d1e8b7a"}
 	admin := auditor{t: t, env: map[string]string{}}
 	admin.types("alert test", 2, "DUOSELECT_ALERT_WEBHOOK")
 	admin.env["DUOSELECT_ALERT_WEBHOOK"], admin.env["DUOSELECT_ALERT_SECRET"] = robot.Listen(t), robot.Secret
@@ -177,7 +177,7 @@ func TestAlertTest(t *testing.T) {
 		admin.types("alert test --alert-service feishu --alert-secret wrong", 1, "code 19021") +
 		admin.types("alert test --alert-service slack", 2, "not signed") +
 		admin.types("alert test --help", 0)
-	if strings.Contains(printed, alerttest.Token) || strings.Contains(printed, robot.Secret) {
+	if strings.Contains(printed, notifytest.Token) || strings.Contains(printed, robot.Secret) {
 		t.Errorf("a secret was printed:\n%s", printed)
 	}
 	if texts := robot.Texts(); len(texts) != 1 || !strings.Contains(texts[0], "测试消息") {
@@ -197,7 +197,7 @@ func TestDriftIsHealedAndToldByEveryKindOfWatcher(t *testing.T) {
 func watchHealAndTell(t *testing.T, url, line string) {
 	const healed = "T0001 导师1: remain 0 → remain 3"
 	admin, db := seatedCohort(t, url, 2)
-	robot := &alerttest.Robot{Service: "dingtalk", Secret: "SEC5d1e8b7a"}
+	robot := &notifytest.Robot{Service: "dingtalk", Secret: "SEC5d1e8b7a"}
 	admin.env["DUOSELECT_ALERT_WEBHOOK"], admin.env["DUOSELECT_ALERT_SECRET"] = robot.Listen(t), robot.Secret
 	ctx, stop := context.WithTimeout(t.Context(), time.Minute)
 	defer stop()
@@ -213,7 +213,7 @@ func watchHealAndTell(t *testing.T, url, line string) {
 		}
 	}()
 	status, _, log := admin.run(ctx, line+" --reconcile-every 200ms --alert-service dingtalk")
-	if status != 0 || !strings.Contains(strings.Join(robot.Texts(), ""), healed) || !strings.Contains(log, healed) || strings.Contains(log, alerttest.Token) {
+	if status != 0 || !strings.Contains(strings.Join(robot.Texts(), ""), healed) || !strings.Contains(log, healed) || strings.Contains(log, notifytest.Token) {
 		t.Errorf("exit %d, alerts %q, log:\n%s", status, robot.Texts(), log)
 	}
 	admin.types("reconcile", 0)

@@ -9,7 +9,7 @@ import (
 
 	"github.com/duoselect/duoselect/cmd/internal/render"
 	"github.com/duoselect/duoselect/seeds"
-	"github.com/duoselect/duoselect/seeds/sheet"
+	"github.com/duoselect/duoselect/selection/sheet"
 )
 
 type seedTemplateOptions struct{ out, format string }

@@ -8,11 +8,10 @@ import (
 
 	"github.com/duoselect/duoselect/reconcile"
 	"github.com/duoselect/duoselect/seeds"
-	"github.com/duoselect/duoselect/seeds/sheet"
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/server"
+	"github.com/duoselect/duoselect/selection/sheet"
 	"github.com/duoselect/duoselect/selection/store"
-	"github.com/duoselect/duoselect/selection/tabular"
 	"github.com/duoselect/duoselect/selection/web"
 )
 
@@ -35,7 +34,7 @@ func (o *pagesOptions) newPages(parts *service) func(*server.Server) fasthttp.Re
 		Tables: web.Tables{
 			ReadRoster: seeds.ReadRoster, ReadLists: seeds.ReadLists, WriteCSV: sheet.WriteCSV, WriteXLSX: sheet.WriteXLSX,
 			Fields: func(upload string) []string { return seeds.Kind(upload).Fields() },
-			Template: func(upload string, lang selection.Lang) tabular.Output {
+			Template: func(upload string, lang selection.Lang) sheet.Output {
 				return seeds.Template(seeds.Kind(upload), lang)
 			},
 		},

@@ -12,9 +12,8 @@ import (
 
 	"github.com/duoselect/duoselect/cmd/internal/render"
 	"github.com/duoselect/duoselect/seeds"
-	"github.com/duoselect/duoselect/seeds/sheet"
 	"github.com/duoselect/duoselect/selection"
-	"github.com/duoselect/duoselect/selection/tabular"
+	"github.com/duoselect/duoselect/selection/sheet"
 )
 
 // tableFlags are the hints of every command that reads tables. A hint applies
@@ -41,8 +40,8 @@ func rosterInput(kind seeds.Kind, path string) tableInput {
 }
 
 // open loads the files with their hints, and gives nil for one that was not given.
-func (t *tableFlags) open(inputs ...tableInput) ([]*tabular.File, error) {
-	files := make([]*tabular.File, len(inputs))
+func (t *tableFlags) open(inputs ...tableInput) ([]*sheet.File, error) {
+	files := make([]*sheet.File, len(inputs))
 	unused := map[string]bool{}
 	for _, hint := range t.columns {
 		unused[hint] = true
@@ -83,13 +82,13 @@ func (input tableInput) eachHint(hints []string, all []tableInput, visit func(hi
 
 func listFields(inputs []tableInput) (text string) {
 	for _, input := range inputs {
-		text += fmt.Sprintf("\n  %s: %s", input.flag, tabular.ListFields(input.fields))
+		text += fmt.Sprintf("\n  %s: %s", input.flag, sheet.ListFields(input.fields))
 	}
 	return text
 }
 
 // openTable loads one file without hints.
-func openTable(path string) (tabular.File, error) {
+func openTable(path string) (sheet.File, error) {
 	file, err := sheet.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		err = selection.Refusef("there is no file %s: check the path", path)
@@ -99,11 +98,11 @@ func openTable(path string) (tabular.File, error) {
 
 // remark is a problem or note in JSON.
 type remark struct {
-	tabular.Place
+	sheet.Place
 	Message string `json:"message"`
 }
 
-func (a *app) remarks(problems []tabular.Problem) []remark {
+func (a *app) remarks(problems []sheet.Problem) []remark {
 	remarks := make([]remark, len(problems))
 	for i, p := range problems {
 		remarks[i] = remark{p.Place, p.Cause.In(a.lang)}
@@ -114,7 +113,7 @@ func (a *app) remarks(problems []tabular.Problem) []remark {
 // refuseFiles heads a list of problems with what they meant, and under --json
 // prints them as the document. Any other error passes through.
 func (a *app) refuseFiles(err error) error {
-	problems, ok := errors.AsType[tabular.Problems](err)
+	problems, ok := errors.AsType[sheet.Problems](err)
 	if !ok {
 		return err
 	}
@@ -127,7 +126,7 @@ func (a *app) refuseFiles(err error) error {
 		len(problems), selection.Worded(problems.In))
 }
 
-func printNotes(out *render.Printer, notes []tabular.Problem) {
+func printNotes(out *render.Printer, notes []sheet.Problem) {
 	for _, note := range notes {
 		out.Linef("Note: %s", note.In(out.Lang))
 	}

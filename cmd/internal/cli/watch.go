@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/duoselect/duoselect/reconcile"
-	"github.com/duoselect/duoselect/selection/alert"
+	"github.com/duoselect/duoselect/selection/notify"
 	"github.com/duoselect/duoselect/selection/store"
 )
 
@@ -19,7 +19,7 @@ import (
 type watchOptions struct {
 	every   interval
 	alerts  alertOptions
-	webhook *alert.Webhook
+	webhook *notify.Webhook
 }
 
 // interval is a flag for a duration. Zero is "off".
@@ -58,7 +58,7 @@ func (o *watchOptions) prepare(a *app) (err error) {
 
 // run watches and alerts until ctx ends. health names the store, and what else to probe.
 func (o *watchOptions) run(ctx context.Context, a *app, log *slog.Logger, program string, health reconcile.Health) {
-	health.Alerts, health.Lang = alert.NewNotifier(o.webhook, alertSource(program), log), a.lang
+	health.Alerts, health.Lang = notify.NewNotifier(o.webhook, alertSource(program), log), a.lang
 	// The notifier ends last, so that it can still send what the others last said.
 	alerting, stopAlerting := context.WithCancel(context.WithoutCancel(ctx))
 	var notifier, probes sync.WaitGroup

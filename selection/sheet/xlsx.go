@@ -9,8 +9,6 @@ import (
 	"strings"
 
 	"github.com/xuri/excelize/v2"
-
-	"github.com/duoselect/duoselect/selection/tabular"
 )
 
 // Built-in number formats.
@@ -20,7 +18,7 @@ const (
 	unformatted  = -1 // no such format; General would round a number of 12 digits
 )
 
-func readXLSX(file tabular.File) ([]*grid, error) {
+func readXLSX(file File) ([]*grid, error) {
 	if err := checkUnpackedSize(file); err != nil {
 		return nil, err
 	}
@@ -55,7 +53,7 @@ func readXLSX(file tabular.File) ([]*grid, error) {
 
 // checkUnpackedSize can trust the directory: archive/zip fails on a part that
 // outgrows its stated size.
-func checkUnpackedSize(file tabular.File) error {
+func checkUnpackedSize(file File) error {
 	archive, err := zip.NewReader(bytes.NewReader(file.Data), int64(len(file.Data)))
 	if err != nil {
 		return err

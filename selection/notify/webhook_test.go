@@ -1,4 +1,4 @@
-package alert
+package notify
 
 import (
 	"fmt"
@@ -10,15 +10,15 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/duoselect/duoselect/selection/alert/alerttest"
+	"github.com/duoselect/duoselect/selection/notify/notifytest"
 )
 
 const testSecret = "SEC5d1e8b7a"
 
 var allServices = []Service{DingTalk, WeCom, Feishu, Slack, JSON}
 
-func robotFor(service Service) *alerttest.Robot {
-	robot := &alerttest.Robot{Service: string(service)}
+func robotFor(service Service) *notifytest.Robot {
+	robot := &notifytest.Robot{Service: string(service)}
 	if protocols[service].signs {
 		robot.Secret = testSecret
 	}
@@ -39,7 +39,7 @@ func wantSafeError(t *testing.T, err error, want string) {
 	if err == nil || !strings.Contains(err.Error(), want) {
 		t.Fatalf("got %v, want an error with %q", err, want)
 	}
-	for _, secret := range []string{alerttest.Token, testSecret, "http://"} {
+	for _, secret := range []string{notifytest.Token, testSecret, "http://"} {
 		if strings.Contains(err.Error(), secret) {
 			t.Errorf("%q gives away %q", err, secret)
 		}
@@ -94,7 +94,7 @@ func TestOddAnswersAreFailures(t *testing.T) {
 		},
 	} {
 		server := httptest.NewServer(handler)
-		url := server.URL + "/hook/" + alerttest.Token
+		url := server.URL + "/hook/" + notifytest.Token
 		wantSafeError(t, send(t, DingTalk, url, testSecret, drift), want)
 		server.Close()
 		wantSafeError(t, send(t, DingTalk, url, testSecret, drift), "refused")
@@ -113,8 +113,8 @@ func TestNewWebhook(t *testing.T) {
 			t.Errorf("%q: %v, want %s", url, err, want)
 		}
 	}
-	for _, url := range []string{"", "127.0.0.1/" + alerttest.Token, "ftp://127.0.0.1/" + alerttest.Token, "https://127.0.0.1/%zz" + alerttest.Token} {
-		if _, err := NewWebhook("", url, ""); err == nil || strings.Contains(err.Error(), alerttest.Token) {
+	for _, url := range []string{"", "127.0.0.1/" + notifytest.Token, "ftp://127.0.0.1/" + notifytest.Token, "https://127.0.0.1/%zz" + notifytest.Token} {
+		if _, err := NewWebhook("", url, ""); err == nil || strings.Contains(err.Error(), notifytest.Token) {
 			t.Errorf("%q: %v", url, err)
 		}
 	}

@@ -15,11 +15,10 @@ import (
 	"golang.org/x/text/width"
 
 	"github.com/duoselect/duoselect/selection"
-	"github.com/duoselect/duoselect/selection/tabular"
 )
 
 // Writer writes a table in one format.
-type Writer func(io.Writer, tabular.Output) error
+type Writer func(io.Writer, Output) error
 
 // WriterFor picks the format that a file's name asks for.
 func WriterFor(name string) (Writer, error) {
@@ -29,11 +28,11 @@ func WriterFor(name string) (Writer, error) {
 	case ".xlsx":
 		return WriteXLSX, nil
 	}
-	return nil, refuse(tabular.File{Name: name}, "the name must end in .csv or .xlsx")
+	return nil, refuse(File{Name: name}, "the name must end in .csv or .xlsx")
 }
 
 // WriteCSV writes UTF-8 with the byte-order mark without which Excel garbles Chinese.
-func WriteCSV(w io.Writer, table tabular.Output) error {
+func WriteCSV(w io.Writer, table Output) error {
 	if _, err := io.WriteString(w, "\uFEFF"); err != nil {
 		return err
 	}
@@ -73,7 +72,7 @@ func runsAsFormula(cell string) bool {
 
 // WriteXLSX writes one sheet with a frozen header and filters. Text cells are
 // stored and formatted as text, so that IDs keep their zeros and nothing runs.
-func WriteXLSX(w io.Writer, table tabular.Output) (err error) {
+func WriteXLSX(w io.Writer, table Output) (err error) {
 	book := excelize.NewFile()
 	defer func() { err = errors.Join(err, book.Close()) }()
 	if err := book.SetSheetName(book.GetSheetName(0), table.Name); err != nil {
@@ -100,7 +99,7 @@ func WriteXLSX(w io.Writer, table tabular.Output) (err error) {
 type styles struct{ header, text, number int }
 
 // formatSheet sets what cannot be set once the rows are being streamed.
-func formatSheet(book *excelize.File, table tabular.Output) (styles, error) {
+func formatSheet(book *excelize.File, table Output) (styles, error) {
 	header, headerErr := book.NewStyle(&excelize.Style{
 		NumFmt: asText,
 		Font:   &excelize.Font{Bold: true, Color: "FFFFFF"},
@@ -108,7 +107,7 @@ func formatSheet(book *excelize.File, table tabular.Output) (styles, error) {
 	})
 	text, textErr := book.NewStyle(&excelize.Style{NumFmt: asText})
 	number, numberErr := book.NewStyle(&excelize.Style{Alignment: &excelize.Alignment{Horizontal: "center"}})
-	whole := fmt.Sprintf("A1:%s%d", tabular.ColumnName(len(table.Columns)), len(table.Rows)+1)
+	whole := fmt.Sprintf("A1:%s%d", ColumnName(len(table.Columns)), len(table.Rows)+1)
 	return styles{header, text, number}, errors.Join(headerErr, textErr, numberErr,
 		book.AutoFilter(table.Name, whole, nil),
 		book.SetSheetDimension(table.Name, whole),
@@ -116,7 +115,7 @@ func formatSheet(book *excelize.File, table tabular.Output) (styles, error) {
 		book.SetPageLayout(table.Name, &excelize.PageLayoutOptions{Orientation: new("landscape"), FitToWidth: new(1), FitToHeight: new(0)}))
 }
 
-func writeHeader(stream *excelize.StreamWriter, table tabular.Output, look styles) error {
+func writeHeader(stream *excelize.StreamWriter, table Output, look styles) error {
 	err := stream.SetPanes(&excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"})
 	cells := make([]any, len(table.Columns))
 	// excelize lists the column that was set last first.
@@ -130,7 +129,7 @@ func writeHeader(stream *excelize.StreamWriter, table tabular.Output, look style
 	return errors.Join(err, stream.SetRow("A1", cells))
 }
 
-func writeRows(stream *excelize.StreamWriter, table tabular.Output, look styles) error {
+func writeRows(stream *excelize.StreamWriter, table Output, look styles) error {
 	cells := make([]any, len(table.Columns))
 	for n, row := range table.Rows {
 		for i, cell := range row {
@@ -146,7 +145,7 @@ func writeRows(stream *excelize.StreamWriter, table tabular.Output, look styles)
 	return stream.Flush()
 }
 
-func typedCell(cell string, column tabular.Column, look styles) any {
+func typedCell(cell string, column Column, look styles) any {
 	if cell == "" {
 		return nil
 	}
@@ -159,7 +158,7 @@ func typedCell(cell string, column tabular.Column, look styles) any {
 }
 
 // columnWidth fits the longest cell, with room for the header's filter button.
-func columnWidth(table tabular.Output, column int) float64 {
+func columnWidth(table Output, column int) float64 {
 	const least, most = 10, 60
 	widest := displayWidth(table.Columns[column].Header) + 2
 	for _, row := range table.Rows {

@@ -1,4 +1,4 @@
-package tabular
+package sheet
 
 import (
 	"math"

@@ -13,7 +13,6 @@ import (
 	"strings"
 
 	"github.com/duoselect/duoselect/selection"
-	"github.com/duoselect/duoselect/selection/tabular"
 )
 
 // Limits on one file. A roster of 100,000 students is about a tenth of each.
@@ -25,32 +24,32 @@ const (
 )
 
 // Open loads a file for Read, which refuses it if it is past MaxFileBytes.
-func Open(path string) (tabular.File, error) {
+func Open(path string) (File, error) {
 	f, err := os.Open(path)
 	if err != nil {
-		return tabular.File{}, err
+		return File{}, err
 	}
 	defer func() { _ = f.Close() }()
 	data, err := io.ReadAll(io.LimitReader(f, MaxFileBytes+1))
-	return tabular.File{Name: path, Data: data}, err
+	return File{Name: path, Data: data}, err
 }
 
 // Read finds the table that the schema describes in delimited text, .xlsx or
-// .xls; the content decides which. Its error is a tabular.Problems, and comes
+// .xls; the content decides which. Its error is a Problems, and comes
 // with the rows that could be read, so that callers can add their own findings.
-func Read(file tabular.File, schema tabular.Schema) (tabular.Table, error) {
+func Read(file File, schema Schema) (Table, error) {
 	headers := newMatcher(schema, file.Columns)
 	grids, err := readGrids(file, headers)
 	if err == nil {
 		grids, err = chooseSheets(file, grids)
 	}
 	if err != nil {
-		return tabular.Table{}, asProblems(file, err)
+		return Table{}, asProblems(file, err)
 	}
 	return collect(file, grids, headers)
 }
 
-func readGrids(file tabular.File, headers matcher) (grids []*grid, err error) {
+func readGrids(file File, headers matcher) (grids []*grid, err error) {
 	// The workbook parsers index by what the file says, and a page upload
 	// must not bring a server down.
 	defer func() {
@@ -71,24 +70,24 @@ func readGrids(file tabular.File, headers matcher) (grids []*grid, err error) {
 }
 
 // refuse reports a problem with the whole file.
-func refuse(file tabular.File, phrase selection.Phrase, args ...any) error {
-	return tabular.Problems{tabular.Place{File: file.Name}.Problem(phrase, args...)}
+func refuse(file File, phrase selection.Phrase, args ...any) error {
+	return Problems{Place{File: file.Name}.Problem(phrase, args...)}
 }
 
-func asProblems(file tabular.File, err error) error {
-	var problems tabular.Problems
+func asProblems(file File, err error) error {
+	var problems Problems
 	switch {
 	case errors.As(err, &problems):
 		return problems
 	case errors.Is(err, errTooMany):
 		return refuse(file, "the file is over the limit of %d rows or %d cells; split it", MaxRows, MaxCells)
 	default:
-		return refuse(file, "the workbook is damaged or of another kind (%s); open it and save it again as .xlsx", tabular.Quote(err.Error()))
+		return refuse(file, "the workbook is damaged or of another kind (%s); open it and save it again as .xlsx", Quote(err.Error()))
 	}
 }
 
 // chooseSheets drops empty sheets and applies --sheet, which text files ignore.
-func chooseSheets(file tabular.File, grids []*grid) ([]*grid, error) {
+func chooseSheets(file File, grids []*grid) ([]*grid, error) {
 	grids = slices.DeleteFunc(grids, func(g *grid) bool { return len(g.lines) == 0 })
 	if len(grids) == 0 {
 		return nil, refuse(file, "the file is empty")
@@ -105,17 +104,17 @@ func chooseSheets(file tabular.File, grids []*grid) ([]*grid, error) {
 		names[i] = g.name
 	}
 	return nil, refuse(file, "no sheet named %s has data; choose from %s",
-		tabular.Quote(file.Sheet), tabular.QuoteAll(names))
+		Quote(file.Sheet), QuoteAll(names))
 }
 
 // collect reads every sheet that fits, since offices keep a sheet per class.
 // A sheet that half fits is a problem: skipping it could lose people.
-func collect(file tabular.File, grids []*grid, headers matcher) (tabular.Table, error) {
-	var table tabular.Table
-	var problems, unfit tabular.Problems
+func collect(file File, grids []*grid, headers matcher) (Table, error) {
+	var table Table
+	var problems, unfit Problems
 	found := false
 	for _, g := range grids {
-		at := tabular.Place{File: file.Name, Sheet: g.name}
+		at := Place{File: file.Name, Sheet: g.name}
 		if g.hidden {
 			table.Notes = append(table.Notes, at.Problem("this hidden sheet was not read"))
 			unfit = append(unfit, at.Problem("the sheet is hidden; name it with --sheet to read it"))
@@ -145,11 +144,11 @@ var (
 	noteLabel  = regexp.MustCompile(`(?i)^(注|备注|说明|[制填]表(人|日期|时间)?|审核人?|(导出|打印)(时间|日期)|notes?|source)\s*[:：]`)
 )
 
-func takeRows(table *tabular.Table, file tabular.File, g *grid, headers matcher, head header) (problems tabular.Problems) {
-	layout := &tabular.Layout{File: file.Name, Sheet: g.name, Headers: head.cells, Columns: head.columns}
+func takeRows(table *Table, file File, g *grid, headers matcher, head header) (problems Problems) {
+	layout := &Layout{File: file.Name, Sheet: g.name, Headers: head.cells, Columns: head.columns}
 	table.Rows = slices.Grow(table.Rows, len(g.lines))
 	for _, l := range g.lines[head.index+1:] {
-		row := tabular.Row{Layout: layout, Number: l.number, Cells: l.cells}
+		row := Row{Layout: layout, Number: l.number, Cells: l.cells}
 		switch {
 		case headers.repeats(head, l):
 		case isFooter(l.cells):
@@ -174,14 +173,14 @@ func isFooter(cells []string) bool {
 }
 
 // lostCharacters finds cells that a wrong encoding has spoilt, now or earlier.
-func lostCharacters(row tabular.Row) (problems tabular.Problems) {
+func lostCharacters(row Row) (problems Problems) {
 	if !slices.ContainsFunc(row.Cells, isSpoilt) {
 		return nil
 	}
 	for field := range row.Layout.Columns {
 		if cell := row.Get(field); isSpoilt(cell) {
 			problems = append(problems, row.At(field).Problem(
-				"%s has unreadable characters; check --encoding, or save the original again as .xlsx", tabular.Quote(cell)))
+				"%s has unreadable characters; check --encoding, or save the original again as .xlsx", Quote(cell)))
 		}
 	}
 	return problems

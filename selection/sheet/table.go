@@ -1,7 +1,4 @@
-// Package tabular holds the words for tables that come in as files and go out
-// as files. It does no I/O: seeds/sheet reads and writes them, and packages
-// that may not import it are handed a Reader.
-package tabular
+package sheet
 
 // File is an opened or uploaded table, with the user's hints for reading it.
 type File struct {

@@ -6,13 +6,11 @@ import (
 	"testing"
 
 	"github.com/xuri/excelize/v2"
-
-	"github.com/duoselect/duoselect/selection/tabular"
 )
 
-var awkward = tabular.Output{
+var awkward = Output{
 	Name:    "学生",
-	Columns: []tabular.Column{{Header: "id"}, {Header: "name"}, {Header: "note", Number: true}},
+	Columns: []Column{{Header: "id"}, {Header: "name"}, {Header: "note", Number: true}},
 	Rows: [][]string{
 		{"007", "=1+1", "-1"},
 		{"202701000123456789", `张,"三"`, "3.85"},
@@ -42,7 +40,7 @@ func TestWhatIsWrittenReadsBack(t *testing.T) {
 		if err := write(&out, awkward); err != nil {
 			t.Fatal(err)
 		}
-		if got := rowsOf(t, tabular.File{Data: out.Bytes()}); !slices.Equal(got, want) {
+		if got := rowsOf(t, File{Data: out.Bytes()}); !slices.Equal(got, want) {
 			t.Errorf("%s: got %q", name, got)
 		}
 	}

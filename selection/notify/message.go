@@ -1,6 +1,6 @@
-// Package alert tells the people on call, through a chat webhook, when a
+// Package notify tells the people on call, through a chat webhook, when a
 // trouble starts and when it ends.
-package alert
+package notify
 
 import (
 	"fmt"

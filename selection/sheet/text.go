@@ -14,8 +14,6 @@ import (
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
-
-	"github.com/duoselect/duoselect/selection/tabular"
 )
 
 // sampleBytes is how much of a text file decides its separator.
@@ -27,7 +25,7 @@ var (
 	trustedEncoding = regexp.MustCompile(`(?i)^(utf-8|utf-16[lb]e|gb2312|gbk|gb18030)`)
 )
 
-func readText(file tabular.File, headers matcher) ([]*grid, error) {
+func readText(file File, headers matcher) ([]*grid, error) {
 	text, err := decode(file)
 	if err != nil {
 		return nil, err
@@ -40,24 +38,24 @@ func readText(file tabular.File, headers matcher) ([]*grid, error) {
 	}
 	g, err := split(text, separator(text, headers))
 	if parse := (*csv.ParseError)(nil); errors.As(err, &parse) {
-		return nil, tabular.Problems{tabular.Place{File: file.Name, Row: parse.StartLine}.Problem(
+		return nil, Problems{Place{File: file.Name, Row: parse.StartLine}.Problem(
 			"a quotation mark opens a cell and none ends it; close it, and double any quotation mark inside")}
 	}
 	return []*grid{g}, err
 }
 
-func decode(file tabular.File) ([]byte, error) {
+func decode(file File) ([]byte, error) {
 	name := cmp.Or(file.Encoding, "utf-8")
 	if file.Encoding == "" && !utf8.Valid(file.Data) {
 		if name = chardet.Detect(file.Data).Encoding; !trustedEncoding.MatchString(name) {
 			return nil, refuse(file,
-				"this is not a workbook, and its text encoding is unclear (best guess %s); give --encoding, such as gb18030, or save it as .xlsx", tabular.Quote(name))
+				"this is not a workbook, and its text encoding is unclear (best guess %s); give --encoding, such as gb18030, or save it as .xlsx", Quote(name))
 		}
 		name = trustedEncoding.FindString(name)
 	}
 	encoding, err := htmlindex.Get(name)
 	if err != nil {
-		return nil, refuse(file, "%s is not a known encoding; try utf-8, gb18030, big5 or utf-16", tabular.Quote(name))
+		return nil, refuse(file, "%s is not a known encoding; try utf-8, gb18030, big5 or utf-16", Quote(name))
 	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(encoding.NewDecoder()), file.Data)
 	return text, err

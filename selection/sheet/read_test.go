@@ -16,11 +16,10 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/duoselect/duoselect/selection"
-	"github.com/duoselect/duoselect/selection/tabular"
 )
 
-var people = tabular.Schema{
-	Fields: []tabular.Field{
+var people = Schema{
+	Fields: []Field{
 		{Name: "id", Required: true, Headers: []string{"学号", "student id"}, Vague: []string{"id"}},
 		{Name: "name", Required: true, Headers: []string{"姓名"}},
 		{Name: "note", Headers: []string{"备注"}},
@@ -28,7 +27,7 @@ var people = tabular.Schema{
 	Foreign: []string{"工号", "capacity"},
 }
 
-func rowsOf(t *testing.T, file tabular.File) []string {
+func rowsOf(t *testing.T, file File) []string {
 	t.Helper()
 	table, err := Read(file, people)
 	if err != nil {
@@ -97,7 +96,7 @@ func TestFilesAsSavedGiveTheSameRows(t *testing.T) {
 		"a sheet per class":  workbook(t, "说明", "请勿改动", "一班", "学号,姓名\n007,张三", "教师", "工号,姓名\n1,王五", "二班", "名单\n姓名,学号\n李四,008"),
 	} {
 		t.Run(name, func(t *testing.T) {
-			if got := rowsOf(t, tabular.File{Data: []byte(data)}); !slices.Equal(got, []string{"007|张三|", "008|李四|"}) {
+			if got := rowsOf(t, File{Data: []byte(data)}); !slices.Equal(got, []string{"007|张三|", "008|李四|"}) {
 				t.Errorf("got %q", got)
 			}
 		})
@@ -105,7 +104,7 @@ func TestFilesAsSavedGiveTheSameRows(t *testing.T) {
 }
 
 func TestHintsSettleWhatIsAmbiguous(t *testing.T) {
-	for name, file := range map[string]tabular.File{
+	for name, file := range map[string]File{
 		"encoding": {Data: []byte(encode(t, charmap.Windows1252, "id,name\n1,Zoë\n")), Encoding: "windows-1252"},
 		"column":   {Data: []byte("学号,卡号,姓名,备注\n9,1,Zoë,x\n"), Columns: map[string]string{"id": "卡号", "note": ""}},
 		"sheet":    {Data: []byte(workbook(t, "old", "id,name\n1,Z", "new", "id,name\n1,Zoë")), Sheet: "New"},
@@ -149,7 +148,7 @@ func TestWorkbookCellsMeanWhatTheyShow(t *testing.T) {
 
 func TestRefusalsNameTheCause(t *testing.T) {
 	book := workbook(t, "a", "id,name\n1,x")
-	for want, file := range map[string]tabular.File{
+	for want, file := range map[string]File{
 		"f: the file is empty":                                                    {Data: []byte("\n,,\n")},
 		`f, row 1: no id column among "卡号", "姓名"`:                                 {Data: []byte("卡号,姓名\n1,x\n")},
 		`f, row 1, column C "学号": this column and column A "学号" could both be id`: {Data: []byte("学号,姓名,学号\n1,x,2\n")},
@@ -203,7 +202,7 @@ func TestDamagedLegacyWorkbooksNeverCrash(t *testing.T) {
 		for range 20 {
 			data[8+random.IntN(len(data)-8)] = byte(random.Uint32())
 		}
-		if _, err := Read(tabular.File{Data: data}, people); err != nil {
+		if _, err := Read(File{Data: data}, people); err != nil {
 			refused++
 		}
 	}

@@ -7,8 +7,6 @@ import (
 	"unicode"
 
 	"golang.org/x/text/width"
-
-	"github.com/duoselect/duoselect/selection/tabular"
 )
 
 const (
@@ -35,13 +33,13 @@ type meaning struct {
 
 // matcher recognises the headers of one schema.
 type matcher struct {
-	schema  tabular.Schema
+	schema  Schema
 	mapping map[string]string
 	known   map[string]meaning
 	foreign map[string]bool
 }
 
-func newMatcher(schema tabular.Schema, mapping map[string]string) matcher {
+func newMatcher(schema Schema, mapping map[string]string) matcher {
 	m := matcher{schema, mapping, map[string]meaning{}, map[string]bool{}}
 	for _, f := range schema.Fields {
 		if _, chosen := mapping[f.Name]; chosen {
@@ -179,10 +177,10 @@ func (m matcher) recognise(cell string) (means meaning, foreign bool) {
 }
 
 // faults says why a header will not do.
-func (m matcher) faults(at tabular.Place, h header) (problems tabular.Problems) {
+func (m matcher) faults(at Place, h header) (problems Problems) {
 	at.Row = h.number
 	if h.foreign != "" {
-		return tabular.Problems{at.Problem("the column %s shows that this is another kind of table; were two files swapped?", tabular.Quote(h.foreign))}
+		return Problems{at.Problem("the column %s shows that this is another kind of table; were two files swapped?", Quote(h.foreign))}
 	}
 	for _, f := range m.schema.Fields {
 		column, found := h.columns[f.Name]
@@ -193,14 +191,14 @@ func (m matcher) faults(at tabular.Place, h header) (problems tabular.Problems) 
 			at.Column, at.Header = rival+1, h.cells[rival]
 			problems = append(problems, at.Problem(
 				"this column and column %[1]s %[2]s could both be %[3]s; rename one, or choose with --column %[3]s=HEADER",
-				tabular.ColumnName(column+1), tabular.Quote(h.cells[column]), f.Name))
+				ColumnName(column+1), Quote(h.cells[column]), f.Name))
 		case !found && m.mapping[f.Name] != "":
-			problems = append(problems, at.Problem("--column names %s for %s, but the headers are %s", tabular.Quote(m.mapping[f.Name]), f.Name, tabular.QuoteAll(h.cells)))
+			problems = append(problems, at.Problem("--column names %s for %s, but the headers are %s", Quote(m.mapping[f.Name]), f.Name, QuoteAll(h.cells)))
 		case !found && f.Required:
 			names := slices.Concat([]string{f.Name}, f.Headers[:min(len(f.Headers), 3)])
 			problems = append(problems, at.Problem(
 				"no %[1]s column among %[2]s; head one %[3]s, or choose one with --column %[1]s=HEADER",
-				f.Name, tabular.QuoteAll(h.cells), strings.Join(names, " / ")))
+				f.Name, QuoteAll(h.cells), strings.Join(names, " / ")))
 		}
 	}
 	return problems

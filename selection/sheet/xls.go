@@ -10,8 +10,6 @@ import (
 	"slices"
 
 	"github.com/richardlehane/mscfb"
-
-	"github.com/duoselect/duoselect/selection/tabular"
 )
 
 // The cells of an .xls file are read here because the Go libraries for it give
@@ -49,7 +47,7 @@ type legacyBook struct {
 	spent   budget
 }
 
-func readXLS(file tabular.File) ([]*grid, error) {
+func readXLS(file File) ([]*grid, error) {
 	stream, err := workbookStream(file.Data)
 	var grids []*grid
 	if err == nil {

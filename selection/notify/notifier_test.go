@@ -1,4 +1,4 @@
-package alert
+package notify
 
 import (
 	"context"
@@ -12,7 +12,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/duoselect/duoselect/selection/alert/alerttest"
+	"github.com/duoselect/duoselect/selection/notify/notifytest"
 )
 
 // These tests run on synctest's clock, where an hour takes no time. It cannot
@@ -26,8 +26,8 @@ func (d direct) RoundTrip(r *http.Request) (*http.Response, error) {
 }
 
 // start runs a notifier. stop ends it and returns its log.
-func start(t *testing.T, robot *alerttest.Robot, handler http.Handler) (n *Notifier, stop func() string) {
-	webhook, err := NewWebhook(Service(robot.Service), "http://127.0.0.1/?access_token="+alerttest.Token, robot.Secret)
+func start(t *testing.T, robot *notifytest.Robot, handler http.Handler) (n *Notifier, stop func() string) {
+	webhook, err := NewWebhook(Service(robot.Service), "http://127.0.0.1/?access_token="+notifytest.Token, robot.Secret)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -40,7 +40,7 @@ func start(t *testing.T, robot *alerttest.Robot, handler http.Handler) (n *Notif
 	return n, func() string { cancel(); <-done; return log.String() }
 }
 
-func wantTexts(t *testing.T, robot *alerttest.Robot, want ...string) {
+func wantTexts(t *testing.T, robot *notifytest.Robot, want ...string) {
 	t.Helper()
 	got := robot.Texts()
 	for i := range got {
@@ -121,7 +121,7 @@ func TestNewsOutlastsAnOutageOfTheService(t *testing.T) {
 			time.Sleep(2 * time.Minute)
 			log := stop()
 			wantTexts(t, robot, "🔴 down", "✅ back")
-			if !strings.Contains(log, "not delivered yet") || strings.Contains(log, alerttest.Token) || strings.Contains(log, testSecret) {
+			if !strings.Contains(log, "not delivered yet") || strings.Contains(log, notifytest.Token) || strings.Contains(log, testSecret) {
 				t.Errorf("log: %s", log)
 			}
 		})

@@ -1,6 +1,6 @@
-// Package alerttest imitates the chat services' robots for tests. It shares
+// Package notifytest imitates the chat services' robots for tests. It shares
 // no code with package alert, so that a wrong signature cannot pass both.
-package alerttest
+package notifytest
 
 import (
 	"crypto/hmac"
