@@ -103,23 +103,6 @@ func (r Round) Phase(now time.Time) Phase {
 // Running reports whether the round exists and has not been published or cancelled.
 func (r Round) Running() bool { return r.Status == Scheduled || r.Status == Closed }
 
-// HidesResults reports whether students must not yet learn what was decided.
-func (r Round) HidesResults() bool { return r.Mode == Ranked && r.Running() }
-
-// RemainShown is the teacher's free seats as students may know them.
-func (r Round) RemainShown(t Teacher) int {
-	if r.HidesResults() {
-		return max(t.Capacity-t.OpeningHeld, 0) // the office may since have unassigned and lowered the capacity
-	}
-	return t.Remain
-}
-
-// HidesApplicants reports whether teachers must not yet learn who listed them,
-// because lists can still change.
-func (r Round) HidesApplicants(now time.Time) bool {
-	return r.HidesResults() && r.Phase(now) != PhaseClosed
-}
-
 // Validate refuses a round that nobody could take part in.
 func (r Round) Validate() error {
 	switch {

@@ -143,7 +143,7 @@ func (j judge) openTo(record *Record) bool {
 func (j judge) freeSeats(id TeacherID) int {
 	teacher := j.Teachers[id]
 	if held, counted := j.Held[id]; counted {
-		return min(teacher.Remain, teacher.Capacity-held)
+		return teacher.Limit().Free(held)
 	}
 	return teacher.Remain
 }

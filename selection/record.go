@@ -67,22 +67,6 @@ func (r Record) MovedAfterDeadline(round Round) bool {
 	return r.Round == round.ID && !r.Since.Before(round.Closes)
 }
 
-// ShownToStudent is the record as its own student may see it at now. After the
-// deadline of an unpublished ranked round that is the list as they filed it,
-// with no version, whose rise would give a decision away.
-func (r Record) ShownToStudent(round Round, now time.Time) Record {
-	moved := r.MovedAfterDeadline(round)
-	sealed := round.HidesResults() && (moved || round.Phase(now) == PhaseClosed)
-	if !sealed || (r.State.HoldsSeat() && !moved) {
-		return r
-	}
-	shown := Record{Student: r.Student, State: Init, Choices: r.Choices, Major: r.Major}
-	if len(r.Choices) > 0 {
-		shown.State, shown.Teacher = Selecting, r.Choices[0]
-	}
-	return shown
-}
-
 // MarkDeparted sets Departed from the teachers who were removed.
 func (r *Record) MarkDeparted(removed map[TeacherID]bool) {
 	r.Departed = nil

@@ -71,8 +71,4 @@ func (e enrolled) move(before, after selection.Record) Move {
 	return Move{e.student(before.Student), e.teacher(before.Teacher), e.teacher(after.Teacher), after.State, after.Rank(after.Teacher)}
 }
 
-// free is the seats that a teacher can give. Like the rules, it trusts the lower of the counter
-// and a recount.
-func (e enrolled) free(t selection.Teacher) int {
-	return max(min(t.Remain, t.Capacity-e.held[t.ID]), 0)
-}
+func (e enrolled) free(t selection.Teacher) int { return t.Limit().Free(e.held[t.ID]) }

@@ -196,9 +196,9 @@ func ownListExport(lang selection.Lang) []exportColumn[store.Applicant] {
 func (o *Office) ExportOwnList(ctx context.Context, teacher selection.TeacherID, lang selection.Lang) (sheet.Output, error) {
 	var rows []store.Applicant
 	err := o.store.View(ctx, func(tx *store.Tx) error {
-		states := []selection.State{selection.Confirmed, selection.Selected}
-		if !tx.Cohort.Round.HidesApplicants(o.now()) {
-			states = append(states, selection.Selecting)
+		states := []selection.State{selection.Confirmed}
+		if waiting, shown := tx.Cohort.Round.AwaitsAnswer(o.now()); shown {
+			states = append(states, waiting)
 		}
 		for _, state := range states {
 			applicants, err := tx.Applicants(teacher, state, "", math.MaxInt32)

@@ -2,7 +2,6 @@ package office
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"github.com/duoselect/duoselect/selection"
@@ -103,20 +102,4 @@ func (h *History) readStudent(tx *store.Tx, n *narrator) error {
 	teacher, _, err := tx.Teacher(record.Teacher)
 	h.Standing = selection.Textf("%s, with %s", h.Standing, Person{ID: string(record.Teacher), Name: teacher.Name}.Label())
 	return err
-}
-
-// shownToStudent keeps back what was decided after a ranked round's deadline until the round is
-// published, and for good if it is cancelled.
-func shownToStudent(e selection.Entry, round selection.Round) bool {
-	switch {
-	case e.Actor == selection.RoleStudent || e.Action.Amends():
-		return true
-	case e.Code != selection.OK:
-		return false
-	case round.Mode != selection.Ranked || round.Status == selection.Published || e.Action == selection.Choose || e.At.Before(round.Closes):
-		return true
-	}
-	// The office's exceptions outlive a cancelled round.
-	lasting := []selection.Action{selection.Cancel, selection.Reset, selection.Assign, selection.Evict}
-	return round.Status == selection.Cancelled && slices.Contains(lasting, e.Action)
 }

@@ -30,7 +30,7 @@ func onPage(number int) eventReader {
 			}
 			more = len(entries) > HistoryPage
 			for _, e := range entries {
-				if before = e.ID; n.own && !shownToStudent(e, n.rounds[e.Round]) {
+				if before = e.ID; n.own && !e.ShownToStudent(n.rounds[e.Round]) {
 					continue
 				}
 				if on := shown/HistoryPage + 1; on == number {

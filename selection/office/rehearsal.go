@@ -24,9 +24,8 @@ func (o *Office) ResetRehearsal(ctx context.Context, mode selection.Mode, opens,
 		if err := o.emptySeats(tx); err != nil {
 			return err
 		}
-		last := tx.Cohort.Round
-		if last.Running() {
-			last.Status = selection.Cancelled
+		last, wasRunning := tx.Cohort.Round.After(selection.StepCancel, o.now())
+		if wasRunning {
 			if err := tx.SaveRound(last); err != nil {
 				return err
 			}

@@ -128,9 +128,7 @@ func (e EditRound) plan(d *draft) error {
 	if err := d.checkEdit(before); err != nil {
 		return err
 	}
-	if !d.round.Closes.Equal(before.Closes) && d.round.Closes.After(d.clock.Now) {
-		d.round.Status = selection.Scheduled
-	}
+	d.round = before.Edited(d.round, d.clock.Now)
 	switch was, is := before.Phase(d.clock.Now), d.round.Phase(d.clock.Now); {
 	case was == selection.PhaseClosed && is != was:
 		d.warn("the round was closed, and students will be able to choose again")
@@ -173,16 +171,14 @@ func (CloseRound) plan(d *draft) error {
 	name := d.round.Name
 	d.Question = selection.Textf("Close the round %q to students now?", name)
 	d.Done = selection.Textf("Closed the round %q to students.", name)
-	switch {
-	case d.round.Phase(d.clock.Now) == selection.PhaseClosed:
-		d.Done = selection.Textf("The round %q was closed already; its deadline stays.", name)
-	case d.round.Opens.Before(d.clock.Now):
-		d.round.Closes = d.clock.Now.UTC()
-		d.note("closed the round %q", name)
-	default:
+	switch was := d.round.Phase(d.clock.Now); {
+	case !d.take(selection.StepClose):
 		return selection.Refusef("the round %q opens at %s: open it with `duoselect round edit --opens now`, or cancel it", name, d.clock.Describe(d.round.Opens))
+	case was == selection.PhaseClosed:
+		d.Done = selection.Textf("The round %q was closed already; its deadline stays.", name)
+	default:
+		d.note("closed the round %q", name)
 	}
-	d.round.Status = selection.Closed
 	d.detail("Teachers can answer until the round is published.")
 	return nil
 }
@@ -203,9 +199,14 @@ func (d *draft) seal() error {
 	if err := d.needRunning(); err != nil {
 		return err
 	}
-	if d.round.Phase(d.clock.Now) != selection.PhaseClosed {
+	if !d.take(selection.StepSeal) {
 		return selection.Refusef("students can choose until %s: wait, or close the round first with `duoselect round close`", d.clock.Describe(d.round.Closes))
 	}
-	d.round.Status = selection.Closed
 	return nil
+}
+
+// take takes a step on the draft's round, if its phase allows that.
+func (d *draft) take(step selection.RoundStep) (ok bool) {
+	d.round, ok = d.round.After(step, d.clock.Now)
+	return ok
 }

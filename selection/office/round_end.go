@@ -80,7 +80,7 @@ func (PublishRound) plan(d *draft) error {
 	if len(open.Students) > 0 && open.seats() > 0 {
 		d.warn("students are left without a teacher with %s free; `place --fill` seats them before publishing, and `assign` or another round after", seatCount(open.seats()))
 	}
-	d.round.Status = selection.Published
+	d.take(selection.StepPublish)
 	d.note("published the round %q", d.round.Name)
 	d.Question = selection.Textf("Publish the round %q, with %s placed? This cannot be undone.", d.round.Name, studentCount(seated))
 	d.Done = selection.Textf("Published the round %q.", d.round.Name)
@@ -121,7 +121,7 @@ func (c CancelRound) plan(d *draft) error {
 	if assigned > 0 {
 		d.warn("the office's assignments of %s stay; `unassign` undoes one", studentCount(assigned))
 	}
-	d.round.Status = selection.Cancelled
+	d.take(selection.StepCancel)
 	d.note("cancelled the round %q: %s", d.round.Name, reason)
 	d.Question = selection.Textf("Cancel the round %q? This cannot be undone.", d.round.Name)
 	d.Done = selection.Textf("Cancelled the round %q.", d.round.Name)

@@ -121,14 +121,11 @@ func (s *Server) applicants(ctx *fasthttp.RequestCtx) {
 }
 
 func (r pageRequest) fill(tx *store.Tx, page *api.Applicants) (err error) {
-	state := selection.Selected
-	switch round := tx.Cohort.Round; {
-	case r.confirmed:
+	state, shown := tx.Cohort.Round.AwaitsAnswer(time.Now())
+	if r.confirmed {
 		state = selection.Confirmed
-	case round.HidesApplicants(time.Now()):
+	} else if !shown {
 		return nil
-	case round.Mode == selection.Ranked:
-		state = selection.Selecting
 	}
 	if page.Total, err = tx.CountApplicants(r.teacher, state); err != nil {
 		return err

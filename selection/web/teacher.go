@@ -32,17 +32,14 @@ func (v *visit) teacher() error {
 }
 
 func (d *desk) load(tx *store.Tx, id selection.TeacherID) (err error) {
-	round, state := tx.Cohort.Round, selection.Selected
-	if round.Mode == selection.Ranked {
-		state = selection.Selecting
-	}
+	state, shown := tx.Cohort.Round.AwaitsAnswer(time.Now())
 	if d.Teacher, _, err = tx.Teacher(id); err != nil {
 		return err
 	}
 	if d.Accepted, err = tx.CountApplicants(id, selection.Confirmed); err != nil {
 		return err
 	}
-	if d.Sealed = round.HidesApplicants(time.Now()); !d.Sealed {
+	if d.Sealed = !shown; shown {
 		if d.Waiting, err = tx.CountApplicants(id, state); err != nil {
 			return err
 		}

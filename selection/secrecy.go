@@ -1,0 +1,66 @@
+package selection
+
+import (
+	"slices"
+	"time"
+)
+
+// This file says who may see what while a round runs.
+
+// HidesResults reports whether students must not yet learn what was decided.
+func (r Round) HidesResults() bool { return r.Mode == Ranked && r.Running() }
+
+// RemainShown is the teacher's free seats as students may know them.
+func (r Round) RemainShown(t Teacher) int {
+	if r.HidesResults() {
+		return max(t.Capacity-t.OpeningHeld, 0) // the office may since have unassigned and lowered the capacity
+	}
+	return t.Remain
+}
+
+// HidesApplicants reports whether teachers must not yet learn who listed them,
+// because lists can still change.
+func (r Round) HidesApplicants(now time.Time) bool {
+	return r.HidesResults() && r.Phase(now) != PhaseClosed
+}
+
+// AwaitsAnswer is the state of the students whom a teacher sees as waiting for
+// an answer at now. shown is false while the teacher may see none.
+func (r Round) AwaitsAnswer(now time.Time) (state State, shown bool) {
+	if r.Mode == Ranked {
+		return Selecting, !r.HidesApplicants(now)
+	}
+	return Selected, true
+}
+
+// ShownToStudent is the record as its own student may see it at now. After the
+// deadline of an unpublished ranked round that is the list as they filed it,
+// with no version, whose rise would give a decision away.
+func (r Record) ShownToStudent(round Round, now time.Time) Record {
+	moved := r.MovedAfterDeadline(round)
+	sealed := round.HidesResults() && (moved || round.Phase(now) == PhaseClosed)
+	if !sealed || (r.State.HoldsSeat() && !moved) {
+		return r
+	}
+	shown := Record{Student: r.Student, State: Init, Choices: r.Choices, Major: r.Major}
+	if len(r.Choices) > 0 {
+		shown.State, shown.Teacher = Selecting, r.Choices[0]
+	}
+	return shown
+}
+
+// ShownToStudent reports whether an entry of round may stand in its student's own history.
+// What was decided after a ranked round's deadline is kept back until the round is
+// published, and for good if it is cancelled.
+func (e *Entry) ShownToStudent(round Round) bool {
+	switch {
+	case e.Actor == RoleStudent || e.Action.Amends():
+		return true
+	case e.Code != OK:
+		return false
+	case round.Mode != Ranked || round.Status == Published || e.Action == Choose || e.At.Before(round.Closes):
+		return true
+	}
+	// The office's exceptions outlive a cancelled round.
+	return round.Status == Cancelled && slices.Contains([]Action{Cancel, Reset, Assign, Evict}, e.Action)
+}
