@@ -6,7 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/duoselect/duoselect/reconcile"
+	"github.com/duoselect/duoselect/reconcile/audit"
+	"github.com/duoselect/duoselect/reconcile/repair"
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/store/storetest"
 	"github.com/duoselect/duoselect/testenv/must"
@@ -153,7 +154,7 @@ func TestDamageOutlivesTheNextDecision(t *testing.T) {
 
 func (c cohort) wantRepairToEnd(found, repaired string) {
 	for _, f := range c.audit().Findings {
-		if strings.HasPrefix(f.Fix, reconcile.AcceptCommand) != (repaired == "") {
+		if strings.HasPrefix(f.Fix, audit.AcceptCommand) != (repaired == "") {
 			c.t.Errorf("%s advises %q", f.Message().String(), f.Fix)
 		}
 	}
@@ -175,7 +176,7 @@ func (c cohort) wantAcceptanceToEnd(students []int) {
 	}
 	before := c.snapshot().Records
 	for i, student := range students {
-		_, err := reconcile.Accept(c.t.Context(), c.db, storetest.Student(student), "looked at")
+		_, err := repair.Accept(c.t.Context(), c.db, storetest.Student(student), "looked at")
 		must.Succeed(c.t, err)
 		if left := len(c.audit().Findings); left != len(students)-i-1 {
 			c.t.Fatalf("%d findings are left after accepting %d students", left, i+1)

@@ -9,7 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/duoselect/duoselect/reconcile"
+	"github.com/duoselect/duoselect/reconcile/audit"
+	"github.com/duoselect/duoselect/reconcile/repair"
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/store"
 	"github.com/duoselect/duoselect/selection/store/storetest"
@@ -98,29 +99,29 @@ func (c cohort) count(query string, args ...any) int {
 	return storetest.Count(c.t, c.admin, query, args...)
 }
 
-func (c cohort) snapshot() *reconcile.Snapshot {
+func (c cohort) snapshot() *audit.Snapshot {
 	c.t.Helper()
-	s, err := reconcile.Read(c.t.Context(), c.db)
+	s, err := audit.Read(c.t.Context(), c.db)
 	if err != nil {
 		c.t.Fatal(err)
 	}
 	return s
 }
 
-func (c cohort) audit() reconcile.Report { return reconcile.Audit(c.snapshot()) }
+func (c cohort) audit() audit.Report { return audit.Audit(c.snapshot()) }
 
-func (c cohort) carryOut(plan []reconcile.Step) []reconcile.Step {
+func (c cohort) carryOut(plan []repair.Step) []repair.Step {
 	c.t.Helper()
-	done, err := reconcile.Repair(c.t.Context(), c.db, plan)
+	done, err := repair.Apply(c.t.Context(), c.db, plan)
 	if err != nil {
 		c.t.Fatal(err)
 	}
 	return done
 }
 
-func (c cohort) repair(evict bool) []reconcile.Step {
+func (c cohort) repair(evict bool) []repair.Step {
 	c.t.Helper()
-	return c.carryOut(reconcile.Plan(c.snapshot(), evict))
+	return c.carryOut(repair.Plan(c.snapshot(), evict))
 }
 
 // wantFindings compares the audit with "kind subject" pairs, such as "drift T0000, orphan S000001".

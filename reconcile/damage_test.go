@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/duoselect/duoselect/reconcile"
+	"github.com/duoselect/duoselect/reconcile/audit"
 	"github.com/duoselect/duoselect/testenv/need"
 )
 
@@ -125,11 +125,11 @@ func TestDamageIsFoundAndRepaired(t *testing.T) {
 }
 
 // wantTrueAdvice checks that a student's finding asks for an eviction exactly where one is needed.
-func wantTrueAdvice(t *testing.T, report reconcile.Report, left string) {
+func wantTrueAdvice(t *testing.T, report audit.Report, left string) {
 	t.Helper()
 	for _, f := range report.Findings {
 		stays := slices.Contains(strings.Split(left, ", "), string(f.Kind)+" "+strings.Fields(f.Subject)[0])
-		if f.Kind != reconcile.Oversubscription && f.Kind != reconcile.MissingKey && stays != (f.Fix == reconcile.EvictCommand) {
+		if f.Kind != audit.Oversubscription && f.Kind != audit.MissingKey && stays != (f.Fix == audit.EvictCommand) {
 			t.Errorf("%s advises %q", f.Message().String(), f.Fix)
 		}
 	}

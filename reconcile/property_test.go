@@ -7,7 +7,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/duoselect/duoselect/reconcile"
+	"github.com/duoselect/duoselect/reconcile/audit"
+	"github.com/duoselect/duoselect/reconcile/repair"
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/store/storetest"
 	"github.com/duoselect/duoselect/testenv/need"
@@ -100,12 +101,12 @@ func damageAtRandom(t *testing.T, url string, seed uint64) {
 		c.sql(statement)
 	}
 	damaged, seats := c.snapshot(), c.seats()
-	report := reconcile.Audit(damaged)
+	report := audit.Audit(damaged)
 	if report.Clean() && !reflect.DeepEqual(standings(healthy), standings(damaged)) {
 		t.Fatal("the damage was not found")
 	}
 
-	plan := reconcile.Plan(damaged, false)
+	plan := repair.Plan(damaged, false)
 	c.carryOut(plan)
 	c.wantSeatsKept(seats)
 	wantUnnamedRowsUnchanged(t, report, damaged, c.snapshot())
@@ -117,7 +118,7 @@ func damageAtRandom(t *testing.T, url string, seed uint64) {
 	wantUnnamedRowsUnchanged(t, report, damaged, c.snapshot())
 }
 
-func standings(s *reconcile.Snapshot) map[selection.StudentID]string {
+func standings(s *audit.Snapshot) map[selection.StudentID]string {
 	all := map[selection.StudentID]string{}
 	for _, r := range s.Records {
 		if r.State != selection.Init {
@@ -129,7 +130,7 @@ func standings(s *reconcile.Snapshot) map[selection.StudentID]string {
 
 // wantUnnamedRowsUnchanged compares whole rows, versions included. A seat that
 // is given back may overfill its teacher, so a named teacher's students may move.
-func wantUnnamedRowsUnchanged(t *testing.T, report reconcile.Report, before, after *reconcile.Snapshot) {
+func wantUnnamedRowsUnchanged(t *testing.T, report audit.Report, before, after *audit.Snapshot) {
 	t.Helper()
 	students, teachers, crowded := map[selection.StudentID]bool{}, map[selection.TeacherID]bool{}, map[selection.TeacherID]bool{}
 	for _, f := range report.Findings {

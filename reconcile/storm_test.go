@@ -9,7 +9,8 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/duoselect/duoselect/reconcile"
+	"github.com/duoselect/duoselect/reconcile/audit"
+	"github.com/duoselect/duoselect/reconcile/repair"
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/store"
 	"github.com/duoselect/duoselect/selection/store/storetest"
@@ -71,13 +72,13 @@ func TestTwoRepairsDuringAStormMendDriftOnce(t *testing.T) {
 	need.Databases(t, func(t *testing.T, url string) {
 		c := newCohort(t, url, storetest.Cohort{Teachers: 2, Students: 10, Capacity: 6})
 		c.sql("UPDATE teacher SET remain = remain + 5", "DELETE FROM choose_record WHERE student_id = 'S000009'")
-		plan := reconcile.Plan(c.snapshot(), false)
+		plan := repair.Plan(c.snapshot(), false)
 		moves, stop := c.storm(url)
 		must.Eventually(t, "the storm", func() bool { return moves.Load() > 5 })
 		var repairs sync.WaitGroup
 		for range 2 {
 			repairs.Go(func() {
-				if _, err := reconcile.Repair(t.Context(), c.db, plan); err != nil {
+				if _, err := repair.Apply(t.Context(), c.db, plan); err != nil {
 					t.Error(err)
 				}
 			})
@@ -105,7 +106,7 @@ func TestAPlanYieldsToWhatHappenedSince(t *testing.T) {
 		} {
 			c := rushCohort(t, url)
 			c.sql(test.damage, "UPDATE teacher SET remain = capacity - (SELECT COUNT(*) FROM choose_record WHERE teacher_id = teacher.id)")
-			plan := reconcile.Plan(c.snapshot(), test.evict)
+			plan := repair.Plan(c.snapshot(), test.evict)
 			c.decide(test.meanwhile)
 			if done := c.carryOut(plan); len(plan) == 0 || len(done) > 0 {
 				t.Errorf("%s: planned %+v, did %+v", name, plan, done)
@@ -130,7 +131,7 @@ func TestAUserWithOnlySelectCanAuditButNotRepair(t *testing.T) {
 	defer c.db.Close()
 
 	c.wantFindings("with only SELECT", "drift T0002, missing_key journal(token)")
-	_, err = reconcile.Repair(t.Context(), c.db, reconcile.Plan(c.snapshot(), false))
+	_, err = repair.Apply(t.Context(), c.db, repair.Plan(c.snapshot(), false))
 	if err == nil || !strings.Contains(err.Error(), "denied") || strings.Contains(err.Error(), password) {
 		t.Errorf("repair: %v", err)
 	}
@@ -160,9 +161,9 @@ func TestALostConnectionIsAnErrorWhereverItFalls(t *testing.T) {
 	for nth := 1; nth <= 20; nth++ {
 		db, link := viaProxy(t, dbURL)
 		link.DropReplies(nth)
-		if s, err := reconcile.Read(t.Context(), db); err != nil {
+		if s, err := audit.Read(t.Context(), db); err != nil {
 			failures++
-		} else if found := len(reconcile.Audit(s).Findings); found != 3 {
+		} else if found := len(audit.Audit(s).Findings); found != 3 {
 			t.Errorf("reply %d lost: %d findings and no error", nth, found)
 		}
 		_ = db.Close()

@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/duoselect/duoselect/reconcile"
+	"github.com/duoselect/duoselect/reconcile/repair"
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/testenv/must"
 	"github.com/duoselect/duoselect/testenv/need"
@@ -57,7 +57,7 @@ func TestAnAcceptedWipeFreesTheSeat(t *testing.T) {
 	need.Databases(t, func(t *testing.T, url string) {
 		c := rushCohort(t, url)
 		c.sql(set("S000000", wiped))
-		_, err := reconcile.Accept(t.Context(), c.db, "S000000", "the student asked for it")
+		_, err := repair.Accept(t.Context(), c.db, "S000000", "the student asked for it")
 		must.Succeed(t, err)
 		c.wantFindings("once accepted", "")
 	})

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/duoselect/duoselect/reconcile"
+	"github.com/duoselect/duoselect/reconcile/watch"
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/notify"
 	"github.com/duoselect/duoselect/selection/notify/notifytest"
@@ -59,7 +59,7 @@ func (c chat) hears(texts ...string) {
 
 func (c cohort) watch(db *store.Store, every time.Duration) (_ chat, stop func()) {
 	group := newChat(c.t)
-	watcher := reconcile.Watcher{Store: db, Alerts: group.alerts, Log: quiet, Every: every}
+	watcher := watch.Watcher{Store: db, Alerts: group.alerts, Log: quiet, Every: every}
 	return group, background(c.t, watcher.Run)
 }
 
@@ -161,7 +161,7 @@ func TestTheControlIsNeverHealed(t *testing.T) {
 	c.sql("UPDATE teacher SET remain = 5")
 	ctx, cancel := context.WithTimeout(t.Context(), time.Second)
 	defer cancel()
-	(&reconcile.Watcher{Store: c.db, Alerts: newChat(t).alerts, Log: quiet, Every: 100 * time.Millisecond}).Run(ctx)
+	(&watch.Watcher{Store: c.db, Alerts: newChat(t).alerts, Log: quiet, Every: 100 * time.Millisecond}).Run(ctx)
 	c.wantFindings("after a watch", "drift T0000")
 }
 
@@ -175,7 +175,7 @@ func TestOutagesAndJumpsAreToldWithTheirEnds(t *testing.T) {
 	var conflicts atomic.Int64
 	redisDown.Store(true)
 	group := newChat(t)
-	health := reconcile.Health{Store: db, Alerts: group.alerts, RedisDown: redisDown.Load, Conflicts: conflicts.Load}
+	health := notify.Health{Store: db, Alerts: group.alerts, RedisDown: redisDown.Load, Conflicts: conflicts.Load}
 	background(t, health.Run)
 
 	group.hears("🔴 Redis is down")
@@ -190,7 +190,7 @@ func TestAJumpInRowLockWaitsIsTold(t *testing.T) {
 	t.Parallel()
 	c := rushCohort(t, need.MySQL(t))
 	group := newChat(t)
-	background(t, (&reconcile.Health{Store: c.db, Alerts: group.alerts, Lang: selection.Chinese}).Run)
+	background(t, (&notify.Health{Store: c.db, Alerts: group.alerts, Lang: selection.Chinese}).Run)
 	for range 4 {
 		background(t, func(ctx context.Context) {
 			for i := 0; i < 3000 && ctx.Err() == nil; i++ {

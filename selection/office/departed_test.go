@@ -3,18 +3,18 @@ package office_test
 import (
 	"testing"
 
-	"github.com/duoselect/duoselect/reconcile"
+	"github.com/duoselect/duoselect/reconcile/audit"
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
 )
 
 func (f *faculty) wantCleanAudit() {
 	f.t.Helper()
-	snapshot, err := reconcile.Read(f.t.Context(), f.store)
+	snapshot, err := audit.Read(f.t.Context(), f.store)
 	if err != nil {
 		f.t.Fatal(err)
 	}
-	for _, finding := range reconcile.Audit(snapshot).Findings {
+	for _, finding := range audit.Audit(snapshot).Findings {
 		f.t.Error(finding.Message().String())
 	}
 }

@@ -2,9 +2,7 @@ package office
 
 import (
 	"fmt"
-	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/store"
@@ -99,10 +97,3 @@ func (d *draft) warn(phrase selection.Phrase, args ...any) {
 }
 
 // checkReason returns the reason as it goes into the journal.
-func checkReason(reason string) (string, error) {
-	reason = strings.TrimSpace(reason)
-	if reason == "" || !utf8.ValidString(reason) || utf8.RuneCountInString(reason) > selection.MaxReasonLength {
-		return "", selection.Refusef("give a reason of 1 to %d characters of text; it is kept in the history", selection.MaxReasonLength)
-	}
-	return reason, nil
-}

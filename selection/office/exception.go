@@ -166,7 +166,7 @@ func (d *draft) removeTeacher(who Person, reason string) error {
 // except adds an exception about a student, a teacher or both, once the rules have allowed it.
 // It returns the facts that they judged it on.
 func (d *draft) except(action selection.Action, reason string, student, teacher Person, capacity int) (selection.Facts, error) {
-	reason, err := checkReason(reason)
+	reason, err := selection.CheckReason(reason)
 	if err != nil {
 		return selection.Facts{}, err
 	}

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/duoselect/duoselect/reconcile"
+	"github.com/duoselect/duoselect/reconcile/audit"
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
 	"github.com/duoselect/duoselect/selection/store"
@@ -27,12 +27,12 @@ func TestNothingIsPublishedUnaudited(t *testing.T) {
 		}
 
 		// This damage leaves the preview's stamp as it was.
-		o := unaudited.WithAudit(reconcile.RequireClean)
+		o := unaudited.WithAudit(audit.RequireClean)
 		preview, err := o.Preview(t.Context(), office.PublishRound{})
 		must.Succeed(t, err)
 		storetest.Exec(t, db, "UPDATE teacher SET remain = 5")
 		_, err = o.Do(t.Context(), office.PublishRound{}, preview.Stamp)
-		if _, violated := errors.AsType[*reconcile.ViolatedError](err); !violated {
+		if _, violated := errors.AsType[*audit.ViolatedError](err); !violated {
 			t.Fatalf("damage after the preview gave %v", err)
 		}
 		if storetest.Count(t, db, "SELECT COUNT(*) FROM choose_record WHERE status = 'CONFIRMED'") != 0 {

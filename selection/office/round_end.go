@@ -95,7 +95,7 @@ func (c CancelRound) plan(d *draft) error {
 	if err := d.needRunning(); err != nil {
 		return err
 	}
-	reason, err := checkReason(c.Reason)
+	reason, err := selection.CheckReason(c.Reason)
 	if err != nil {
 		return err
 	}

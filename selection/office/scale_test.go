@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/duoselect/duoselect/reconcile"
+	"github.com/duoselect/duoselect/reconcile/audit"
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
 	"github.com/duoselect/duoselect/selection/store/storetest"
@@ -21,7 +21,7 @@ func closedLargeRound(b *testing.B, url string, mode selection.Mode) *office.Off
 	b.Helper()
 	const teachers, students = 3000, 50_000
 	s := storetest.New(b, url, storetest.Cohort{Teachers: teachers, Students: students, Capacity: 17, Mode: mode})
-	o := office.New(s, time.Now).WithAudit(reconcile.RequireClean)
+	o := office.New(s, time.Now).WithAudit(audit.RequireClean)
 	takeStep(b, o, office.EditRound{MaxChoices: 5})
 	random := rand.New(rand.NewPCG(1, 2))
 	var commands []*selection.Command

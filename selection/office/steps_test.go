@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/duoselect/duoselect/reconcile"
+	"github.com/duoselect/duoselect/reconcile/audit"
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
 	"github.com/duoselect/duoselect/selection/store"
@@ -37,7 +37,7 @@ func withFaculty(t *testing.T, mode selection.Mode, test func(*faculty)) {
 		}
 		t.Cleanup(func() { _ = s.Close() })
 		f := &faculty{t: t, store: s, now: time.Date(2027, 3, 1, 1, 0, 0, 0, time.UTC)}
-		f.Office = office.New(s, f.tick).WithAudit(reconcile.RequireClean)
+		f.Office = office.New(s, f.tick).WithAudit(audit.RequireClean)
 		if _, err := f.CreateCohort(t.Context(), rosterOf(facultyTeachers, facultyStudents), selection.Live, false); err != nil {
 			t.Fatal(err)
 		}

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/duoselect/duoselect/reconcile"
+	"github.com/duoselect/duoselect/reconcile/audit"
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/testenv/need"
 )
@@ -60,11 +60,11 @@ const hiddenMoves = "a hidden move"
 // student reads or is answered must be the same in both.
 type game struct {
 	*rand.Rand
-	*reconcile.Snapshot // of the real world, before the next move
-	t                   *testing.T
-	real, twin          *world
-	now                 time.Time
-	past                []turn
+	*audit.Snapshot // of the real world, before the next move
+	t               *testing.T
+	real, twin      *world
+	now             time.Time
+	past            []turn
 	// seatedBefore held a seat when the round was sealed. Losing it is no result of this round.
 	seatedBefore map[selection.StudentID]bool
 }
@@ -136,7 +136,7 @@ func (g *game) take(m move, hidden bool) result {
 }
 
 func (g *game) wantCleanAudit() {
-	report := reconcile.Audit(g.Snapshot)
+	report := audit.Audit(g.Snapshot)
 	for _, finding := range report.Findings {
 		g.t.Error("finding:", finding.Message().String())
 	}

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/duoselect/duoselect/reconcile"
+	"github.com/duoselect/duoselect/reconcile/audit"
 	"github.com/duoselect/duoselect/seeds"
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
@@ -36,7 +36,7 @@ func newWorld(t *testing.T, url string) *world {
 	must.Succeed(t, err)
 	t.Cleanup(func() { _ = s.Close() })
 	w := &world{t: t, store: s}
-	w.office = office.New(s, func() time.Time { return w.now }).WithAudit(reconcile.RequireClean)
+	w.office = office.New(s, func() time.Time { return w.now }).WithAudit(audit.RequireClean)
 	_, err = w.office.CreateCohort(t.Context(), seeds.ReadRoster(file(firstTeachers), file(firstStudents)), selection.Rehearsal, true)
 	must.Succeed(t, err)
 	return w
@@ -75,8 +75,8 @@ func (w *world) judge(err error) result {
 	return result{false, err.Error()}
 }
 
-func (w *world) snapshot() *reconcile.Snapshot {
-	s, err := reconcile.Read(w.t.Context(), w.store)
+func (w *world) snapshot() *audit.Snapshot {
+	s, err := audit.Read(w.t.Context(), w.store)
 	must.Succeed(w.t, err)
 	return s
 }

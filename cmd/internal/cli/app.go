@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/duoselect/duoselect/cmd/internal/render"
-	"github.com/duoselect/duoselect/reconcile"
+	"github.com/duoselect/duoselect/reconcile/audit"
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
 	"github.com/duoselect/duoselect/selection/store"
@@ -38,7 +38,7 @@ func (a *app) withStore(ctx context.Context, use func(*store.Store) error) error
 
 // newOffice is the office of commands and pages.
 func newOffice(s *store.Store) *office.Office {
-	return office.New(s, time.Now).WithAudit(reconcile.RequireClean)
+	return office.New(s, time.Now).WithAudit(audit.RequireClean)
 }
 
 // withOffice runs use on the office of the cohort in --db.

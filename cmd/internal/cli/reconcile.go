@@ -10,7 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/duoselect/duoselect/cmd/internal/render"
-	"github.com/duoselect/duoselect/reconcile"
+	"github.com/duoselect/duoselect/reconcile/audit"
+	"github.com/duoselect/duoselect/reconcile/repair"
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/store"
 )
@@ -64,8 +65,8 @@ Exit status: 0 clean, 3 violated, 1 no verdict.`,
 
 // reconciled is an audit, with the steps that came before it or would follow it.
 type reconciled struct {
-	report     reconcile.Report
-	plan, done []reconcile.Step
+	report     audit.Report
+	plan, done []repair.Step
 }
 
 func (o *reconcileOptions) run(cmd *cobra.Command, a *app) error {
@@ -120,7 +121,7 @@ func (o *reconcileOptions) auditCohort(ctx context.Context, a *app, db *store.St
 		return result, err
 	}
 	return working(a, selection.Textf("Repairing"), func() (_ reconciled, err error) {
-		if result.done, err = reconcile.Repair(ctx, db, result.plan); err != nil {
+		if result.done, err = repair.Apply(ctx, db, result.plan); err != nil {
 			return result, err
 		}
 		second, err := o.inspect(ctx, db, false)
@@ -134,21 +135,21 @@ func (o *reconcileOptions) auditCohort(ctx context.Context, a *app, db *store.St
 
 // inspect audits the cohort and, if asked, plans the repair of what it finds.
 func (o *reconcileOptions) inspect(ctx context.Context, db *store.Store, withPlan bool) (result reconciled, _ error) {
-	snapshot, err := reconcile.Read(ctx, db)
+	snapshot, err := audit.Read(ctx, db)
 	if err != nil {
 		return result, err
 	}
 	if len(snapshot.Teachers)+len(snapshot.Students)+len(snapshot.Records) == 0 {
 		return result, selection.Refusef("%s holds no teachers and no students, so there is nothing to audit: check --db", db)
 	}
-	if result.report = reconcile.Audit(snapshot); withPlan && !result.report.Clean() {
-		result.plan = reconcile.Plan(snapshot, o.evict)
+	if result.report = audit.Audit(snapshot); withPlan && !result.report.Clean() {
+		result.plan = repair.Plan(snapshot, o.evict)
 	}
 	return result, nil
 }
 
-func (o *reconcileOptions) confirmEvictions(ctx context.Context, a *app, plan []reconcile.Step) error {
-	evictions := slices.DeleteFunc(slices.Clone(plan), func(step reconcile.Step) bool { return !step.Takes })
+func (o *reconcileOptions) confirmEvictions(ctx context.Context, a *app, plan []repair.Step) error {
+	evictions := slices.DeleteFunc(slices.Clone(plan), func(step repair.Step) bool { return !step.Takes })
 	if o.yes || len(evictions) == 0 {
 		return nil
 	}
@@ -177,15 +178,15 @@ func (o *reconcileOptions) print(a *app, result reconciled) error {
 	})
 }
 
-func needsEviction(f reconcile.Finding) bool { return f.Fix == reconcile.EvictCommand }
+func needsEviction(f audit.Finding) bool { return f.Fix == audit.EvictCommand }
 
-func printRepairs(out *render.Printer, done []reconcile.Step) {
+func printRepairs(out *render.Printer, done []repair.Step) {
 	out.Linef("Repaired, and written to the journal:")
 	out.Steps(done)
 }
 
 // writeJUnit reports a failed audit too, so that CI never reads an earlier run's pass.
-func (o *reconcileOptions) writeJUnit(a *app, report reconcile.Report, failure error) error {
+func (o *reconcileOptions) writeJUnit(a *app, report audit.Report, failure error) error {
 	if o.junit == "" {
 		return nil
 	}

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/duoselect/duoselect/cmd/internal/render"
-	"github.com/duoselect/duoselect/reconcile"
+	"github.com/duoselect/duoselect/reconcile/repair"
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/store"
 )
@@ -29,7 +29,7 @@ type acceptDocument struct {
 func (o *acceptOptions) run(ctx context.Context, a *app) error {
 	return a.withStore(ctx, func(db *store.Store) error {
 		id := selection.StudentID(o.student)
-		finding, err := reconcile.Accept(ctx, db, id, o.reason)
+		finding, err := repair.Accept(ctx, db, id, o.reason)
 		if err != nil {
 			return err
 		}

@@ -3,7 +3,8 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/duoselect/duoselect/reconcile"
+	"github.com/duoselect/duoselect/reconcile/audit"
+	"github.com/duoselect/duoselect/reconcile/foreign"
 	"github.com/duoselect/duoselect/selection/sheet"
 )
 
@@ -23,16 +24,16 @@ func (o *exportOptions) addFlags(cmd *cobra.Command) {
 	cmd.MarkFlagsRequiredTogether("teachers", "selections")
 }
 
-func (o *exportOptions) audit(a *app) (reconcile.Report, error) {
+func (o *exportOptions) audit(a *app) (audit.Report, error) {
 	if o.teachers == "" || o.selections == "" {
-		return reconcile.Report{}, usageErrorf("--teachers and --selections must each name a file")
+		return audit.Report{}, usageErrorf("--teachers and --selections must each name a file")
 	}
-	teacherFields, selectionFields := reconcile.ExportFields()
+	teacherFields, selectionFields := foreign.Fields()
 	files, err := o.tables.open(tableInput{"teachers", o.teachers, teacherFields}, tableInput{"selections", o.selections, selectionFields})
 	if err != nil {
-		return reconcile.Report{}, err
+		return audit.Report{}, err
 	}
-	return working(a, auditing, func() (reconcile.Report, error) {
-		return reconcile.AuditExports(sheet.Read, reconcile.Exports{Teachers: *files[0], Selections: *files[1], SeatStatuses: o.seatStatuses})
+	return working(a, auditing, func() (audit.Report, error) {
+		return foreign.Audit(sheet.Read, foreign.Exports{Teachers: *files[0], Selections: *files[1], SeatStatuses: o.seatStatuses})
 	})
 }

@@ -13,12 +13,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/duoselect/duoselect/cmd/internal/render"
-	"github.com/duoselect/duoselect/reconcile"
+	"github.com/duoselect/duoselect/reconcile/audit"
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/api"
 	"github.com/duoselect/duoselect/selection/engine"
 	"github.com/duoselect/duoselect/selection/guard"
 	"github.com/duoselect/duoselect/selection/metrics"
+	"github.com/duoselect/duoselect/selection/notify"
 	"github.com/duoselect/duoselect/selection/office"
 	"github.com/duoselect/duoselect/selection/server"
 	"github.com/duoselect/duoselect/selection/store"
@@ -110,7 +111,7 @@ func (o *serveOptions) serve(ctx context.Context, a *app, parts *service, doors 
 	config := server.Config{
 		Store: parts.store, Engine: decider, Guard: guarded, Metrics: parts.metrics, Log: parts.log,
 		Strategy: o.strategy, TLS: doors.tls, TrustedProxies: doors.proxies,
-		Audit: func(ctx context.Context) (api.Audit, error) { return reconcile.Answer(ctx, parts.store, a.lang) },
+		Audit: func(ctx context.Context) (api.Audit, error) { return audit.Answer(ctx, parts.store, a.lang) },
 		Pages: o.pages.newPages(parts),
 	}
 	if a.langGiven {
@@ -128,7 +129,7 @@ func (o *serveOptions) serve(ctx context.Context, a *app, parts *service, doors 
 	var background sync.WaitGroup
 	defer background.Wait()
 	defer cancel()
-	health := reconcile.Health{Store: parts.store, RedisDown: parts.redis.Fallback, Conflicts: parts.metrics.Conflicts.Load}
+	health := notify.Health{Store: parts.store, RedisDown: parts.redis.Fallback, Conflicts: parts.metrics.Conflicts.Load}
 	background.Go(func() { o.watch.run(ctx, a, parts.log, "select-serve "+doors.service.Addr().String(), health) })
 	background.Go(func() { parts.redis.Watch(ctx) })
 	background.Go(func() { doors.serveMetrics(ctx, parts) })

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/valyala/fasthttp"
 
-	"github.com/duoselect/duoselect/reconcile"
+	"github.com/duoselect/duoselect/reconcile/audit"
 	"github.com/duoselect/duoselect/seeds"
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/server"
@@ -43,11 +43,11 @@ func (o *pagesOptions) newPages(parts *service) func(*server.Server) fasthttp.Re
 }
 
 func auditForPages(ctx context.Context, s *store.Store) (findings []selection.Text, err error) {
-	snapshot, err := reconcile.Read(ctx, s)
+	snapshot, err := audit.Read(ctx, s)
 	if err != nil {
 		return nil, err
 	}
-	for _, finding := range reconcile.Audit(snapshot).Findings {
+	for _, finding := range audit.Audit(snapshot).Findings {
 		findings = append(findings, finding.Message())
 	}
 	return findings, nil

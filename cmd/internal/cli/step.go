@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/duoselect/duoselect/cmd/internal/render"
-	"github.com/duoselect/duoselect/reconcile"
+	"github.com/duoselect/duoselect/reconcile/audit"
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
 )
@@ -58,7 +58,7 @@ func (o stepOptions) take(ctx context.Context, a *app, step office.Step) error {
 
 // refuseStep prints the audit that stopped a step, or the problems in its files.
 func (a *app) refuseStep(err error) error {
-	violated, ok := errors.AsType[*reconcile.ViolatedError](err)
+	violated, ok := errors.AsType[*audit.ViolatedError](err)
 	if !ok {
 		return a.refuseFiles(err)
 	}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/duoselect/duoselect/reconcile"
+	"github.com/duoselect/duoselect/reconcile/watch"
 	"github.com/duoselect/duoselect/selection/notify"
 	"github.com/duoselect/duoselect/selection/store"
 )
@@ -57,7 +57,7 @@ func (o *watchOptions) prepare(a *app) (err error) {
 }
 
 // run watches and alerts until ctx ends. health names the store, and what else to probe.
-func (o *watchOptions) run(ctx context.Context, a *app, log *slog.Logger, program string, health reconcile.Health) {
+func (o *watchOptions) run(ctx context.Context, a *app, log *slog.Logger, program string, health notify.Health) {
 	health.Alerts, health.Lang = notify.NewNotifier(o.webhook, alertSource(program), log), a.lang
 	// The notifier ends last, so that it can still send what the others last said.
 	alerting, stopAlerting := context.WithCancel(context.WithoutCancel(ctx))
@@ -65,7 +65,7 @@ func (o *watchOptions) run(ctx context.Context, a *app, log *slog.Logger, progra
 	notifier.Go(func() { health.Alerts.Run(alerting) })
 	probes.Go(func() { health.Run(ctx) })
 	if o.every != 0 {
-		watcher := reconcile.Watcher{Store: health.Store, Alerts: health.Alerts, Log: log, Lang: a.lang, Every: time.Duration(o.every)}
+		watcher := watch.Watcher{Store: health.Store, Alerts: health.Alerts, Log: log, Lang: a.lang, Every: time.Duration(o.every)}
 		probes.Go(func() { watcher.Run(ctx) })
 	}
 	probes.Wait()
@@ -87,7 +87,7 @@ func (o *watchOptions) runAlone(ctx context.Context, a *app) error {
 		}
 		log := slog.New(slog.NewTextHandler(a.Stderr, nil))
 		log.Info("started; the process that holds the lease does the work", "db", db.String(), "webhook", o.webhook != nil)
-		o.run(ctx, a, log, "reconcile --watch", reconcile.Health{Store: db})
+		o.run(ctx, a, log, "reconcile --watch", notify.Health{Store: db})
 		return nil
 	})
 }

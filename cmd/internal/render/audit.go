@@ -4,7 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/duoselect/duoselect/reconcile"
+	"github.com/duoselect/duoselect/reconcile/audit"
+	"github.com/duoselect/duoselect/reconcile/repair"
 	"github.com/duoselect/duoselect/selection"
 )
 
@@ -15,7 +16,7 @@ const (
 )
 
 // Audit prints an audit's findings, what to type next, and its verdict.
-func (p *Printer) Audit(report reconcile.Report) {
+func (p *Printer) Audit(report audit.Report) {
 	p.Linef("Audited teachers: %d. Students: %d. Seats held: %d.",
 		report.Teachers, report.Students, report.Seats)
 	p.checks(report)
@@ -34,12 +35,12 @@ func (p *Printer) Audit(report reconcile.Report) {
 }
 
 // checks says which checks were made, where some could not be.
-func (p *Printer) checks(report reconcile.Report) {
+func (p *Printer) checks(report audit.Report) {
 	if len(report.Unchecked) == 0 {
 		return
 	}
 	var rows [][]string
-	for _, kind := range reconcile.Kinds {
+	for _, kind := range audit.Kinds {
 		result := selection.Textf("checked, %d found", len(report.Of(kind)))
 		if reason, skipped := report.Unchecked[kind]; skipped && len(report.Of(kind)) > 0 {
 			result = selection.Textf("checked in part, %d found: %s", len(report.Of(kind)), reason)
@@ -51,8 +52,8 @@ func (p *Printer) checks(report reconcile.Report) {
 	p.Table([]selection.Text{selection.Textf("Check"), selection.Textf("Result")}, rows)
 }
 
-func (p *Printer) findings(report reconcile.Report) {
-	for _, kind := range reconcile.Kinds {
+func (p *Printer) findings(report audit.Report) {
+	for _, kind := range audit.Kinds {
 		findings := report.Of(kind)
 		if len(findings) == 0 {
 			continue
@@ -75,13 +76,13 @@ func (p *Printer) more(hidden int) {
 	}
 }
 
-func (p *Printer) findingsOfKind(findings []reconcile.Finding) {
+func (p *Printer) findingsOfKind(findings []audit.Finding) {
 	header := []selection.Text{selection.Textf("Who"), selection.Textf("What"), selection.Textf("Expected"), selection.Textf("Found")}
 	var rows [][]string
 	for _, f := range findings {
 		rows = append(rows, []string{f.Subject, f.What.In(p.Lang), f.Expected.In(p.Lang), f.Found.In(p.Lang)})
 	}
-	if findings[0].Kind == reconcile.Oversubscription {
+	if findings[0].Kind == audit.Oversubscription {
 		header = append(header, selection.Textf("Students"))
 		for i, f := range findings {
 			rows[i] = append(rows[i], someNames(f.Students))
@@ -90,8 +91,8 @@ func (p *Printer) findingsOfKind(findings []reconcile.Finding) {
 	p.Table(header, rows)
 }
 
-func someNames(students []reconcile.Student) string {
-	names := mapCells(students[:min(len(students), namesPerRow)], reconcile.Student.String)
+func someNames(students []audit.Student) string {
+	names := mapCells(students[:min(len(students), namesPerRow)], audit.Student.String)
 	if len(students) > namesPerRow {
 		names = append(names, fmt.Sprintf("+%d", len(students)-namesPerRow))
 	}
@@ -99,8 +100,8 @@ func someNames(students []reconcile.Student) string {
 }
 
 // fixes stand below the table, since many findings share one.
-func (p *Printer) fixes(findings []reconcile.Finding) {
-	for _, fix := range []string{reconcile.RepairCommand, reconcile.EvictCommand} {
+func (p *Printer) fixes(findings []audit.Finding) {
+	for _, fix := range []string{audit.RepairCommand, audit.EvictCommand} {
 		var subjects []string
 		for _, f := range findings {
 			if f.Fix == fix {
@@ -115,9 +116,9 @@ func (p *Printer) fixes(findings []reconcile.Finding) {
 	}
 	for _, f := range findings {
 		switch {
-		case strings.HasPrefix(f.Fix, reconcile.AcceptCommand):
+		case strings.HasPrefix(f.Fix, audit.AcceptCommand):
 			p.Linef("No repair can tell what is right for %s. Read their history, then keep the present state: %s", f.Subject, f.Fix)
-		case strings.HasPrefix(f.Otherwise, reconcile.AcceptCommand):
+		case strings.HasPrefix(f.Otherwise, audit.AcceptCommand):
 			p.Linef("  or, to keep %s as they are and put that on record: %s", f.Subject, f.Otherwise)
 		case f.Otherwise != "":
 			p.Linef("  or, for %s, with nobody losing a seat: %s", f.Subject, f.Otherwise)
@@ -125,26 +126,26 @@ func (p *Printer) fixes(findings []reconcile.Finding) {
 	}
 }
 
-var stepNames = map[reconcile.StepKind]selection.Text{
-	reconcile.RestoreRecord: selection.Textf("restore from the journal"),
-	reconcile.DeleteRecord:  selection.Textf("delete the record"),
-	reconcile.EvictStudent:  selection.Textf("evict"),
-	reconcile.RecountSeats:  selection.Textf("recount"),
-	reconcile.KeepFirstUse:  selection.Textf("keep the token's first answer"),
-	reconcile.RestoreKey:    selection.Textf("restore the unique key"),
+var stepNames = map[repair.StepKind]selection.Text{
+	repair.RestoreRecord: selection.Textf("restore from the journal"),
+	repair.DeleteRecord:  selection.Textf("delete the record"),
+	repair.EvictStudent:  selection.Textf("evict"),
+	repair.RecountSeats:  selection.Textf("recount"),
+	repair.KeepFirstUse:  selection.Textf("keep the token's first answer"),
+	repair.RestoreKey:    selection.Textf("restore the unique key"),
 }
 
 // Steps prints the steps of a repair. Those that take a seat are never left out.
-func (p *Printer) Steps(steps []reconcile.Step) {
+func (p *Printer) Steps(steps []repair.Step) {
 	var rows [][]string
-	shown := map[reconcile.StepKind]int{}
+	shown := map[repair.StepKind]int{}
 	for _, step := range steps {
 		name := stepNames[step.Kind]
 		if !step.Takes {
 			if shown[step.Kind]++; shown[step.Kind] > rowsPerKind {
 				continue
 			}
-		} else if step.Kind != reconcile.EvictStudent {
+		} else if step.Kind != repair.EvictStudent {
 			name = selection.Textf("%s (takes a seat)", name)
 		}
 		rows = append(rows, []string{name.In(p.Lang), step.Student.String(), step.Teacher.String(), step.From, step.To + step.Key})

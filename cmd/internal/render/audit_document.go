@@ -4,7 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/duoselect/duoselect/reconcile"
+	"github.com/duoselect/duoselect/reconcile/audit"
+	"github.com/duoselect/duoselect/reconcile/repair"
 	"github.com/duoselect/duoselect/selection"
 )
 
@@ -15,7 +16,7 @@ type AuditDocument struct {
 	Teachers  int               `json:"teachers"`
 	Students  int               `json:"students"`
 	SeatsHeld int               `json:"seats_held"`
-	Checked   []reconcile.Kind  `json:"checked"`
+	Checked   []audit.Kind      `json:"checked"`
 	Unchecked []remarkDocument  `json:"unchecked"`
 	Findings  []findingDocument `json:"findings"`
 	Warnings  []remarkDocument  `json:"warnings"`
@@ -30,7 +31,7 @@ type remarkDocument struct {
 }
 
 type findingDocument struct {
-	Kind      reconcile.Kind        `json:"kind"`
+	Kind      audit.Kind            `json:"kind"`
 	Teachers  []selection.TeacherID `json:"teacher_ids"`
 	Students  []selection.StudentID `json:"student_ids"`
 	Message   string                `json:"message"`
@@ -42,7 +43,7 @@ type findingDocument struct {
 
 // StepDocument is one step of a repair.
 type StepDocument struct {
-	Step    reconcile.StepKind  `json:"step"`
+	Step    repair.StepKind     `json:"step"`
 	Student selection.StudentID `json:"student_id,omitempty"`
 	Teacher selection.TeacherID `json:"teacher_id,omitempty"`
 	Key     string              `json:"key,omitempty"`
@@ -52,17 +53,17 @@ type StepDocument struct {
 }
 
 // NewAuditDocument words a report in lang.
-func NewAuditDocument(report reconcile.Report, lang selection.Lang) AuditDocument {
+func NewAuditDocument(report audit.Report, lang selection.Lang) AuditDocument {
 	document := AuditDocument{
 		Verdict: report.Verdict(), Teachers: report.Teachers, Students: report.Students, SeatsHeld: report.Seats,
 		Unchecked: []remarkDocument{},
-		Findings: mapCells(report.Findings, func(f reconcile.Finding) findingDocument {
-			return findingDocument{f.Kind, reconcile.IDs(f.Teachers), reconcile.IDs(f.Students),
+		Findings: mapCells(report.Findings, func(f audit.Finding) findingDocument {
+			return findingDocument{f.Kind, audit.IDs(f.Teachers), audit.IDs(f.Students),
 				f.Message().In(lang), f.Expected.In(lang), f.Found.In(lang), f.Fix, f.Otherwise}
 		}),
-		Warnings: mapCells(report.Warnings, func(w reconcile.Warning) remarkDocument { return remarkDocument{w.Kind, w.Message.In(lang)} }),
+		Warnings: mapCells(report.Warnings, func(w audit.Warning) remarkDocument { return remarkDocument{w.Kind, w.Message.In(lang)} }),
 	}
-	for _, kind := range reconcile.Kinds {
+	for _, kind := range audit.Kinds {
 		if reason, skipped := report.Unchecked[kind]; skipped {
 			document.Unchecked = append(document.Unchecked, remarkDocument{string(kind), reason.In(lang)})
 		} else {
@@ -73,16 +74,16 @@ func NewAuditDocument(report reconcile.Report, lang selection.Lang) AuditDocumen
 }
 
 // StepDocuments is never nil, so that an empty repair shows as an empty list.
-func StepDocuments(steps []reconcile.Step) []StepDocument {
-	return mapCells(steps, func(s reconcile.Step) StepDocument {
+func StepDocuments(steps []repair.Step) []StepDocument {
+	return mapCells(steps, func(s repair.Step) StepDocument {
 		return StepDocument{s.Kind, s.Student.ID, s.Teacher.ID, s.Key, s.From, s.To, s.Takes}
 	})
 }
 
 // AuditSuite has a case for each check, and one more in error if they give no verdict.
-func AuditSuite(report reconcile.Report, lang selection.Lang) JUnitSuite {
+func AuditSuite(report audit.Report, lang selection.Lang) JUnitSuite {
 	const findingsPerCase = 200
-	suite := JUnitSuite{Name: "reconcile", Cases: mapCells(reconcile.Kinds, func(kind reconcile.Kind) JUnitCase {
+	suite := JUnitSuite{Name: "reconcile", Cases: mapCells(audit.Kinds, func(kind audit.Kind) JUnitCase {
 		findings := report.Of(kind)
 		if reason, skipped := report.Unchecked[kind]; skipped && len(findings) == 0 {
 			return JUnitCase{Name: string(kind), Status: JUnitSkipped, Message: reason.In(lang)}
@@ -90,7 +91,7 @@ func AuditSuite(report reconcile.Report, lang selection.Lang) JUnitSuite {
 		if len(findings) == 0 {
 			return JUnitCase{Name: string(kind)}
 		}
-		lines := mapCells(findings[:min(len(findings), findingsPerCase)], func(f reconcile.Finding) string {
+		lines := mapCells(findings[:min(len(findings), findingsPerCase)], func(f audit.Finding) string {
 			return strings.TrimSuffix(f.Message().In(lang)+" → "+f.Fix, " → ")
 		})
 		if len(findings) > findingsPerCase {

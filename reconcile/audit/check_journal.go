@@ -1,0 +1,90 @@
+package audit
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/duoselect/duoselect/selection"
+)
+
+// flawAgainstJournal compares a record with where its student's entries end.
+func (c Census) flawAgainstJournal(r selection.Record) *flaw {
+	journal := c.Replay.student(r.Student)
+	switch {
+	case c.Replay == nil:
+		return nil
+	case !Agree(r, journal.Record):
+		return &flaw{JournalMismatch, theRecord, verbatim(Describe(journal.Record)), verbatim(Describe(r))}
+	case c.Control: // the rest would outlast a reset, and count against the next storm
+		return nil
+	case !journal.hasVersion(r.Version):
+		return &flaw{JournalMismatch, selection.Textf("version of the record"), verbatim(int(journal.Version)), verbatim(int(r.Version))}
+	case len(missingFrom(r.RejectedBy, journal.RejectedBy))+len(missingFrom(journal.RejectedBy, r.RejectedBy)) > 0:
+		return &flaw{JournalMismatch, selection.Textf("rejected by"), listed(journal.RejectedBy), listed(r.RejectedBy)}
+	case holdsSeat(r) && len(r.Choices) > 0 && !slices.Equal(r.Choices, journal.Choices):
+		return &flaw{JournalMismatch, selection.Textf("list behind the seat"), listed(journal.Choices), listed(r.Choices)}
+	}
+	return nil
+}
+
+// flawOfChain reports damage that a later decision has written over.
+func (c Census) flawOfChain(id selection.StudentID) *flaw {
+	b := c.Replay.student(id).broken
+	if b == nil || c.Control || len(c.Rows[id]) == 0 {
+		return nil
+	}
+	what := selection.Textf("break before journal row %d (%s %s)", b.entry.ID, b.entry.Action, b.entry.Teacher)
+	if b.entry.After.Version != b.sound.Version+1 {
+		return &flaw{JournalMismatch, what, selection.Textf("version %d", b.sound.Version+1),
+			selection.Textf("version %d: rows were deleted, or the version was edited", b.entry.After.Version)}
+	}
+	after := Describe(selection.Record{State: b.entry.After.State, Teacher: b.entry.After.Teacher, Choices: b.entry.Choices})
+	return &flaw{JournalMismatch, what, selection.Textf("a step from %s", Describe(b.sound)),
+		selection.Textf("a step from an edited record, to %s", after)}
+}
+
+// journalled lists what the journal says of a student: at its end, and before any break.
+func (c Census) journalled(id selection.StudentID) []selection.Record {
+	student := c.Replay.student(id)
+	if student.broken == nil {
+		return []selection.Record{student.Record}
+	}
+	return []selection.Record{student.Record, student.broken.sound}
+}
+
+// owing lists the teachers with a seat that the journal gave and no record holds.
+func (c Census) owing(findings []Finding) map[selection.TeacherID]bool {
+	owing := map[selection.TeacherID]bool{}
+	for _, f := range findings {
+		for _, student := range f.Students {
+			for _, r := range c.journalled(student.ID) {
+				held := slices.ContainsFunc(c.Rows[student.ID], func(row selection.Record) bool { return SeatOf(row) == r.Teacher })
+				if holdsSeat(r) && !held {
+					owing[r.Teacher] = true
+				}
+			}
+		}
+	}
+	return owing
+}
+
+// lostRowWarnings is all that can be known of a deleted refusal, which moved no record.
+func (s *Snapshot) lostRowWarnings() []Warning {
+	if s.LostRows <= 0 {
+		return nil
+	}
+	return []Warning{{Kind: "journal", Message: selection.Textf(
+		"rows deleted from the journal: %d; histories lack them, and only a backup has them", s.LostRows)}}
+}
+
+// missingFrom lists the teachers of wanted that list lacks.
+func missingFrom(list, wanted []selection.TeacherID) []selection.TeacherID {
+	return without(wanted, func(id selection.TeacherID) bool { return slices.Contains(list, id) })
+}
+
+func listed(teachers []selection.TeacherID) selection.Text {
+	if len(teachers) == 0 {
+		return none
+	}
+	return verbatim(fmt.Sprint(teachers))
+}

@@ -1,0 +1,159 @@
+package audit
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/duoselect/duoselect/selection"
+)
+
+// A flaw is what is wrong with one student's rows.
+type flaw struct {
+	kind                  Kind
+	what, expected, found selection.Text
+}
+
+var (
+	theRecord = selection.Textf("record")
+	onRoster  = selection.Textf("on the roster")
+	none      = selection.Textf("none")
+)
+
+// CheckStudent gives at most one finding, the one nearest the cause: a record
+// that points at nobody also differs from the journal, and one fix mends both.
+func (c Census) CheckStudent(id selection.StudentID) (Finding, bool) {
+	f := c.flawOf(id)
+	if f == nil {
+		return Finding{}, false
+	}
+	student := c.Student(id)
+	return Finding{
+		Kind: f.kind, Subject: student.String(), What: f.what, Expected: f.expected, Found: f.found,
+		Students: []Student{student}, Teachers: c.TeachersOf(slices.Concat(c.Rows[id], c.journalled(id))...),
+	}, true
+}
+
+func (c Census) flawOf(id selection.StudentID) *flaw {
+	if f := c.flawOfRows(id); f != nil {
+		return f
+	}
+	return c.flawOfChain(id)
+}
+
+func (c Census) flawOfRows(id selection.StudentID) *flaw {
+	rows, student, journal := c.Rows[id], c.StudentByID[id], c.Replay.Of(id)
+	switch {
+	case len(rows) > 1:
+		return &flaw{Duplicate, selection.Textf("records"), verbatim(1),
+			selection.Textf("%d (%s)", len(rows), Describe(rows...))}
+	case student == nil && len(rows) == 0:
+		return &flaw{Orphan, selection.Textf("student with %s in the journal", Describe(journal)), onRoster, none}
+	case student == nil:
+		return &flaw{Orphan, selection.Textf("student of the record %s", Describe(rows...)), onRoster, none}
+	case len(rows) == 0 && student.Removed:
+		return nil
+	case len(rows) == 0:
+		return &flaw{MissingRecord, theRecord, verbatim(Describe(journal)), none}
+	case c.Garbled[id]:
+		return &flaw{Contradiction, selection.Textf("choices or rejected_by"),
+			selection.Textf("a JSON list"), selection.Textf("other text")}
+	case student.Removed && rows[0].State != selection.Init:
+		return &flaw{Orphan, selection.Textf("record of a student who has left"),
+			verbatim(selection.Init), verbatim(Describe(rows...))}
+	}
+	if f := c.flawWithin(rows[0]); f != nil {
+		return f
+	}
+	return c.flawAgainstJournal(rows[0])
+}
+
+// flawWithin checks one record against itself, the teachers and the round.
+func (c Census) flawWithin(r selection.Record) *flaw {
+	if f := c.flawOfStanding(r); f != nil || r.State != selection.Selecting {
+		return f
+	}
+	return c.flawOfList(r)
+}
+
+// flawOfStanding looks only at the state and the teacher.
+func (c Census) flawOfStanding(r selection.Record) *flaw {
+	switch {
+	case r.State != selection.Init && r.State != selection.Selecting && !holdsSeat(r):
+		return contradiction(r, "a known state")
+	case r.State == selection.Init && r.Teacher != "":
+		return contradiction(r, "no teacher in INIT")
+	case holdsSeat(r) && r.Teacher == "":
+		return contradiction(r, "a teacher for the seat")
+	case r.Teacher != "" && !c.hasTeacher(r.Teacher):
+		return &flaw{Orphan, selection.Textf("teacher %s", r.Teacher), onRoster, none}
+	case r.State == selection.Selecting && !c.rankedRoundRuns():
+		return contradiction(r, "SELECTING only in a ranked round")
+	}
+	return nil
+}
+
+func (c Census) flawOfList(r selection.Record) *flaw {
+	switch {
+	case len(r.Choices) == 0 || len(slices.Compact(slices.Sorted(slices.Values(r.Choices)))) < len(r.Choices):
+		return contradiction(r, "a list of different teachers")
+	case r.Teacher != "" && !slices.Contains(r.Choices, r.Teacher):
+		return contradiction(r, "a teacher from the list")
+	}
+	// A removed teacher may stay on a list, as a choice that is already struck.
+	if i := slices.IndexFunc(r.Choices, func(id selection.TeacherID) bool { return c.TeacherByID[id] == nil }); i >= 0 {
+		return &flaw{Orphan, selection.Textf("choice %d, teacher %s", i+1, r.Choices[i]), onRoster, none}
+	}
+	return nil
+}
+
+func contradiction(r selection.Record, phrase selection.Phrase) *flaw {
+	return &flaw{Contradiction, theRecord, selection.Textf(phrase), verbatim(Describe(r))}
+}
+
+func (c Census) rankedRoundRuns() bool {
+	return c.Round.Mode == selection.Ranked && (c.Round.Status == selection.Scheduled || c.Round.Status == selection.Closed)
+}
+
+// Describe spells records in the database's own words, such as "SELECTED T012".
+func Describe(records ...selection.Record) string {
+	const most = 4
+	var parts []string
+	for _, r := range records[:min(len(records), most)] {
+		text := strings.TrimSpace(string(r.State) + " " + string(r.Teacher))
+		if r.State == selection.Selecting {
+			text += fmt.Sprint(" ", r.Choices)
+		}
+		parts = append(parts, text)
+	}
+	if len(records) > most {
+		parts = append(parts, "…")
+	}
+	return strings.Join(parts, "; ")
+}
+
+// withRemedy names the command whose plan mends the student.
+func (c Census) withRemedy(f Finding, id selection.StudentID, seats map[selection.TeacherID][]*selection.Record) Finding {
+	f.Fix = RepairCommand
+	switch {
+	case c.Replay == nil:
+		return f // which repair it takes depends on the journal
+	case c.beyondRepair(id):
+		f.Fix = acceptCommand(id)
+		return f
+	case f.Kind == JournalMismatch:
+		f.Otherwise = acceptCommand(id)
+	}
+	switch m := c.MendOf(id); {
+	case m.Unlisted == selection.RoleStudent:
+		f.Fix, f.Otherwise = EvictCommand, "duoselect seed import --students FILE"
+	case m.Unlisted == selection.RoleTeacher:
+		f.Fix, f.Otherwise = EvictCommand, "duoselect seed import --teachers FILE"
+	case m.Takes != "" || m.Undoes:
+		f.Fix = EvictCommand
+	case m.Gives != "" && len(seats[m.Gives]) >= c.TeacherByID[m.Gives].Capacity:
+		f.Fix = EvictCommand
+		f.Otherwise = officeCommand("capacity", string(m.Gives), verbatim(len(seats[m.Gives])+1).String()) + " && " + RepairCommand
+	}
+	return f
+}

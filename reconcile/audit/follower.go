@@ -1,0 +1,58 @@
+package audit
+
+import (
+	"time"
+
+	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/store"
+)
+
+// pausePerEntry spaces whole replays so that they take about 1% of a core. Only
+// they can notice that an old entry was edited or deleted.
+const pausePerEntry = 200 * time.Microsecond
+
+// Follower keeps a replay between audits, so that each reads only the new entries.
+type Follower struct {
+	replay   *Replay
+	cohort   string
+	replayed time.Time // when it last began from the first entry
+}
+
+// Read takes a snapshot, reading only the journal entries that are new.
+func (f *Follower) Read(tx *store.Tx, now time.Time) (*Snapshot, error) {
+	s, err := readTables(tx)
+	if err != nil {
+		return nil, err
+	}
+	return s, f.catchUp(tx, s, now)
+}
+
+// catchUp gives s, which tx has just read, its replay.
+func (f *Follower) catchUp(tx *store.Tx, s *Snapshot, now time.Time) error {
+	replay := f.replay
+	f.replay = nil // a read that fails midway leaves nothing to build on
+	whole := replay == nil || f.cohort != tx.Cohort.ID || now.Sub(f.replayed) >= time.Duration(replay.entries)*pausePerEntry
+	if whole {
+		replay, f.cohort, f.replayed = newReplay(s), tx.Cohort.ID, now
+	}
+	s.Replay = replay
+	err := tx.EachChange(replay.last, replay.add)
+	if err == nil && !whole {
+		err = replaySuspects(tx, s)
+	}
+	if err == nil {
+		f.replay = replay
+	}
+	return err
+}
+
+// replaySuspects reads again all entries of whoever seems damaged. IDs are not
+// in commit order, so an entry may have come in behind those already read.
+func replaySuspects(tx *store.Tx, s *Snapshot) error {
+	c := NewCensus(s)
+	suspects := without(c.everyStudent(), func(id selection.StudentID) bool { return c.flawOf(id) == nil })
+	for _, id := range suspects {
+		delete(s.Replay.students, id)
+	}
+	return tx.EachChangeOf(suspects, s.Replay.addToStudent)
+}

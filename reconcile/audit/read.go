@@ -1,0 +1,145 @@
+package audit
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/api"
+	"github.com/duoselect/duoselect/selection/store"
+)
+
+// WatcherLease names the lease that the working watcher holds.
+const WatcherLease = "watcher"
+
+// Read takes one consistent snapshot of a cohort and replays its journal. It
+// locks nothing and needs only SELECT.
+func Read(ctx context.Context, db *store.Store) (s *Snapshot, err error) {
+	err = Inspect(ctx, db, func(tx *store.Tx) error {
+		s, err = readAll(tx)
+		return err
+	})
+	return s, err
+}
+
+// Inspect runs read on one consistent snapshot of the database.
+func Inspect(ctx context.Context, db *store.Store, read func(*store.Tx) error) error {
+	if err := db.Inspect(ctx, read); err != nil {
+		return selection.Refusef("cannot audit %s: %w", db, err)
+	}
+	return nil
+}
+
+func readAll(tx *store.Tx) (*Snapshot, error) {
+	s, err := readTables(tx)
+	if err != nil {
+		return nil, err
+	}
+	if s.Outbox, err = readBacklog(tx); err != nil {
+		return nil, err
+	}
+	if s.LostRows, err = tx.LostJournalRows(); err != nil {
+		return nil, err
+	}
+	s.Replay = newReplay(s)
+	return s, tx.EachChange(0, s.Replay.add)
+}
+
+// readTables reads all but the journal's history.
+func readTables(tx *store.Tx) (s *Snapshot, err error) {
+	s = &Snapshot{Round: tx.Cohort.Round}
+	if s.Teachers, err = tx.Teachers(); err != nil {
+		return nil, err
+	}
+	if s.FirstCapacities, err = tx.FirstCapacities(); err != nil {
+		return nil, err
+	}
+	if s.Students, err = tx.Students(); err != nil {
+		return nil, err
+	}
+	if s.Records, s.Garbled, err = tx.RecordRows(); err != nil {
+		return nil, err
+	}
+	if s.MissingKeys, err = tx.MissingKeys(); err != nil {
+		return nil, err
+	}
+	if slices.Contains(s.MissingKeys, store.TokenKey) {
+		s.RepeatedTokens, err = tx.RepeatedTokens()
+	}
+	if tx.Cohort.Kind == selection.Control {
+		// Otherwise the control would be caught even if no storm harmed it.
+		s.Control, s.MissingKeys = true, nil
+		s.Unchecked = map[Kind]selection.Text{MissingKey: selection.Textf("a control cohort has no keys")}
+	}
+	return s, err
+}
+
+func readBacklog(tx *store.Tx) (Backlog, error) {
+	messages, oldest, err := tx.OutboxBacklog()
+	if err != nil || messages == 0 {
+		return Backlog{}, err
+	}
+	watcher, err := tx.LeaseHolder(WatcherLease, time.Now())
+	return Backlog{Messages: messages, Waited: max(time.Since(oldest), 0), Watched: watcher != ""}, err
+}
+
+// Answer builds the answer of GET /api/v1/audit from one snapshot.
+func Answer(ctx context.Context, db *store.Store, lang selection.Lang) (api.Audit, error) {
+	var s *Snapshot
+	var repairs []selection.Entry
+	err := Inspect(ctx, db, func(tx *store.Tx) (err error) {
+		if s, err = readAll(tx); err == nil {
+			repairs, err = tx.RepairEntries()
+		}
+		return err
+	})
+	if err != nil {
+		return api.Audit{}, err
+	}
+	report := Audit(s)
+	answer := api.Audit{
+		Verdict: report.Verdict(), Teachers: []api.Teacher{}, Records: make([]api.Record, len(s.Records)),
+		Findings: make([]api.Finding, len(report.Findings)), Repairs: make([]api.Repair, len(repairs)),
+	}
+	for _, t := range s.Teachers {
+		if !t.Removed {
+			answer.Teachers = append(answer.Teachers, api.Teacher{ID: t.ID, Name: t.Name, Capacity: t.Capacity, Remain: t.Remain, Majors: t.Majors})
+		}
+	}
+	for i, r := range s.Records {
+		answer.Records[i] = api.Record{Student: r.Student, State: r.State, Teacher: r.Teacher, Version: r.Version, Choices: r.Choices, Major: r.Major}
+	}
+	for i, f := range report.Findings {
+		answer.Findings[i] = f.Wire(lang)
+	}
+	for i, e := range repairs {
+		answer.Repairs[i] = api.Repair{At: e.At, Action: e.Action, Teacher: e.Teacher, Student: e.Student, Detail: e.Detail}
+	}
+	return answer, nil
+}
+
+// Wire is the finding as the API and storms report it.
+func (f Finding) Wire(lang selection.Lang) api.Finding {
+	return api.Finding{Kind: string(f.Kind), Teachers: IDs(f.Teachers), Students: IDs(f.Students), Message: f.Message().In(lang)}
+}
+
+// ReadStudent reads what an audit of one student needs.
+func ReadStudent(tx *store.Tx, id selection.StudentID) (_ Census, err error) {
+	s := &Snapshot{Round: tx.Cohort.Round}
+	student, found, err := tx.Student(id)
+	if err != nil {
+		return Census{}, err
+	} else if !found {
+		return Census{}, selection.Refusef("there is no student %q: give the ID that `duoselect reconcile` names", id)
+	}
+	s.Students = []selection.Student{student}
+	if s.Teachers, err = tx.Teachers(); err != nil {
+		return Census{}, err
+	}
+	if s.Records, s.Garbled, err = tx.RecordRows(id); err != nil {
+		return Census{}, err
+	}
+	s.Replay = newReplay(s)
+	return NewCensus(s), tx.EachChangeOf([]selection.StudentID{id}, s.Replay.add)
+}

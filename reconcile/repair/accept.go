@@ -1,0 +1,73 @@
+package repair
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/duoselect/duoselect/reconcile/audit"
+	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/store"
+)
+
+// Accept puts on record that the office has looked at a student whose record and
+// journal disagree, and keeps the record as it is. It returns the finding that this ends.
+func Accept(ctx context.Context, db *store.Store, id selection.StudentID, reason string) (accepted audit.Finding, err error) {
+	if reason, err = selection.CheckReason(reason); err != nil {
+		return accepted, err
+	}
+	err = db.Update(ctx, func(tx *store.Tx) error {
+		c, err := audit.ReadStudent(tx, id)
+		if err != nil {
+			return err
+		}
+		if accepted, err = acceptable(c, id); err != nil {
+			return err
+		}
+		// The seats that the edit gave or freed count from now on.
+		var recounts []Step
+		for _, teacher := range accepted.Teachers {
+			recounts = append(recounts, Step{Teacher: teacher})
+		}
+		_, err = thenRecount(tx, recounts, func(seatCounts) ([]Step, error) { return nil, tx.Require(acceptance(c, id, reason)...) })
+		return err
+	})
+	return accepted, err
+}
+
+// acceptable refuses a record that is wrong in itself, which no reason makes right.
+func acceptable(c audit.Census, id selection.StudentID) (audit.Finding, error) {
+	finding, found := c.CheckStudent(id)
+	if !found {
+		return finding, selection.Refusef("the record of %s agrees with the journal, so there is nothing to accept", c.Student(id))
+	} else if finding.Kind != audit.JournalMismatch {
+		return finding, selection.Refusef("this record cannot be kept as it is (%s): run `duoselect reconcile` for the fix", finding.Message())
+	}
+	return finding, nil
+}
+
+// acceptance journals all of the record that a replay compares.
+func acceptance(c audit.Census, id selection.StudentID, reason string) []*selection.Command {
+	row := c.Rows[id][0]
+	commands := append([]*selection.Command{{Action: selection.Accept, Students: []selection.StudentID{id}, Choices: row.Choices, Reason: reason}},
+		rejectionCommands(id, c.Replay.Of(id).RejectedBy, row.RejectedBy, reason)...)
+	for _, cmd := range commands {
+		cmd.Actor, cmd.At = selection.Office, time.Now()
+	}
+	return commands
+}
+
+// rejectionCommands turn one set of a student's rejections into another.
+func rejectionCommands(id selection.StudentID, from, to []selection.TeacherID, reason string) (commands []*selection.Command) {
+	add := func(action selection.Action, teachers, except []selection.TeacherID) {
+		for _, teacher := range teachers {
+			if slices.Contains(except, teacher) {
+				continue
+			}
+			commands = append(commands, &selection.Command{Action: action, Students: []selection.StudentID{id}, Teacher: teacher, Reason: reason})
+		}
+	}
+	add(selection.Allow, from, to)
+	add(selection.Bar, to, from)
+	return commands
+}

@@ -1,0 +1,142 @@
+// Package repair plans and carries out the changes that mend what an audit found.
+package repair
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/store"
+)
+
+// stepsPerTransaction bounds how long a repair keeps students waiting.
+const stepsPerTransaction = 100
+
+// Apply carries out a plan and returns the steps that it took, also when it
+// fails midway. Each step looks again under lock and is left out if its rows
+// have moved since the audit, so a repair can run twice, or during a rush.
+func Apply(ctx context.Context, db *store.Store, plan []Step) (done []Step, err error) {
+	stages := []struct {
+		kinds []StepKind
+		run   func(context.Context, *store.Store, []Step) ([]Step, error)
+	}{
+		{[]StepKind{RestoreRecord, DeleteRecord}, moveStudents},
+		{[]StepKind{EvictStudent}, moveStudents},
+		{[]StepKind{RecountSeats}, recountTeachers},
+		{[]StepKind{KeepFirstUse}, keepFirstUses},
+		{[]StepKind{RestoreKey}, restoreKeys},
+	}
+	for _, stage := range stages {
+		steps := slices.DeleteFunc(slices.Clone(plan), func(s Step) bool { return !slices.Contains(stage.kinds, s.Kind) })
+		for some := range slices.Chunk(steps, stepsPerTransaction) {
+			taken, err := stage.run(ctx, db, some)
+			if err != nil {
+				return done, selection.Refusef(
+					"the repair of %s stopped, and is safe to run again. Steps done and kept: %d, of %d planned. The next ones failed: %w", db, len(done), len(plan), err)
+			}
+			done = append(done, taken...)
+		}
+	}
+	return done, nil
+}
+
+// recountTeachers locks only the teachers, so the rest of a rush goes on.
+func recountTeachers(ctx context.Context, db *store.Store, steps []Step) (done []Step, err error) {
+	err = db.UpdateShared(ctx, func(tx *store.Tx) error {
+		done, err = thenRecount(tx, steps, func(seatCounts) ([]Step, error) { return nil, nil })
+		return err
+	})
+	return done, err
+}
+
+type seatCounts = map[selection.TeacherID]store.Recounted
+
+// thenRecount locks and counts the steps' teachers, runs change, and sets every
+// count right in the same transaction. A teacher whose count is right is not written.
+func thenRecount(tx *store.Tx, steps []Step, change func(seatCounts) ([]Step, error)) ([]Step, error) {
+	var teachers []selection.TeacherID
+	for _, step := range steps {
+		teachers = append(teachers, step.seats()...)
+	}
+	before, err := tx.Recount(teachers)
+	if err != nil {
+		return nil, err
+	}
+	done, err := change(maps.Clone(before))
+	if err != nil {
+		return nil, err
+	}
+	after := before
+	if len(done) > 0 {
+		if after, err = tx.Recount(teachers); err != nil {
+			return nil, err
+		}
+	}
+	var recounts []*selection.Command
+	for _, id := range slices.Sorted(maps.Keys(after)) {
+		want := after[id].Capacity - after[id].Held
+		if after[id].Remain != want {
+			recounts = append(recounts, &selection.Command{Action: selection.Recount, Teacher: id})
+		}
+		if before[id].Remain != want {
+			done = append(done, recountStep(before[id].Teacher, want))
+		}
+	}
+	return done, submit(tx, recounts...)
+}
+
+// submit sends a repair's commands down the one write path.
+func submit(tx *store.Tx, commands ...*selection.Command) error {
+	if len(commands) == 0 {
+		return nil
+	}
+	for _, cmd := range commands {
+		cmd.Actor, cmd.At = selection.Repair, time.Now()
+	}
+	return tx.Require(commands...)
+}
+
+func keepFirstUses(ctx context.Context, db *store.Store, steps []Step) (done []Step, err error) {
+	err = db.Update(ctx, func(tx *store.Tx) error {
+		done = nil
+		var notes []*selection.Command
+		for _, step := range steps {
+			later, err := tx.KeepFirstReceipt(step.token)
+			if err != nil {
+				return err
+			}
+			if later > 0 {
+				done = append(done, step)
+				notes = append(notes, &selection.Command{Action: selection.Note, Reason: fmt.Sprintf(
+					"token %x of student %s was decided %d times; the first answer stands", step.token, step.Student.ID, later+1)})
+			}
+		}
+		return submit(tx, notes...)
+	})
+	return done, err
+}
+
+func restoreKeys(ctx context.Context, db *store.Store, _ []Step) (done []Step, err error) {
+	var missing []store.Key
+	err = db.Inspect(ctx, func(tx *store.Tx) error {
+		missing, err = tx.MissingKeys()
+		return err
+	})
+	if err != nil || len(missing) == 0 {
+		return nil, err
+	}
+	if err := db.RestoreKeys(ctx); db.Contended(err) {
+		return nil, nil // a duplicate remains, and the second audit will name it
+	} else if err != nil {
+		return nil, err
+	}
+	var notes []*selection.Command
+	for _, key := range missing {
+		done = append(done, Step{Kind: RestoreKey, Key: key.String()})
+		notes = append(notes, &selection.Command{Action: selection.Note, Reason: "restored the unique key on " + key.String()})
+	}
+	return done, db.UpdateShared(ctx, func(tx *store.Tx) error { return submit(tx, notes...) })
+}

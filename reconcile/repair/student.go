@@ -1,0 +1,148 @@
+package repair
+
+import (
+	"context"
+	"slices"
+
+	"github.com/duoselect/duoselect/reconcile/audit"
+	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/store"
+)
+
+// moveStudents takes steps for different students. It holds off all other
+// decisions, since rows that are missing or doubled cannot be locked one by one.
+func moveStudents(ctx context.Context, db *store.Store, steps []Step) (done []Step, err error) {
+	err = db.Update(ctx, func(tx *store.Tx) error {
+		done, err = thenRecount(tx, steps, func(counts seatCounts) ([]Step, error) { return move(tx, steps, counts) })
+		return err
+	})
+	return done, err
+}
+
+func move(tx *store.Tx, steps []Step, counts seatCounts) (taken []Step, err error) {
+	now, err := readStudents(tx, steps)
+	if err != nil {
+		return nil, err
+	}
+	var commands []*selection.Command
+	for _, step := range steps {
+		rows := now.Rows[step.Student.ID]
+		if !step.stillApplies(rows, counts) {
+			continue
+		}
+		row := step.soleRow(rows)
+		if len(rows) == 1 && !now.Garbled[step.Student.ID] {
+			row.RejectedBy = rows[0].RejectedBy
+		} else if err := tx.ReplaceRecordRows(row); err != nil {
+			return nil, err
+		}
+		for _, r := range rows {
+			addHeld(counts, audit.SeatOf(r), -1)
+		}
+		addHeld(counts, audit.SeatOf(step.target), +1)
+		taken, commands = append(taken, step), append(commands, slices.Concat(step.commands(row), step.followUps(row))...)
+	}
+	if err := submit(tx, commands...); err != nil {
+		return nil, err
+	}
+	return taken, deleteOrphans(tx, taken)
+}
+
+func readStudents(tx *store.Tx, steps []Step) (audit.Census, error) {
+	ids := make([]selection.StudentID, len(steps))
+	for i, step := range steps {
+		ids[i] = step.Student.ID
+	}
+	records, garbled, err := tx.RecordRows(ids...)
+	return audit.NewCensus(&audit.Snapshot{Records: records, Garbled: garbled}), err
+}
+
+// deleteOrphans deletes the records of students on no roster, once the journal has their last entry.
+func deleteOrphans(tx *store.Tx, steps []Step) error {
+	for _, step := range steps {
+		if step.Kind == DeleteRecord {
+			if err := tx.DeleteRecordRows(step.Student.ID); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func addHeld(counts seatCounts, id selection.TeacherID, delta int) {
+	if count, ok := counts[id]; ok {
+		count.Held += delta
+		counts[id] = count
+	}
+}
+
+// stillApplies reports whether the rows under lock are those that the plan was made for.
+func (s Step) stillApplies(rows []selection.Record, counts seatCounts) bool {
+	if s.Kind == EvictStudent {
+		// The version may differ, where an earlier step restored this very seat.
+		count := counts[s.Teacher.ID]
+		return len(rows) == 1 && audit.Agree(rows[0], s.rows[0]) && count.Held > count.Capacity
+	}
+	moved := func(now selection.Record) bool {
+		return !slices.ContainsFunc(s.rows, func(then selection.Record) bool { return audit.Agree(now, then) && now.Version == then.Version })
+	}
+	if len(rows) != len(s.rows) || slices.ContainsFunc(rows, moved) {
+		return false
+	}
+	count := counts[s.gives]
+	return s.gives == "" || s.mayOverfill || count.Held < count.Capacity
+}
+
+// soleRow is the row to keep: the only one, or else one rebuilt from the journal
+// in the state of the row that loses a seat, so that the journal shows the loss.
+func (s Step) soleRow(rows []selection.Record) selection.Record {
+	row := s.target
+	row.State, row.Teacher = selection.Init, ""
+	for _, r := range rows {
+		row.Version = max(row.Version, r.Version)
+		if audit.SeatOf(row) == "" || (audit.SeatOf(r) != "" && audit.SeatOf(r) != audit.SeatOf(s.target)) {
+			row.State, row.Teacher = r.State, r.Teacher
+		}
+	}
+	return row
+}
+
+// Students read the reason in their history, and their language is not known here.
+const (
+	overCapacity = "the teacher had more students than seats / 该导师名下的学生超过了名额"
+	seatUnfit    = "the audit found no valid decision behind this seat / 核对发现该名额没有有效的选择记录"
+	listKept     = "the list of choices stays on file / 志愿仍然有效"
+	recordUnfit  = "the record was damaged and has been restored from the journal / 记录有误，已按日志恢复"
+)
+
+// commands take row to the step's target. Being left without a seat is
+// journalled as an eviction; a seat that is put back keeps the time when it was taken.
+func (s Step) commands(row selection.Record) (commands []*selection.Command) {
+	student := []selection.StudentID{s.Student.ID}
+	evictionReason, restoreReason := seatUnfit, recordUnfit
+	if s.Kind == EvictStudent {
+		evictionReason, restoreReason = overCapacity, listKept
+	}
+	if seat := audit.SeatOf(row); s.Takes && seat != "" && audit.SeatOf(s.target) == "" {
+		commands = append(commands, &selection.Command{Action: selection.Evict, Students: student, Teacher: seat, Reason: evictionReason})
+		if s.target.State == selection.Init {
+			return commands
+		}
+	}
+	return append(commands, &selection.Command{
+		Action: selection.Restore, Students: student, Reason: restoreReason,
+		State: s.target.State, Teacher: s.target.Teacher, Choices: s.target.Choices, Source: s.target.Source,
+	})
+}
+
+// followUps restore the record's rejections, and end the break in its journal.
+func (s Step) followUps(row selection.Record) []*selection.Command {
+	if s.Kind != RestoreRecord {
+		return nil
+	}
+	commands := rejectionCommands(s.Student.ID, row.RejectedBy, s.target.RejectedBy, recordUnfit)
+	if s.settles {
+		commands = append(commands, &selection.Command{Action: selection.Accept, Students: []selection.StudentID{s.Student.ID}})
+	}
+	return commands
+}
