@@ -25,8 +25,8 @@ func readsIn(before string, keys []any, after string, scan func(*sql.Rows) error
 	return reads
 }
 
-func (tx *Tx) eachIn(before string, keys []any, after string, scan func(*sql.Rows) error) error {
-	return tx.readAll(readsIn(before, keys, after, scan))
+func (snap *Snapshot) eachIn(before string, keys []any, after string, scan func(*sql.Rows) error) error {
+	return snap.readAll(readsIn(before, keys, after, scan))
 }
 
 // keysOf sorts ids, drops repeats and makes query arguments of them. Every

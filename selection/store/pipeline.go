@@ -136,15 +136,15 @@ type read struct {
 }
 
 // readAll runs reads in order.
-func (tx *Tx) readAll(reads []read) error {
+func (snap *Snapshot) readAll(reads []read) error {
 	switch {
-	case tx.pipeline != nil && !tx.pipeline.begun:
-		return tx.beginWith(reads)
-	case tx.pipeline != nil && len(reads) > 1:
-		return tx.readAtOnce(reads)
+	case snap.pipeline != nil && !snap.pipeline.begun:
+		return snap.beginWith(reads)
+	case snap.pipeline != nil && len(reads) > 1:
+		return snap.readAtOnce(reads)
 	}
 	for _, r := range reads {
-		if err := tx.each(r.query, r.args, r.scan); err != nil {
+		if err := snap.each(r.query, r.args, r.scan); err != nil {
 			return err
 		}
 	}
@@ -152,21 +152,21 @@ func (tx *Tx) readAll(reads []read) error {
 }
 
 // beginWith relies on the driver passing over a statement that gives no rows.
-func (tx *Tx) beginWith(reads []read) error {
-	tx.pipeline.begun = true
-	cohort := read{"START TRANSACTION;" + selectCohort + tx.cohortLock, nil, func(rows *sql.Rows) error { return scanCohort(rows, &tx.Cohort) }}
-	if err := tx.readAtOnce(append([]read{cohort}, reads...)); err != nil || tx.Cohort.ID != "" {
+func (snap *Snapshot) beginWith(reads []read) error {
+	snap.pipeline.begun = true
+	cohort := read{"START TRANSACTION;" + selectCohort + snap.cohortLock, nil, func(rows *sql.Rows) error { return scanCohort(rows, &snap.Cohort) }}
+	if err := snap.readAtOnce(append([]read{cohort}, reads...)); err != nil || snap.Cohort.ID != "" {
 		return err
 	}
 	return ErrNoCohort
 }
 
-func (tx *Tx) readAtOnce(reads []read) (err error) {
+func (snap *Snapshot) readAtOnce(reads []read) (err error) {
 	queries, args := make([]string, len(reads)), make([][]any, len(reads))
 	for i, r := range reads {
 		queries[i], args[i] = r.query, r.args
 	}
-	rows, err := tx.db.QueryContext(tx.ctx, strings.Join(queries, ";"), slices.Concat(args...)...)
+	rows, err := snap.source.QueryContext(snap.ctx, strings.Join(queries, ";"), slices.Concat(args...)...)
 	if err != nil {
 		return err
 	}

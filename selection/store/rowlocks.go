@@ -51,9 +51,9 @@ func (l lockable) selectBrieflyIn(columns string) string {
 
 // readRows reads rows by key, in order, with a lock clause. The office waits
 // for its locks; a server's decision gives up after rowLockTimeout.
-func (tx *Tx) readRows(l lockable, columns string, keys []any, lock string, scan func(*sql.Rows) error) []read {
+func (snap *Snapshot) readRows(l lockable, columns string, keys []any, lock string, scan func(*sql.Rows) error) []read {
 	query := l.selectIn(columns)
-	if tx.pipeline != nil && lock != "" {
+	if snap.pipeline != nil && lock != "" {
 		query = l.selectBrieflyIn(columns)
 	}
 	return readsIn(query, keys, "ORDER BY "+l.key+lock, scan)
@@ -83,7 +83,7 @@ func RowsOf(commands ...*selection.Command) (rows []Row) {
 // LockedAmong lists the rows that some transaction has locked at this moment.
 // It waits for none, and keeps no lock. It is for MySQL only.
 func (s *Store) LockedAmong(ctx context.Context, rows []Row) (locked []Row, err error) {
-	tx := s.on(ctx, s.reads)
+	snap := s.reader(ctx)
 	for _, l := range []lockable{recordRows, teacherRows} {
 		var ids []string
 		for _, row := range rows {
@@ -93,8 +93,8 @@ func (s *Store) LockedAmong(ctx context.Context, rows []Row) (locked []Row, err 
 		}
 		// A row that does not exist is missing from both answers.
 		existing, free, keys := map[string]bool{}, map[string]bool{}, keysOf(ids)
-		reads := slices.Concat(tx.readRows(l, l.key, keys, "", addTo(existing)), tx.readRows(l, l.key, keys, " FOR UPDATE SKIP LOCKED", addTo(free)))
-		if err := tx.readAll(reads); err != nil {
+		reads := slices.Concat(snap.readRows(l, l.key, keys, "", addTo(existing)), snap.readRows(l, l.key, keys, " FOR UPDATE SKIP LOCKED", addTo(free)))
+		if err := snap.readAll(reads); err != nil {
 			return nil, fmt.Errorf("look for locked rows in %s: %w", s.name, err)
 		}
 		for id := range existing {
@@ -118,6 +118,22 @@ func addTo(ids map[string]bool) func(*sql.Rows) error {
 // AwaitRow queues for a row's lock as a decision would, and keeps none. If the
 // lock does not come, the error is LockTimedOut. It is for MySQL only.
 func (s *Store) AwaitRow(ctx context.Context, row Row) error {
-	_, err := column[string](s.on(ctx, s.reads), row.of.selectBrieflyIn(row.of.key)+" (?) FOR UPDATE", row.id)
+	_, err := column[string](s.reader(ctx), row.of.selectBrieflyIn(row.of.key)+" (?) FOR UPDATE", row.id)
 	return err
+}
+
+// FreezeSeats locks every record and teacher until an update ends. The cohort's
+// lock keeps out only duoselect; this also keeps out edits made by hand.
+// It does nothing in a view, or on SQLite, whose writer holds the whole file.
+func (snap *Snapshot) FreezeSeats() error {
+	if snap.rowLock == "" {
+		return nil
+	}
+	for _, table := range []string{"choose_record", "teacher"} {
+		var rows int
+		if err := snap.queryRow("SELECT COUNT(version) FROM " + table + " " + snap.rowLock).Scan(&rows); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -28,12 +28,12 @@ func (s *Store) ExplainStall(ctx context.Context, failure error) (cause selectio
 	if !s.mysql {
 		return s.explainSQLiteStall(failure)
 	}
-	tx := s.on(ctx, s.reads)
+	snap := s.reader(ctx)
 	switch {
-	case tx.replicaHasStalled():
+	case snap.replicaHasStalled():
 		return selection.Textf("Commits wait for a semi-synchronous replica that does not acknowledge them: bring a replica back"), true
 	case s.transient(failure):
-		return tx.describeLockHolder(), true
+		return snap.describeLockHolder(), true
 	}
 	return cause, false
 }
@@ -51,20 +51,20 @@ func (s *Store) explainSQLiteStall(failure error) (cause selection.Text, found b
 	return selection.Textf("Another program holds the write lock of %s", s.name), s.transient(failure)
 }
 
-func (tx *Tx) replicaHasStalled() bool {
-	waiting, before := tx.semiSyncStatus()
+func (snap *Snapshot) replicaHasStalled() bool {
+	waiting, before := snap.semiSyncStatus()
 	if waiting == 0 {
 		return false
 	}
 	time.Sleep(replicaSampleTime)
-	waiting, after := tx.semiSyncStatus()
+	waiting, after := snap.semiSyncStatus()
 	return waiting > 0 && after == before
 }
 
 // semiSyncStatus counts commits, and is zero where it cannot be read. The
 // variables' names have "source" or "master" in the middle, by version.
-func (tx *Tx) semiSyncStatus() (waiting, acknowledged int64) {
-	_ = tx.each("SHOW GLOBAL STATUS LIKE 'Rpl_semi_sync_%'", nil, func(rows *sql.Rows) error {
+func (snap *Snapshot) semiSyncStatus() (waiting, acknowledged int64) {
+	_ = snap.each("SHOW GLOBAL STATUS LIKE 'Rpl_semi_sync_%'", nil, func(rows *sql.Rows) error {
 		var name, value string
 		err := rows.Scan(&name, &value)
 		switch count, _ := strconv.ParseInt(value, 10, 64); {
@@ -79,13 +79,13 @@ func (tx *Tx) semiSyncStatus() (waiting, acknowledged int64) {
 }
 
 // describeLockHolder names the oldest transaction that has locks in this database and waits for none.
-func (tx *Tx) describeLockHolder() selection.Text {
+func (snap *Snapshot) describeLockHolder() selection.Text {
 	const oldest = `SELECT p.id, p.user, p.host FROM information_schema.innodb_trx t
 		JOIN information_schema.processlist p ON p.id = t.trx_mysql_thread_id
 		WHERE t.trx_rows_locked > 0 AND t.trx_state <> 'LOCK WAIT' AND p.db = DATABASE() ORDER BY t.trx_started, t.trx_id LIMIT 1`
 	var id int64
 	var user, host string
-	switch err := tx.queryRow(oldest).Scan(&id, &user, &host); {
+	switch err := snap.queryRow(oldest).Scan(&id, &user, &host); {
 	case mysqlNumberIn(errNeedsPrivilege)(err):
 		return selection.Textf("Another connection holds a lock that every decision needs; grant this account PROCESS to have it named")
 	case err != nil:
@@ -94,7 +94,7 @@ func (tx *Tx) describeLockHolder() selection.Text {
 	// Only MySQL tells the process, and only of this account's own connections.
 	const process = "SELECT attr_value FROM performance_schema.session_account_connect_attrs WHERE processlist_id = ? AND attr_name = '_pid'"
 	from := selection.Verbatim(host)
-	if pid := ""; tx.queryRow(process, id).Scan(&pid) == nil {
+	if pid := ""; snap.queryRow(process, id).Scan(&pid) == nil {
 		from = selection.Textf("%s, process %s", host, pid)
 	}
 	return selection.Textf("Decisions wait for a lock. The oldest holder is connection %[1]d (user %[2]s, from %[3]s): let it finish, or undo its work with KILL %[1]d", id, user, from)

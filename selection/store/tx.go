@@ -8,8 +8,6 @@ import (
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
-
-	"github.com/duoselect/duoselect/selection"
 )
 
 // ErrConflict says that a row changed between its load and its write.
@@ -21,38 +19,21 @@ const officeTimeout = time.Minute
 
 // querier is a pool, a connection or a transaction.
 type querier interface {
+	rowSource
 	ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error)
-	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
-	QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row
 	PrepareContext(ctx context.Context, query string) (*sql.Stmt, error)
 }
 
-// Tx is one transaction. Its methods are the store's reads and writes.
+// Tx is a transaction that may write. Its own methods, in the files write_*.go, are the store's
+// writes. It reads through its Snapshot, which also sees what it has written.
 type Tx struct {
-	// Cohort is as the transaction found it, or last wrote it.
-	Cohort selection.Cohort
-
-	*dialect
-	ctx      context.Context
-	db       querier
-	pipeline *pipeline  // nil but in a decision on MySQL
-	alive    *keepAlive // nil but in any other transaction on MySQL
-	// Lock clauses for the cohort, and for the rows of a decision.
-	cohortLock, rowLock string
+	*Snapshot
+	db querier
 }
 
 // on runs statements on db outside any transaction of its own.
 func (s *Store) on(ctx context.Context, db querier) *Tx {
-	return &Tx{dialect: s.dialect, ctx: ctx, db: db}
-}
-
-// View runs read on one consistent snapshot. It takes no lock and needs only SELECT.
-func (s *Store) View(ctx context.Context, read func(*Tx) error) error {
-	snapshot := &sql.TxOptions{ReadOnly: true}
-	if s.mysql {
-		snapshot.Isolation = sql.LevelRepeatableRead
-	}
-	return s.transact(ctx, s.reads, snapshot, func(tx *Tx) error { return s.withCohort(tx, read) })
+	return &Tx{&Snapshot{dialect: s.dialect, ctx: ctx, source: db}, db}
 }
 
 // Update runs change with the cohort locked against every other change, and
@@ -145,56 +126,4 @@ func (tx *Tx) exec(query string, args ...any) (rows int64, err error) {
 		return 0, err
 	}
 	return result.RowsAffected()
-}
-
-// oneRow is a query that runs when its row is scanned.
-type oneRow struct {
-	tx    *Tx
-	query string
-	args  []any
-}
-
-func (tx *Tx) queryRow(query string, args ...any) oneRow { return oneRow{tx, query, args} }
-
-func (r oneRow) Scan(dest ...any) error {
-	r.tx.alive.beginStatement()
-	defer r.tx.alive.endStatement()
-	return r.tx.db.QueryRowContext(r.tx.ctx, r.query, r.args...).Scan(dest...)
-}
-
-// each calls scan on every row of a query. scan must not wait, since MySQL hears nothing meanwhile.
-func (tx *Tx) each(query string, args []any, scan func(*sql.Rows) error) (err error) {
-	tx.alive.beginStatement()
-	defer tx.alive.endStatement()
-	rows, err := tx.db.QueryContext(tx.ctx, query, args...)
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, rows.Close()) }()
-	return scanAll(rows, scan)
-}
-
-func scanAll(rows *sql.Rows, scan func(*sql.Rows) error) error {
-	for rows.Next() {
-		if err := scan(rows); err != nil {
-			return err
-		}
-	}
-	return rows.Err()
-}
-
-// collect scans every row of a query into a T.
-func collect[T any](tx *Tx, scan func(*sql.Rows, *T) error, query string, args ...any) ([]T, error) {
-	var all []T
-	err := tx.each(query, args, func(rows *sql.Rows) error {
-		var zero T
-		all = append(all, zero)
-		return scan(rows, &all[len(all)-1])
-	})
-	return all, err
-}
-
-// column collects a query of one column.
-func column[T any](tx *Tx, query string, args ...any) ([]T, error) {
-	return collect(tx, func(rows *sql.Rows, value *T) error { return rows.Scan(value) }, query, args...)
 }

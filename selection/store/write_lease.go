@@ -12,7 +12,7 @@ type Lease struct{ Name, Holder string }
 // TakeLease takes or renews the lease until expires, unless another holds it at now.
 func (s *Store) TakeLease(ctx context.Context, l Lease, now, expires time.Time) (held bool, err error) {
 	// Those who stand by only read.
-	holder, err := s.on(ctx, s.reads).LeaseHolder(l.Name, now)
+	holder, err := s.reader(ctx).LeaseHolder(l.Name, now)
 	if err != nil || (holder != "" && holder != l.Holder) {
 		return false, err
 	}
@@ -33,10 +33,4 @@ func (s *Store) TakeLease(ctx context.Context, l Lease, now, expires time.Time) 
 func (s *Store) ReleaseLease(ctx context.Context, l Lease) error {
 	_, err := s.on(ctx, s.updates).exec("UPDATE lease SET expires = 0 WHERE name = ? AND holder = ?", l.Name, l.Holder)
 	return s.explainReadOnly(ctx, err)
-}
-
-// LeaseHolder is empty if nobody holds the lease at now.
-func (tx *Tx) LeaseHolder(name string, now time.Time) (string, error) {
-	holder, _, err := first(column[string](tx, "SELECT holder FROM lease WHERE name = ? AND expires > ?", name, micros(now)))
-	return holder, err
 }

@@ -57,15 +57,6 @@ func (s *Store) Decide(ctx context.Context, access Access, decide func(*Tx) erro
 	return nil
 }
 
-// Try decides a command as Apply would, and writes nothing.
-func (tx *Tx) Try(cmd *selection.Command) (selection.Decision, selection.Facts, error) {
-	ledger, err := tx.load([]*selection.Command{cmd})
-	if err != nil {
-		return selection.Decision{}, selection.Facts{}, err
-	}
-	return selection.Decide(&ledger.Facts, cmd, cmd.At), ledger.Facts, nil
-}
-
 // Require is Apply for commands that were planned to succeed. A refusal is an
 // error, so that the transaction is undone.
 func (tx *Tx) Require(commands ...*selection.Command) error {

@@ -8,7 +8,7 @@ import (
 
 // Choosers is the students who have asked for a teacher, with or without luck, in a round that
 // was not cancelled: a record back in Init no longer shows it. Given IDs, it looks at those alone.
-func (tx *Tx) Choosers(only ...selection.StudentID) (map[selection.StudentID]bool, error) {
+func (snap *Snapshot) Choosers(only ...selection.StudentID) (map[selection.StudentID]bool, error) {
 	query := `SELECT student_id FROM journal WHERE action IN (?, ?) AND code IN (?, ?, ?)
 		AND round_id IN (SELECT id FROM selection_round WHERE status <> ?)`
 	args := []any{
@@ -19,7 +19,7 @@ func (tx *Tx) Choosers(only ...selection.StudentID) (map[selection.StudentID]boo
 		query, args = query+" AND student_id IN ("+placeholders(len(keys))+")", append(args, keys...)
 	}
 	choosers := map[selection.StudentID]bool{}
-	err := tx.each(query, args, func(rows *sql.Rows) error {
+	err := snap.each(query, args, func(rows *sql.Rows) error {
 		var id string
 		err := rows.Scan(&id)
 		choosers[selection.StudentID(id)] = true
@@ -30,8 +30,8 @@ func (tx *Tx) Choosers(only ...selection.StudentID) (map[selection.StudentID]boo
 
 // Demand counts, for each teacher, the students who asked for them in the current rush round,
 // with or without luck, or who put them first in the current ranked round.
-func (tx *Tx) Demand() (map[selection.TeacherID]int, error) {
-	round := tx.Cohort.Round
+func (snap *Snapshot) Demand() (map[selection.TeacherID]int, error) {
+	round := snap.Cohort.Round
 	query := `SELECT teacher_id, COUNT(DISTINCT student_id) FROM journal
 		WHERE round_id = ? AND action IN (?, ?) AND code IN (?, ?) GROUP BY teacher_id`
 	args := []any{round.ID, string(selection.Select), string(selection.Switch), string(selection.OK), string(selection.Full)}
@@ -43,7 +43,7 @@ func (tx *Tx) Demand() (map[selection.TeacherID]int, error) {
 		args = []any{round.ID, string(selection.Choose), string(selection.Withdraw), string(selection.OK)}
 	}
 	demand := map[selection.TeacherID]int{}
-	err := tx.each(query, args, func(rows *sql.Rows) error {
+	err := snap.each(query, args, func(rows *sql.Rows) error {
 		var id string
 		var students int
 		err := rows.Scan(&id, &students)

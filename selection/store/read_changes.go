@@ -18,13 +18,13 @@ const (
 // EachChange streams, oldest first, the journal entries past an ID that moved a
 // student, set a capacity or removed a teacher. They have only what a replay
 // needs, and visit must not keep the pointer.
-func (tx *Tx) EachChange(after int64, visit func(*selection.Entry)) error {
-	return tx.each(selectChanges+"AND id > ? ORDER BY id", []any{after}, changeScanner(visit))
+func (snap *Snapshot) EachChange(after int64, visit func(*selection.Entry)) error {
+	return snap.each(selectChanges+"AND id > ? ORDER BY id", []any{after}, changeScanner(visit))
 }
 
 // EachChangeOf is EachChange for all the entries of some students.
-func (tx *Tx) EachChangeOf(students []selection.StudentID, visit func(*selection.Entry)) error {
-	return tx.eachIn(selectChanges+"AND student_id IN", keysOf(students), "ORDER BY student_id, id", changeScanner(visit))
+func (snap *Snapshot) EachChangeOf(students []selection.StudentID, visit func(*selection.Entry)) error {
+	return snap.eachIn(selectChanges+"AND student_id IN", keysOf(students), "ORDER BY student_id, id", changeScanner(visit))
 }
 
 func changeScanner(visit func(*selection.Entry)) func(*sql.Rows) error {
@@ -48,9 +48,9 @@ func changeScanner(visit func(*selection.Entry)) func(*sql.Rows) error {
 
 // LostJournalRows counts the rows deleted from before the journal's last. Only
 // SQLite can tell: MySQL also skips the IDs of transactions that it undoes.
-func (tx *Tx) LostJournalRows() (rows int, err error) {
-	if !tx.mysql {
-		err = tx.queryRow("SELECT (SELECT COALESCE(MAX(id), 0) FROM journal) - (SELECT COUNT(*) FROM journal)").Scan(&rows)
+func (snap *Snapshot) LostJournalRows() (rows int, err error) {
+	if !snap.mysql {
+		err = snap.queryRow("SELECT (SELECT COALESCE(MAX(id), 0) FROM journal) - (SELECT COUNT(*) FROM journal)").Scan(&rows)
 	}
 	return rows, err
 }

@@ -42,20 +42,20 @@ func recordScanner(rest ...any) func(*sql.Rows, *selection.Record) error {
 }
 
 // Records lists every record, by student.
-func (tx *Tx) Records() ([]selection.Record, error) {
-	return collect(tx, recordScanner(), selectRecords+"ORDER BY student_id")
+func (snap *Snapshot) Records() ([]selection.Record, error) {
+	return collect(snap, recordScanner(), selectRecords+"ORDER BY student_id")
 }
 
 // Record finds one student's record.
-func (tx *Tx) Record(id selection.StudentID) (selection.Record, bool, error) {
-	return first(collect(tx, recordScanner(), selectRecords+"WHERE student_id = ?", string(id)))
+func (snap *Snapshot) Record(id selection.StudentID) (selection.Record, bool, error) {
+	return first(collect(snap, recordScanner(), selectRecords+"WHERE student_id = ?", string(id)))
 }
 
 // NamedRecord finds one student's record and name, in one statement.
 func (s *Store) NamedRecord(ctx context.Context, id selection.StudentID) (record selection.Record, name string, err error) {
 	const query = "SELECT " + recordColumns + ", COALESCE((SELECT name FROM student s WHERE s.id = r.student_id), '') " +
 		"FROM choose_record r WHERE student_id = ?"
-	record, found, err := first(collect(s.on(ctx, s.reads), recordScanner(&name), query, string(id)))
+	record, found, err := first(collect(s.reader(ctx), recordScanner(&name), query, string(id)))
 	if err == nil && !found {
 		err = sql.ErrNoRows
 	}

@@ -9,25 +9,25 @@ import (
 )
 
 // load takes rows in the order that everyone does: students, then teachers.
-func (tx *Tx) load(commands []*selection.Command) (*selection.Ledger, error) {
+func (snap *Snapshot) load(commands []*selection.Command) (*selection.Ledger, error) {
 	ledger, students, teachers := selection.NewLedger(selection.Round{}, len(commands)), studentsNamed(commands), teachersNamed(commands)
 	if !slices.ContainsFunc(commands, (*selection.Command).Privileged) {
-		if err := tx.loadStudents(ledger, students, commands, tx.readTeachers(ledger, teachers, tx.rowLock)...); err != nil {
+		if err := snap.loadStudents(ledger, students, commands, snap.readTeachers(ledger, teachers, snap.rowLock)...); err != nil {
 			return nil, err
 		}
-		return ledger, tx.loadFromRosters(ledger, students, commands)
+		return ledger, snap.loadFromRosters(ledger, students, commands)
 	}
-	if err := tx.loadStudents(ledger, students, commands); err != nil {
+	if err := snap.loadStudents(ledger, students, commands); err != nil {
 		return nil, err
 	}
 	// Others name every teacher whom they can affect; the office need not.
 	for _, record := range ledger.Records {
 		teachers = append(teachers, record.Teacher)
 	}
-	if err := tx.loadCounted(ledger, teachers); err != nil {
+	if err := snap.loadCounted(ledger, teachers); err != nil {
 		return nil, err
 	}
-	return ledger, tx.loadFromRosters(ledger, students, commands)
+	return ledger, snap.loadFromRosters(ledger, students, commands)
 }
 
 func studentsNamed(commands []*selection.Command) []any {
@@ -51,15 +51,15 @@ func teachersNamed(commands []*selection.Command) []selection.TeacherID {
 }
 
 // loadStudents reads the records, the receipts under their locks, and then the rest.
-func (tx *Tx) loadStudents(ledger *selection.Ledger, students []any, commands []*selection.Command, rest ...read) error {
-	err := tx.readAll(slices.Concat(tx.readRecords(ledger, students), readReceipts(ledger, commands), rest))
-	ledger.Round, ledger.Roster = tx.Cohort.Round, tx.Cohort.Roster() // a pipeline has read the cohort only now
+func (snap *Snapshot) loadStudents(ledger *selection.Ledger, students []any, commands []*selection.Command, rest ...read) error {
+	err := snap.readAll(slices.Concat(snap.readRecords(ledger, students), readReceipts(ledger, commands), rest))
+	ledger.Round, ledger.Roster = snap.Cohort.Round, snap.Cohort.Roster() // a pipeline has read the cohort only now
 	return err
 }
 
-func (tx *Tx) readRecords(ledger *selection.Ledger, students []any) []read {
+func (snap *Snapshot) readRecords(ledger *selection.Ledger, students []any) []read {
 	scan := recordScanner()
-	return tx.readRows(recordRows, ownColumns+", NULL", students, tx.rowLock, func(rows *sql.Rows) error {
+	return snap.readRows(recordRows, ownColumns+", NULL", students, snap.rowLock, func(rows *sql.Rows) error {
 		record := new(selection.Record)
 		err := scan(rows, record)
 		// Where damage left a student two rows, the one with a seat counts.
@@ -71,12 +71,12 @@ func (tx *Tx) readRecords(ledger *selection.Ledger, students []any) []read {
 }
 
 // loadMajors reads nothing where every teacher concerned takes every major.
-func (tx *Tx) loadMajors(ledger *selection.Ledger, students []any) error {
+func (snap *Snapshot) loadMajors(ledger *selection.Ledger, students []any) error {
 	if !slices.ContainsFunc(slices.Collect(maps.Values(ledger.Teachers)), func(t *selection.Teacher) bool { return len(t.Majors) > 0 }) {
 		return nil
 	}
 	var id, major string
-	return tx.eachIn("SELECT id, major FROM student WHERE id IN", students, "", func(rows *sql.Rows) error {
+	return snap.eachIn("SELECT id, major FROM student WHERE id IN", students, "", func(rows *sql.Rows) error {
 		err := rows.Scan(&id, &major)
 		if record, ok := ledger.Records[selection.StudentID(id)]; ok {
 			record.Major = major
@@ -104,8 +104,8 @@ func readReceipts(ledger *selection.Ledger, commands []*selection.Command) []rea
 	})
 }
 
-func (tx *Tx) readTeachers(ledger *selection.Ledger, ids []selection.TeacherID, lock string) []read {
-	return tx.readRows(teacherRows, seatColumns, keysOf(ids), lock, func(rows *sql.Rows) error {
+func (snap *Snapshot) readTeachers(ledger *selection.Ledger, ids []selection.TeacherID, lock string) []read {
+	return snap.readRows(teacherRows, seatColumns, keysOf(ids), lock, func(rows *sql.Rows) error {
 		teacher := new(selection.Teacher)
 		err := scanSeats(rows, teacher)
 		ledger.Teachers[teacher.ID] = teacher
@@ -115,19 +115,28 @@ func (tx *Tx) readTeachers(ledger *selection.Ledger, ids []selection.TeacherID, 
 
 // loadCounted reads teachers, and counts their seats from the records. The count
 // is exact under the teachers' locks, since whoever moves a seat must take them.
-func (tx *Tx) loadCounted(ledger *selection.Ledger, ids []selection.TeacherID) error {
-	if err := tx.readAll(tx.readTeachers(ledger, ids, tx.rowLock)); err != nil {
+func (snap *Snapshot) loadCounted(ledger *selection.Ledger, ids []selection.TeacherID) error {
+	if err := snap.readAll(snap.readTeachers(ledger, ids, snap.rowLock)); err != nil {
 		return err
 	}
 	for id := range ledger.Teachers {
 		ledger.Held[id] = 0
 	}
 	const query = "SELECT teacher_id, COUNT(*) FROM choose_record WHERE status IN " + heldStatuses + " AND teacher_id IN"
-	return tx.eachIn(query, keysOf(slices.Collect(maps.Keys(ledger.Held))), "GROUP BY teacher_id", func(rows *sql.Rows) error {
+	return snap.eachIn(query, keysOf(slices.Collect(maps.Keys(ledger.Held))), "GROUP BY teacher_id", func(rows *sql.Rows) error {
 		var id selection.TeacherID
 		var held int
 		err := rows.Scan(&id, &held)
 		ledger.Held[id] = held
 		return err
 	})
+}
+
+// Try decides a command as Apply would, and writes nothing.
+func (snap *Snapshot) Try(cmd *selection.Command) (selection.Decision, selection.Facts, error) {
+	ledger, err := snap.load([]*selection.Command{cmd})
+	if err != nil {
+		return selection.Decision{}, selection.Facts{}, err
+	}
+	return selection.Decide(&ledger.Facts, cmd, cmd.At), ledger.Facts, nil
 }

@@ -16,19 +16,19 @@ type Applicant struct {
 }
 
 // CountApplicants counts a teacher's students in one state.
-func (tx *Tx) CountApplicants(teacher selection.TeacherID, state selection.State) (total int, err error) {
-	err = tx.queryRow("SELECT COUNT(*) FROM choose_record WHERE teacher_id = ? AND status = ?", string(teacher), string(state)).Scan(&total)
+func (snap *Snapshot) CountApplicants(teacher selection.TeacherID, state selection.State) (total int, err error) {
+	err = snap.queryRow("SELECT COUNT(*) FROM choose_record WHERE teacher_id = ? AND status = ?", string(teacher), string(state)).Scan(&total)
 	return total, err
 }
 
 // Applicants lists up to limit of a teacher's students in one state, by ID, after the given one.
-func (tx *Tx) Applicants(teacher selection.TeacherID, state selection.State, after selection.StudentID, limit int) ([]Applicant, error) {
-	ids, err := column[selection.StudentID](tx, ApplicantPageQuery, string(teacher), string(state), string(after), limit)
+func (snap *Snapshot) Applicants(teacher selection.TeacherID, state selection.State, after selection.StudentID, limit int) ([]Applicant, error) {
+	ids, err := column[selection.StudentID](snap, ApplicantPageQuery, string(teacher), string(state), string(after), limit)
 	if err != nil {
 		return nil, err
 	}
 	keys, students := keysOf(ids), map[selection.StudentID]selection.Student{}
-	err = tx.eachIn("SELECT "+studentColumns+" FROM student WHERE id IN", keys, "", func(rows *sql.Rows) error {
+	err = snap.eachIn("SELECT "+studentColumns+" FROM student WHERE id IN", keys, "", func(rows *sql.Rows) error {
 		var student selection.Student
 		err := scanStudent(rows, &student)
 		students[student.ID] = student
@@ -39,7 +39,7 @@ func (tx *Tx) Applicants(teacher selection.TeacherID, state selection.State, aft
 	}
 	var page []Applicant
 	scanRecord := recordScanner()
-	err = tx.eachIn(selectRecords+"WHERE student_id IN", keys, "ORDER BY student_id", func(rows *sql.Rows) error {
+	err = snap.eachIn(selectRecords+"WHERE student_id IN", keys, "ORDER BY student_id", func(rows *sql.Rows) error {
 		var record selection.Record
 		err := scanRecord(rows, &record)
 		page = append(page, Applicant{students[record.Student], record})

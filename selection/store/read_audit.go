@@ -1,30 +1,16 @@
 package store
 
 import (
-	"context"
 	"database/sql"
 	"errors"
+	"time"
 
 	"github.com/duoselect/duoselect/selection"
 )
 
-// errTableRebuilt is MySQL's answer when a table is rebuilt under a snapshot,
-// as restoring a key does.
-const errTableRebuilt = 1412
-
-// Inspect is View for an audit, which may run beside the repair of a key.
-// read starts afresh if that spoils its snapshot.
-func (s *Store) Inspect(ctx context.Context, read func(*Tx) error) error {
-	err := s.View(ctx, read)
-	if mysqlNumberIn(errTableRebuilt)(err) || s.transient(err) {
-		err = s.View(ctx, read)
-	}
-	return err
-}
-
 // RecordRows lists the rows of choose_record, of the given students or of all,
 // however damaged. garbled has the students with a list that cannot be read.
-func (tx *Tx) RecordRows(students ...selection.StudentID) (records []selection.Record, garbled map[selection.StudentID]bool, err error) {
+func (snap *Snapshot) RecordRows(students ...selection.StudentID) (records []selection.Record, garbled map[selection.StudentID]bool, err error) {
 	garbled = map[selection.StudentID]bool{}
 	scanRecord := recordScanner()
 	scan := func(rows *sql.Rows) error {
@@ -37,9 +23,9 @@ func (tx *Tx) RecordRows(students ...selection.StudentID) (records []selection.R
 		return err
 	}
 	if len(students) == 0 {
-		err = tx.each(selectRecords, nil, scan)
+		err = snap.each(selectRecords, nil, scan)
 	} else {
-		err = tx.eachIn(selectRecords+"WHERE student_id IN", keysOf(students), "", scan)
+		err = snap.eachIn(selectRecords+"WHERE student_id IN", keysOf(students), "", scan)
 	}
 	return records, garbled, err
 }
@@ -52,8 +38,8 @@ type RepeatedToken struct {
 }
 
 // RepeatedTokens reads the whole journal. It can find some only where TokenKey is missing.
-func (tx *Tx) RepeatedTokens() ([]RepeatedToken, error) {
-	return collect(tx, func(rows *sql.Rows, r *RepeatedToken) error {
+func (snap *Snapshot) RepeatedTokens() ([]RepeatedToken, error) {
+	return collect(snap, func(rows *sql.Rows, r *RepeatedToken) error {
 		var token []byte
 		err := rows.Scan(&token, &r.Student, &r.Times)
 		copy(r.Token[:], token)
@@ -69,14 +55,14 @@ type RecordCount struct {
 }
 
 // CountRecords sums up choose_record from its covering index alone.
-func (tx *Tx) CountRecords() ([]RecordCount, error) {
-	return collect(tx, func(rows *sql.Rows, c *RecordCount) error { return rows.Scan(&c.Teacher, &c.State, &c.Records) },
+func (snap *Snapshot) CountRecords() ([]RecordCount, error) {
+	return collect(snap, func(rows *sql.Rows, c *RecordCount) error { return rows.Scan(&c.Teacher, &c.State, &c.Records) },
 		"SELECT COALESCE(teacher_id, ''), status, COUNT(*) FROM choose_record GROUP BY teacher_id, status")
 }
 
 // RosterSize counts the students, the removed too.
-func (tx *Tx) RosterSize() (students int, err error) {
-	err = tx.queryRow("SELECT COUNT(*) FROM student").Scan(&students)
+func (snap *Snapshot) RosterSize() (students int, err error) {
+	err = snap.queryRow("SELECT COUNT(*) FROM student").Scan(&students)
 	return students, err
 }
 
@@ -88,16 +74,35 @@ type Recounted struct {
 
 // Recount counts the seats of those teachers that exist. In an update it locks
 // them first, so the counts hold until the commit.
-func (tx *Tx) Recount(teachers []selection.TeacherID) (map[selection.TeacherID]Recounted, error) {
-	ledger := selection.NewLedger(tx.Cohort.Round, 0)
-	if err := tx.loadCounted(ledger, teachers); err != nil {
+func (snap *Snapshot) Recount(teachers []selection.TeacherID) (map[selection.TeacherID]Recounted, error) {
+	ledger := selection.NewLedger(snap.Cohort.Round, 0)
+	if err := snap.loadCounted(ledger, teachers); err != nil {
 		return nil, err
 	}
-	names, err := tx.Names(nil, teachers) // a decision loads none, and a repair reports them
+	names, err := snap.Names(nil, teachers) // a decision loads none, and a repair reports them
 	counts := make(map[selection.TeacherID]Recounted, len(ledger.Teachers))
 	for id, teacher := range ledger.Teachers {
 		teacher.Name = names[selection.Actor{Role: selection.RoleTeacher, ID: string(id)}]
 		counts[id] = Recounted{*teacher, ledger.Held[id]}
 	}
 	return counts, err
+}
+
+// FirstCapacities gives the capacity with which each teacher was added.
+func (snap *Snapshot) FirstCapacities() (map[selection.TeacherID]int, error) {
+	capacities := map[selection.TeacherID]int{}
+	return capacities, snap.each("SELECT teacher_id, capacity FROM first_capacity", nil, func(rows *sql.Rows) error {
+		var id selection.TeacherID
+		var capacity int
+		err := rows.Scan(&id, &capacity)
+		capacities[id] = capacity
+		return err
+	})
+}
+
+// OutboxBacklog counts the unhandled messages and dates the oldest.
+func (snap *Snapshot) OutboxBacklog() (messages int, oldest time.Time, err error) {
+	var at int64
+	err = snap.queryRow("SELECT COUNT(*), COALESCE(MIN(at), 0) FROM outbox").Scan(&messages, &at)
+	return messages, timeOf(at), err
 }

@@ -19,20 +19,20 @@ func about(person selection.Actor) (where string, args []any) {
 const EndOfJournal int64 = math.MaxInt64
 
 // EntriesAfter is the next limit entries about a person after the one with an ID, oldest first.
-func (tx *Tx) EntriesAfter(person selection.Actor, id int64, limit int) ([]selection.Entry, error) {
+func (snap *Snapshot) EntriesAfter(person selection.Actor, id int64, limit int) ([]selection.Entry, error) {
 	where, args := about(person)
-	return tx.entriesIn("id", limit, where+" AND id > ?", append(args, id)...)
+	return snap.entriesIn("id", limit, where+" AND id > ?", append(args, id)...)
 }
 
 // EntriesBefore is the last limit entries about a person before the one with an ID, newest first.
-func (tx *Tx) EntriesBefore(person selection.Actor, id int64, limit int) ([]selection.Entry, error) {
+func (snap *Snapshot) EntriesBefore(person selection.Actor, id int64, limit int) ([]selection.Entry, error) {
 	where, args := about(person)
-	return tx.entriesIn("id DESC", limit, where+" AND id < ?", append(args, id)...)
+	return snap.entriesIn("id DESC", limit, where+" AND id < ?", append(args, id)...)
 }
 
 // ListBefore is the last list filed for a student before the entry with an ID, if there was one.
-func (tx *Tx) ListBefore(student selection.StudentID, id int64) ([]selection.TeacherID, error) {
-	filed, err := tx.entriesIn("id DESC", 1, "student_id = ? AND action = ? AND code = ? AND id < ?",
+func (snap *Snapshot) ListBefore(student selection.StudentID, id int64) ([]selection.TeacherID, error) {
+	filed, err := snap.entriesIn("id DESC", 1, "student_id = ? AND action = ? AND code = ? AND id < ?",
 		string(student), string(selection.Choose), string(selection.OK), id)
 	if len(filed) == 0 {
 		return nil, err
@@ -41,6 +41,6 @@ func (tx *Tx) ListBefore(student selection.StudentID, id int64) ([]selection.Tea
 }
 
 // entriesIn is the first limit journal rows, in an order, that meet a condition.
-func (tx *Tx) entriesIn(order string, limit int, where string, args ...any) ([]selection.Entry, error) {
-	return collect(tx, scanEntry, "SELECT id, "+entryColumns+" FROM journal WHERE "+where+" ORDER BY "+order+" LIMIT ?", append(args, limit)...)
+func (snap *Snapshot) entriesIn(order string, limit int, where string, args ...any) ([]selection.Entry, error) {
+	return collect(snap, scanEntry, "SELECT id, "+entryColumns+" FROM journal WHERE "+where+" ORDER BY "+order+" LIMIT ?", append(args, limit)...)
 }

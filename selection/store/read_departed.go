@@ -8,11 +8,11 @@ import (
 )
 
 // loadFromRosters gives the loaded records what the rules need to know from the rosters.
-func (tx *Tx) loadFromRosters(ledger *selection.Ledger, students []any, commands []*selection.Command) error {
-	if err := tx.loadMajors(ledger, students); err != nil || !slices.ContainsFunc(commands, movesAlongList) {
+func (snap *Snapshot) loadFromRosters(ledger *selection.Ledger, students []any, commands []*selection.Command) error {
+	if err := snap.loadMajors(ledger, students); err != nil || !slices.ContainsFunc(commands, movesAlongList) {
 		return err
 	}
-	return tx.loadDeparted(ledger)
+	return snap.loadDeparted(ledger)
 }
 
 func movesAlongList(cmd *selection.Command) bool {
@@ -20,7 +20,7 @@ func movesAlongList(cmd *selection.Command) bool {
 }
 
 // loadDeparted locks no teacher: a removal takes the cohort's lock, which every decision shares.
-func (tx *Tx) loadDeparted(ledger *selection.Ledger) error {
+func (snap *Snapshot) loadDeparted(ledger *selection.Ledger) error {
 	var listed []selection.TeacherID
 	for _, record := range ledger.Records {
 		listed = append(listed, record.Choices...)
@@ -29,7 +29,7 @@ func (tx *Tx) loadDeparted(ledger *selection.Ledger) error {
 		return nil
 	}
 	removed := map[selection.TeacherID]bool{}
-	err := tx.eachIn("SELECT id FROM teacher WHERE removed AND id IN", keysOf(listed), "", func(rows *sql.Rows) error {
+	err := snap.eachIn("SELECT id FROM teacher WHERE removed AND id IN", keysOf(listed), "", func(rows *sql.Rows) error {
 		var id selection.TeacherID
 		err := rows.Scan(&id)
 		removed[id] = true

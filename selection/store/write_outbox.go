@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"database/sql"
-	"time"
 
 	"github.com/duoselect/duoselect/selection"
 )
@@ -13,7 +12,7 @@ import (
 // so one would pass over a transaction that commits late.
 func (s *Store) TakeOutbox(ctx context.Context, limit int) ([][]selection.TeacherID, error) {
 	var ids []any
-	messages, err := collect(s.on(ctx, s.reads), func(rows *sql.Rows, teachers *[]selection.TeacherID) error {
+	messages, err := collect(s.reader(ctx), func(rows *sql.Rows, teachers *[]selection.TeacherID) error {
 		var id int64
 		var list []byte
 		err := rows.Scan(&id, &list)
@@ -27,11 +26,4 @@ func (s *Store) TakeOutbox(ctx context.Context, limit int) ([][]selection.Teache
 	}
 	_, err = s.on(ctx, s.updates).exec("DELETE FROM outbox WHERE id IN ("+placeholders(len(ids))+")", ids...)
 	return messages, s.explainReadOnly(ctx, err)
-}
-
-// OutboxBacklog counts the unhandled messages and dates the oldest.
-func (tx *Tx) OutboxBacklog() (messages int, oldest time.Time, err error) {
-	var at int64
-	err = tx.queryRow("SELECT COUNT(*), COALESCE(MIN(at), 0) FROM outbox").Scan(&messages, &at)
-	return messages, timeOf(at), err
 }

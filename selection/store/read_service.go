@@ -27,39 +27,9 @@ func (s *Store) Pulse(ctx context.Context) (p Pulse, err error) {
 	return p, nil
 }
 
-// SetStrategy tells every server on this database to use strategy.
-func (s *Store) SetStrategy(ctx context.Context, strategy selection.Strategy) error {
-	return s.UpdateShared(ctx, func(tx *Tx) error {
-		_, err := tx.exec("UPDATE service SET strategy = ?, switches = switches + 1", string(strategy))
-		return err
-	})
-}
-
-// SigningKey is the key of the cohort's sessions and tokens.
-func (tx *Tx) SigningKey() (key []byte, err error) {
-	err = tx.queryRow("SELECT signing_key FROM cohort").Scan(&key)
-	return key, err
-}
-
-// SignOut ends one session on every server.
-func (s *Store) SignOut(ctx context.Context, session auth.Session, now time.Time) error {
-	return s.UpdateShared(ctx, func(tx *Tx) error {
-		// The counter's lock puts sign-outs in commit order, so a reader misses none.
-		if _, err := tx.exec("UPDATE service SET sign_outs = sign_outs + 1"); err != nil {
-			return err
-		}
-		if _, err := tx.exec("DELETE FROM sign_out WHERE expires < ?", micros(now)); err != nil {
-			return err
-		}
-		_, err := tx.exec("INSERT INTO sign_out (seq, session_id, expires) SELECT sign_outs, ?, ? FROM service",
-			int64(session.ID), micros(session.Expires))
-		return err
-	})
-}
-
 // SignOutsAfter lists the sessions ended since the pulse counted seen of them.
 func (s *Store) SignOutsAfter(ctx context.Context, seen int64) ([]auth.SessionID, error) {
-	return column[auth.SessionID](s.on(ctx, s.reads), "SELECT session_id FROM sign_out WHERE seq > ?", seen)
+	return column[auth.SessionID](s.reader(ctx), "SELECT session_id FROM sign_out WHERE seq > ?", seen)
 }
 
 // RowLockWaits is how often any transaction on the MySQL server has waited for a row. It is 0 on SQLite.
@@ -90,4 +60,26 @@ func (s *Store) DurabilityWarnings(ctx context.Context) (warnings []string, err 
 		warnings = append(warnings, fmt.Sprintf("sync_binlog is %d: set it to 1", syncBinlog))
 	}
 	return warnings, nil
+}
+
+// Server is a running select-serve, as it last described itself.
+type Server struct {
+	ID       string             `json:"id"`
+	Host     string             `json:"host"`
+	Address  string             `json:"address"`
+	Strategy selection.Strategy `json:"strategy"`
+	HasRedis bool               `json:"redis"`
+}
+
+// Servers lists the servers that are running at now.
+func (s *Store) Servers(ctx context.Context, now time.Time) ([]Server, error) {
+	return collect(s.reader(ctx), func(rows *sql.Rows, v *Server) error {
+		return rows.Scan(&v.ID, &v.Host, &v.Address, &v.Strategy, &v.HasRedis)
+	}, "SELECT id, host, address, strategy, has_redis FROM server WHERE expires > ? ORDER BY host, address", micros(now))
+}
+
+// LeaseHolder is empty if nobody holds the lease at now.
+func (snap *Snapshot) LeaseHolder(name string, now time.Time) (string, error) {
+	holder, _, err := first(column[string](snap, "SELECT holder FROM lease WHERE name = ? AND expires > ?", name, micros(now)))
+	return holder, err
 }

@@ -1,0 +1,70 @@
+package store
+
+import (
+	"database/sql"
+	"errors"
+)
+
+// oneRow is a query that runs when its row is scanned.
+type oneRow struct {
+	snap  *Snapshot
+	query string
+	args  []any
+}
+
+func (snap *Snapshot) queryRow(query string, args ...any) oneRow { return oneRow{snap, query, args} }
+
+func (r oneRow) Scan(dest ...any) error {
+	r.snap.alive.beginStatement()
+	defer r.snap.alive.endStatement()
+	return r.snap.source.QueryRowContext(r.snap.ctx, r.query, r.args...).Scan(dest...)
+}
+
+// each calls scan on every row of a query. scan must not wait, since MySQL hears nothing meanwhile.
+func (snap *Snapshot) each(query string, args []any, scan func(*sql.Rows) error) (err error) {
+	snap.alive.beginStatement()
+	defer snap.alive.endStatement()
+	rows, err := snap.source.QueryContext(snap.ctx, query, args...)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, rows.Close()) }()
+	return scanAll(rows, scan)
+}
+
+func scanAll(rows *sql.Rows, scan func(*sql.Rows) error) error {
+	for rows.Next() {
+		if err := scan(rows); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}
+
+// queryable is a Snapshot or a Tx.
+type queryable interface {
+	each(query string, args []any, scan func(*sql.Rows) error) error
+}
+
+// collect scans every row of a query into a T.
+func collect[T any](from queryable, scan func(*sql.Rows, *T) error, query string, args ...any) ([]T, error) {
+	var all []T
+	err := from.each(query, args, func(rows *sql.Rows) error {
+		var zero T
+		all = append(all, zero)
+		return scan(rows, &all[len(all)-1])
+	})
+	return all, err
+}
+
+// column collects a query of one column.
+func column[T any](from queryable, query string, args ...any) ([]T, error) {
+	return collect(from, func(rows *sql.Rows, value *T) error { return rows.Scan(value) }, query, args...)
+}
+
+func first[T any](rows []T, err error) (row T, found bool, _ error) {
+	if err != nil || len(rows) == 0 {
+		return row, false, err
+	}
+	return rows[0], true, nil
+}

@@ -1,0 +1,84 @@
+package store
+
+import "github.com/duoselect/duoselect/selection"
+
+// AddTeachers adds new teachers with all their seats free.
+func (tx *Tx) AddTeachers(teachers []selection.Teacher) error {
+	err := tx.insertMany("teacher (id, name, department, areas, majors, capacity, remain)", len(teachers), func(args []any, i int) []any {
+		t := &teachers[i]
+		return append(args, string(t.ID), t.Name, t.Department, t.Areas, listValue(t.Majors), t.Capacity, t.Capacity)
+	})
+	if err == nil {
+		err = tx.addFirstCapacities(teachers)
+	}
+	return tx.afterRosterWrite(len(teachers), err)
+}
+
+// AddStudents adds new students, each with a record in state Init.
+func (tx *Tx) AddStudents(students []selection.Student) error {
+	err := tx.insertMany("student (id, name, major, grade)", len(students), func(args []any, i int) []any {
+		s := &students[i]
+		return append(args, string(s.ID), s.Name, s.Major, gradeValue(s.Grade))
+	})
+	if err == nil && len(students) > 0 {
+		// A student whose row was deleted by hand may still have a record. Records
+		// go in out of order: in order they would pack their pages full, and each
+		// one that grew by a seat would have its page rebuilt in mid-rush.
+		_, err = tx.exec(`INSERT INTO choose_record (student_id) SELECT id FROM student s
+			WHERE NOT EXISTS (SELECT 1 FROM choose_record r WHERE r.student_id = s.id) ORDER BY SUBSTR(id, -1), id`)
+	}
+	return tx.afterRosterWrite(len(students), err)
+}
+
+// UpdateTeachers writes teachers' names, departments, areas, majors and whether
+// they are removed. Capacity changes through Apply, like every seat.
+func (tx *Tx) UpdateTeachers(teachers []selection.Teacher) error {
+	update := bulkUpdate{table: "teacher", set: []string{"name", "department", "areas", "majors", "removed"}, key: "id"}
+	err := tx.updateMany(update, len(teachers), func(args []any, i int) []any {
+		t := &teachers[i]
+		return append(args, t.Name, t.Department, t.Areas, listValue(t.Majors), t.Removed, string(t.ID))
+	})
+	return tx.afterRosterWrite(len(teachers), err)
+}
+
+// UpdateStudents writes students' names, majors, grades and whether they are removed.
+func (tx *Tx) UpdateStudents(students []selection.Student) error {
+	update := bulkUpdate{table: "student", set: []string{"name", "major", "grade", "removed"}, key: "id"}
+	err := tx.updateMany(update, len(students), func(args []any, i int) []any {
+		s := &students[i]
+		return append(args, s.Name, s.Major, gradeValue(s.Grade), s.Removed, string(s.ID))
+	})
+	return tx.afterRosterWrite(len(students), err)
+}
+
+func gradeValue(grade *float64) any {
+	if grade == nil {
+		return nil
+	}
+	return *grade
+}
+
+func (tx *Tx) afterRosterWrite(rows int, err error) error {
+	if err != nil || rows == 0 {
+		return err
+	}
+	return tx.rosterChanged()
+}
+
+// addFirstCapacities remembers the capacities of new teachers. The journal has every later one.
+func (tx *Tx) addFirstCapacities(teachers []selection.Teacher) error {
+	// A teacher whose row was deleted by hand may still have one here.
+	known, err := tx.FirstCapacities()
+	if err != nil {
+		return err
+	}
+	var added []selection.Teacher
+	for _, t := range teachers {
+		if _, ok := known[t.ID]; !ok {
+			added = append(added, t)
+		}
+	}
+	return tx.insertMany("first_capacity (teacher_id, capacity)", len(added), func(args []any, i int) []any {
+		return append(args, string(added[i].ID), added[i].Capacity)
+	})
+}
