@@ -79,7 +79,7 @@ func (s *Store) makeRoom(tx *Tx, replace bool) error {
 	case !replace:
 		return selection.Refusef("%s already holds a rehearsal: add --reset to replace it, or give --db another database", s.name)
 	default:
-		for _, table := range cohortTables {
+		for _, table := range currentSchema().cohortTables() {
 			statements = append(statements, "DELETE FROM "+table)
 		}
 	}

@@ -3,126 +3,142 @@ package store
 import (
 	"context"
 	"database/sql"
-	_ "embed"
 	"errors"
 	"slices"
 	"strings"
+	"time"
+
+	"github.com/pressly/goose/v3"
 
 	"github.com/duoselect/duoselect/selection"
 )
 
-//go:embed migrations/001_cohort.sql
-var migration1 string
+// The steps that goose runs. A fresh database takes the same ones.
+const (
+	tablesStep = 10*format + iota
+	rowsStep
+)
 
-//go:embed migrations/002_cohort.sql
-var migration2 string
-
-// migrations[n] takes a database from version n to n+1. A released one never changes.
-var migrations = []string{migration1, migration2}
-
-const versionTable = "duoselect_schema"
-
-// cohortTables hold one cohort's data, and are emptied when it is replaced.
-var cohortTables = []string{
-	"selection_round", "teacher", "student", "choose_record", "journal", "outbox", "account", "sign_out", "ranking", "lease",
-	"first_capacity",
-}
-
-// lastingTables outlive a replaced cohort.
-var lastingTables = []string{"cohort", "service", "server"}
-
-// schemaVersion is 0 for a database without our tables. It refuses a newer one.
-func (s *Store) schemaVersion(ctx context.Context, db querier) (int, error) {
-	tx := s.on(ctx, db)
-	tables, err := column[string](tx, s.listTables)
-	if err != nil {
-		return 0, selection.Refusef("cannot read %s: %w; check --db", s.name, err)
-	}
-	if !slices.Contains(tables, versionTable) {
-		return 0, s.refuseForeign(tables)
-	}
-	var version int
-	if err := tx.queryRow("SELECT COALESCE(MAX(version), 0) FROM " + versionTable).Scan(&version); err != nil {
-		return 0, selection.Refusef("cannot read %s: %w", s.name, err)
-	}
-	if version > len(migrations) {
-		return 0, selection.Refusef("%s was written by a newer release (format %d; this release reads up to %d): upgrade duoselect",
-			s.name, version, len(migrations))
-	}
-	return version, nil
-}
-
-func (s *Store) refuseForeign(tables []string) error {
-	for _, table := range tables {
-		if table = strings.ToLower(table); slices.Contains(cohortTables, table) || slices.Contains(lastingTables, table) {
-			return selection.Refusef("%s belongs to another program (it has its own table %q): give --db a database of its own", s.name, table)
-		}
-	}
-	return nil
-}
-
+// migrate brings a new, old or half-upgraded database to the current format.
 func (s *Store) migrate(ctx context.Context) error {
-	// Asked of a reader first, so that a database that is not ours stays untouched.
-	if version, err := s.schemaVersion(ctx, s.reads); err != nil || version == len(migrations) {
+	err := s.retry(ctx, func() error {
+		// Asked of a reader first, so that a database that is not ours stays untouched.
+		if state, err := s.schemaState(ctx, s.reads); err != nil || state.isCurrent() {
+			return refusal(err)
+		}
+		if err := s.withSchemaLock(ctx, s.beginMigration); err != nil {
+			return err
+		}
+		return s.runSteps(ctx)
+	})
+	if refused, ok := errors.AsType[migrationRefused](err); ok {
+		return refused.error
+	}
+	switch {
+	case err == nil:
+		return nil
+	case mysqlNumberIn(errDatabaseDenied, errTableDenied)(err):
+		return selection.Refusef("this account may not set up or upgrade the tables in %s (%w): run `duoselect upgrade` once, or the first `seed`, with an account that also has CREATE, ALTER and INDEX, such as duoselect_admin in grants.sql", s.name, err)
+	}
+	return selection.Refusef("cannot set up the tables in %s: %w", s.name, err)
+}
+
+// migrationRefused is an error that already names its cause and the next step.
+type migrationRefused struct{ error }
+
+func (e migrationRefused) Unwrap() error { return e.error }
+
+func refusal(err error) error {
+	if err == nil {
+		return nil
+	}
+	return migrationRefused{err}
+}
+
+// beginMigration raises the format, so that the old release refuses the database from here on.
+func (s *Store) beginMigration(tx *Tx) error {
+	state, err := s.schemaState(tx.ctx, tx.db)
+	if err != nil || state.isCurrent() {
+		return refusal(err)
+	}
+	if err := s.refuseOldServers(tx, state); err != nil {
 		return err
 	}
-	err := s.retry(ctx, func() error {
-		return s.withSchemaLock(ctx, func(tx *Tx) error {
-			version, err := s.schemaVersion(ctx, tx.db)
-			if err == nil {
-				_, err = tx.exec("CREATE TABLE IF NOT EXISTS " + versionTable + " (version INTEGER NOT NULL PRIMARY KEY)")
-			}
-			for ; err == nil && version < len(migrations); version++ {
-				err = tx.runMigration(version)
-			}
-			return err
-		})
-	})
-	if err != nil {
-		return selection.Refusef("cannot set up the tables in %s: %w", s.name, err)
-	}
-	return nil
-}
-
-func (tx *Tx) runMigration(from int) error {
-	for statement := range strings.SplitSeq(tx.ddl.Replace(migrations[from]), ";\n") {
-		if strings.TrimSpace(statement) == "" {
-			continue
-		}
-		// MySQL has no CREATE INDEX IF NOT EXISTS.
-		if _, err := tx.exec(statement); err != nil && !mysqlNumberIn(errDuplicateName)(err) {
+	// The tables come first: an account that may not create them must not lock the old release out.
+	// Goose would make its own, but cannot recover if MySQL commits that without the row for step 0.
+	for _, statement := range []string{
+		"CREATE TABLE IF NOT EXISTS " + formatTable + " (version INTEGER NOT NULL PRIMARY KEY)",
+		"CREATE TABLE IF NOT EXISTS " + stepTable +
+			" (id {serial}, version_id BIGINT NOT NULL, is_applied BOOLEAN NOT NULL, tstamp TIMESTAMP NULL DEFAULT CURRENT_TIMESTAMP) {table}",
+		"REPLACE INTO " + stepTable + " (id, version_id, is_applied) VALUES (1, 0, TRUE)",
+	} {
+		if _, err := tx.exec(tx.ddl.Replace(statement)); err != nil {
 			return err
 		}
 	}
-	if from == 0 {
-		if err := tx.addMissingKeys(); err != nil {
-			return err
-		}
-	}
-	_, err := tx.exec("INSERT INTO "+versionTable+" (version) VALUES (?)", from+1)
+	_, err = tx.exec("REPLACE INTO "+formatTable+" (version) VALUES (?)", format)
 	return err
 }
 
-// withSchemaLock keeps other processes from changing the schema meanwhile.
-// MySQL commits DDL by itself, so there it takes a named lock, not a transaction.
-func (s *Store) withSchemaLock(ctx context.Context, change func(*Tx) error) error {
-	if !s.mysql {
-		return s.transact(ctx, s.updates, nil, change)
+// refuseOldServers takes any running server for an old one, since none of this release starts before the upgrade ends.
+func (s *Store) refuseOldServers(tx *Tx, state schemaState) error {
+	if !slices.Contains(state.tables, "server") {
+		return nil
 	}
-	conn, err := s.updates.Conn(ctx)
+	servers, err := collect(tx, func(rows *sql.Rows, server *string) error {
+		var host, address string
+		err := rows.Scan(&host, &address)
+		*server = host + " (" + address + ")"
+		return err
+	}, "SELECT host, address FROM server WHERE expires > ? ORDER BY host, address", micros(time.Now()))
+	if err != nil || len(servers) == 0 {
+		return err
+	}
+	return refusal(selection.Refusef("%s cannot be upgraded while the old release serves it on %s: stop every old select-serve and try again; one that was killed is listed for six more seconds", s.name, strings.Join(servers, ", ")))
+}
+
+func (s *Store) runSteps(ctx context.Context) error {
+	dialect, options := goose.DialectSQLite3, []goose.ProviderOption{
+		goose.WithTableName(stepTable), goose.WithDisableGlobalRegistry(true),
+		goose.WithGoMigrations(s.step(tablesStep, (*Tx).migrateTables), s.step(rowsStep, (*Tx).migrateRows)),
+	}
+	if s.mysql {
+		dialect, options = goose.DialectMySQL, append(options, goose.WithSessionLocker(mysqlSchemaLock{}))
+	}
+	provider, err := goose.NewProvider(dialect, s.updates, nil, options...)
 	if err != nil {
 		return err
 	}
-	defer conn.Close()
-	const name = "LEFT(CONCAT('duoselect.', DATABASE()), 64)"
-	var locked sql.NullBool
-	if err := conn.QueryRowContext(ctx, "SELECT GET_LOCK("+name+", 60)").Scan(&locked); err != nil {
-		return err
+	_, err = provider.Up(ctx)
+	if partial, ok := errors.AsType[*goose.PartialError](err); ok {
+		err = partial.Err
 	}
-	if !locked.Bool {
-		return selection.Refusef("another process is changing the tables: try again when it is done")
+	if errors.Is(err, errStepTaken) {
+		return s.runSteps(ctx) // one step fewer is left
 	}
-	err = change(s.on(ctx, conn))
-	_, releaseErr := conn.ExecContext(context.WithoutCancel(ctx), "DO RELEASE_LOCK("+name+")")
-	return s.explainReadOnly(ctx, errors.Join(err, releaseErr))
+	return s.explainReadOnly(ctx, err)
+}
+
+var errStepTaken = errors.New("another process took this step")
+
+func (s *Store) step(number int64, run func(*Tx) error) *goose.Migration {
+	return goose.NewGoMigration(number, &goose.GoFunc{RunTx: func(ctx context.Context, sqlTx *sql.Tx) error {
+		// SQLite's lock is this transaction, which begins only after goose has chosen the steps.
+		state, err := s.schemaState(ctx, sqlTx)
+		if err != nil {
+			return refusal(err)
+		}
+		if state.step >= number {
+			return errStepTaken
+		}
+		tx := s.on(ctx, sqlTx)
+		// An old server may have been starting while the format was raised.
+		if err := s.refuseOldServers(tx, state); err != nil {
+			return err
+		}
+		if s.mysql {
+			tx.alive = startKeepAlive(ctx, sqlTx)
+		}
+		return tx.alive.during(func() error { return run(tx) })
+	}}, nil)
 }

@@ -21,12 +21,14 @@ import (
 
 // Error numbers, the same in MySQL and MariaDB.
 const (
-	errRecordChanged = 1020
-	errUnknownDB     = 1049
-	errDuplicateName = 1061
-	errDuplicateKey  = 1062
-	errLockWait      = 1205
-	errDeadlock      = 1213
+	errRecordChanged  = 1020
+	errDatabaseDenied = 1044
+	errUnknownDB      = 1049
+	errDuplicateName  = 1061
+	errDuplicateKey   = 1062
+	errTableDenied    = 1142
+	errLockWait       = 1205
+	errDeadlock       = 1213
 )
 
 // A pool's settings. A server opens at most the sum of their sizes, so several
@@ -66,12 +68,13 @@ func mysqlDialect(version string) *dialect {
 		ddl: strings.NewReplacer(
 			// This row format takes more space, and less processor time for each write.
 			"{busy table}", table+" ROW_FORMAT=REDUNDANT",
-			"{table}", table, "{keyed table}", table, "{bytes}", "VARBINARY(32)", "{long text}", "LONGTEXT",
+			"{table}", table, "{lasting table}", table, "{keyed table}", table, "{bytes}", "VARBINARY(32)", "{long text}", "LONGTEXT",
 			"{serial}", "BIGINT NOT NULL AUTO_INCREMENT PRIMARY KEY", "{if new}", "", "{record key}", ", PRIMARY KEY (student_id)"),
 		shareLock:    " LOCK IN SHARE MODE",
 		updateLock:   " FOR UPDATE",
 		rowsPerWrite: 500,
 		listTables:   "SELECT table_name FROM information_schema.tables WHERE table_schema = DATABASE()",
+		listColumns:  "SELECT column_name FROM information_schema.columns WHERE table_schema = DATABASE() AND table_name = ?",
 		transient:    mysqlNumberIn(errDeadlock, errLockWait, errRecordChanged),
 		duplicate:    mysqlNumberIn(errDuplicateKey),
 	}

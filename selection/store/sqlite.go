@@ -22,10 +22,11 @@ const sqliteReaders = 4
 
 var sqliteDialect = &dialect{
 	ddl: strings.NewReplacer(
-		"{table}", "", "{busy table}", "", "{keyed table}", "WITHOUT ROWID", "{bytes}", "BLOB", "{long text}", "TEXT",
+		"{table}", "", "{lasting table}", "", "{busy table}", "", "{keyed table}", "WITHOUT ROWID", "{bytes}", "BLOB", "{long text}", "TEXT",
 		"{serial}", "INTEGER PRIMARY KEY", "{if new}", "IF NOT EXISTS", "{record key}", ""),
 	rowsPerWrite: 1,
 	listTables:   "SELECT name FROM sqlite_schema WHERE type = 'table'",
+	listColumns:  "SELECT name FROM pragma_table_info(?)",
 	transient:    sqliteCodeIn(sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED),
 	duplicate:    sqliteCodeIn(sqlite3.SQLITE_CONSTRAINT_UNIQUE, sqlite3.SQLITE_CONSTRAINT_PRIMARYKEY),
 }

@@ -8,6 +8,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -34,17 +35,29 @@ type dialect struct {
 	// rowsPerWrite is 1 where a prepared statement costs less than parsing a long one.
 	rowsPerWrite int
 	listTables   string
+	listColumns  string
 	transient    func(error) bool // a retry of the whole transaction may succeed
 	duplicate    func(error) bool // a unique key refused a row
 }
 
-// Open opens the cohort at url: a SQLite path or a mysql:// URL. It creates nothing.
+// Open opens the cohort at url: a SQLite path or a mysql:// URL. It upgrades
+// one that an older release wrote, and creates nothing.
 func Open(ctx context.Context, url string) (*Store, error) {
+	return open(ctx, url, (*Store).migrate)
+}
+
+// OpenToRead is Open for a caller that changes nothing. It refuses a cohort
+// that needs an upgrade, since that may be a backup.
+func OpenToRead(ctx context.Context, url string) (*Store, error) {
+	return open(ctx, url, func(s *Store, _ context.Context) error { return needsUpgrade(s.name) })
+}
+
+func open(ctx context.Context, url string, ifOld func(*Store, context.Context) error) (*Store, error) {
 	s, err := connect(ctx, url, false)
 	if err != nil {
 		return nil, err
 	}
-	if err := s.requireCohort(ctx); err != nil {
+	if err := s.requireCohort(ctx, ifOld); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
@@ -73,19 +86,35 @@ func connect(ctx context.Context, url string, create bool) (*Store, error) {
 	return connectSQLite(ctx, url, create)
 }
 
-func (s *Store) requireCohort(ctx context.Context) error {
-	version, err := s.schemaVersion(ctx, s.reads)
-	switch {
-	case err != nil:
+func (s *Store) requireCohort(ctx context.Context, ifOld func(*Store, context.Context) error) error {
+	state, err := s.schemaState(ctx, s.reads)
+	if err != nil {
 		return err
-	case version == 0:
+	}
+	if state.format == 0 || !slices.Contains(state.tables, "cohort") {
 		return cmp.Or(s.CheckSupported(ctx), noCohort(s.name))
-	case version < len(migrations):
-		if err := s.migrate(ctx); err != nil {
+	}
+	if !state.isCurrent() {
+		if found, err := s.on(ctx, s.reads).hasCohort(); err != nil || !found {
+			return cmp.Or(err, noCohort(s.name))
+		}
+		if err := ifOld(s, ctx); err != nil {
 			return err
 		}
 	}
 	return s.View(ctx, func(*Tx) error { return nil })
+}
+
+// ErrNeedsUpgrade is in OpenToRead's refusal of an old or half-upgraded cohort.
+var ErrNeedsUpgrade = errors.New("needs an upgrade")
+
+type needsUpgradeError struct{ error }
+
+func (e needsUpgradeError) Unwrap() []error { return []error{e.error, ErrNeedsUpgrade} }
+
+func needsUpgrade(name string) error {
+	return needsUpgradeError{selection.Refusef(
+		"%s was written by an older release, and a command that only reads never upgrades it: back it up, or copy it if it is a backup, then run `duoselect upgrade`; select-serve and commands that write also upgrade it", name)}
 }
 
 // ErrNoCohort is in every error that says that there is no cohort to open.
