@@ -2,6 +2,7 @@ package selection
 
 import (
 	"errors"
+	"slices"
 	"strings"
 )
 
@@ -31,18 +32,26 @@ func (r *Refusal) Unwrap() []error { return r.causes }
 // may name a database or a path, and is not the caller's fault, so pages and
 // the API must treat the whole as a failure of the server.
 func Refusef(phrase Phrase, args ...any) error {
-	text := Textf(phrase, args...)
-	var causes []error
-	safe := true
+	causes := causesIn(args)
+	if slices.ContainsFunc(causes, func(cause error) bool { return !isOnlyRefusal(cause) }) {
+		return Errorf(phrase, args...)
+	}
+	return &Refusal{Textf(phrase, args...), causes}
+}
+
+// Errorf is like Refusef, but never makes a *Refusal. It is for what only an
+// administrator should read: failures of the server, and mistakes in its flags.
+func Errorf(phrase Phrase, args ...any) error {
+	return &wordedError{Textf(phrase, args...), causesIn(args)}
+}
+
+func causesIn(args []any) (causes []error) {
 	for _, arg := range args {
 		if cause, ok := arg.(error); ok {
-			causes, safe = append(causes, cause), safe && isOnlyRefusal(cause)
+			causes = append(causes, cause)
 		}
 	}
-	if !safe {
-		return &wordedError{text, causes}
-	}
-	return &Refusal{text, causes}
+	return causes
 }
 
 // isOnlyRefusal reports whether err is a Refusal with no words added to it.

@@ -40,14 +40,28 @@ type Phrase string
 type Wording interface{ In(Lang) string }
 
 // Text is a message that is worded once its reader's language is known.
-type Text struct{ word func(Lang) string }
+type Text struct {
+	word  func(reader) string
+	steps []NextStep
+}
+
+// reader is whom a text is worded for. Pages and commands name a next step differently.
+type reader struct {
+	lang   Lang
+	onPage bool
+}
 
 // In words the text in lang, and in English if there is no such language.
-func (t Text) In(lang Lang) string {
+func (t Text) In(lang Lang) string { return t.wordFor(reader{lang: lang}) }
+
+// OnPage is like In, but names each next step as the pages do.
+func (t Text) OnPage(lang Lang) string { return t.wordFor(reader{lang, true}) }
+
+func (t Text) wordFor(r reader) string {
 	if t.IsZero() {
 		return ""
 	}
-	return t.word(lang)
+	return t.word(r)
 }
 
 func (t Text) String() string { return t.In(English) }
@@ -59,19 +73,25 @@ func (t Text) MarshalText() ([]byte, error) { return []byte(t.String()), nil }
 func (t Text) IsZero() bool { return t.word == nil }
 
 // Textf is a phrase with its arguments. An argument that is a Wording or an
-// error appears in the reader's language too.
+// error appears in the reader's language too, and passes on its next steps.
 func Textf(phrase Phrase, args ...any) Text {
-	return Text{func(lang Lang) string {
+	return Text{steps: stepsIn(args), word: func(r reader) string {
 		worded := slices.Clone(args)
 		for i, arg := range args {
 			switch arg := arg.(type) {
+			case Text:
+				worded[i] = arg.wordFor(r)
+			case NextStep:
+				worded[i] = arg.wordFor(r)
+			case *Refusal:
+				worded[i] = arg.Text.wordFor(r)
 			case Wording:
-				worded[i] = arg.In(lang)
+				worded[i] = arg.In(r.lang)
 			case error:
-				worded[i] = Explain(arg, lang)
+				worded[i] = Explain(arg, r.lang)
 			}
 		}
-		return catalog.Shipped.Sprintf(string(lang), string(phrase), worded...)
+		return catalog.Shipped.Sprintf(string(r.lang), string(phrase), worded...)
 	}}
 }
 
@@ -79,18 +99,25 @@ func Textf(phrase Phrase, args ...any) Text {
 func (p Phrase) In(lang Lang) string { return Textf(p).In(lang) }
 
 // Verbatim is text that reads the same in every language.
-func Verbatim(text string) Text { return Text{func(Lang) string { return text }} }
+func Verbatim(text string) Text { return Text{word: func(reader) string { return text }} }
 
-// Worded is the Text of a function that words something.
-func Worded(word func(Lang) string) Text { return Text{word} }
+// Worded is the Text of a function that words something. It carries no next step.
+func Worded(word func(Lang) string) Text {
+	return Text{word: func(r reader) string { return word(r.lang) }}
+}
 
 // Listed joins texts as the reader's language joins the items of a list.
-func Listed(items []Text) Text {
-	return Text{func(lang Lang) string {
+func Listed(items []Text) Text { return join(items, Textf(",  ## between the items of a list")) }
+
+// Lines puts each text on a line of its own.
+func Lines(items []Text) Text { return join(items, Verbatim("\n")) }
+
+func join(items []Text, separator Text) Text {
+	return Text{steps: stepsIn(items), word: func(r reader) string {
 		worded := make([]string, len(items))
 		for i, item := range items {
-			worded[i] = item.In(lang)
+			worded[i] = item.wordFor(r)
 		}
-		return strings.Join(worded, Phrase(",  ## between the items of a list").In(lang))
+		return strings.Join(worded, separator.wordFor(r))
 	}}
 }

@@ -1,0 +1,36 @@
+package selection
+
+import "fmt"
+
+// The steps that messages name. A label is that of the step's form on the office's pages.
+var (
+	NextCreateRound  = NextStep{Command: "duoselect round create", Label: "Create a round", Page: "/office/round#create"}
+	NextCreateRanked = NextStep{Command: "duoselect round create NAME --mode ranked", Placeholder: "NAME", Label: "Create a round", Page: "/office/round#create"}
+	NextOpenNow      = NextStep{Command: "duoselect round edit --opens now", Label: "Open to students now", Preview: "/office/round/edit?opens=now"}
+	NextMaxChoices   = NextStep{Command: "duoselect round edit --max-choices N", Label: "Most choices on a list", Page: "/office/round#edit"}
+	NextClose        = NextStep{Command: "duoselect round close", Label: "Close to students now", Preview: "/office/round/close"}
+	NextPlace        = NextStep{Command: "duoselect place", Label: "Place those without a seat", Page: "/office/round#place"}
+	NextPlaceAndFill = NextStep{Command: "place --fill", Label: "Place and fill", Preview: "/office/round/place?method=stable&fill=on"}
+	NextPublish      = NextStep{Command: "duoselect round publish", Label: "Publish the results", Preview: "/office/round/publish"}
+	NextAssign       = NextStep{Command: "assign", Label: "Assign a teacher", Page: "/office/people"}
+	NextUnassign     = NextStep{Command: "unassign", Label: "Take back the seat", Page: "/office/people"}
+	NextAudit        = NextStep{Command: "duoselect reconcile", Label: "Audit", Page: "/office#audit"}
+)
+
+// The flags that messages name, with the fields that stand for them.
+var (
+	NextColumn   = NextStep{Command: "--column", Placeholder: "HEADER", Label: "Headers, a line each"}
+	NextMapping  = NextStep{Command: "--column", Value: "FIELD=HEADER", Placeholder: "FIELD=HEADER", Label: "Headers, a line each"}
+	NextSheet    = NextStep{Command: "--sheet", Label: "Sheet"}
+	NextEncoding = NextStep{Command: "--encoding", Label: "Encoding"}
+	NextReplace  = NextStep{Command: "--replace", Label: "Replace lists that are already on file"}
+	NextOverride = NextStep{Command: "--override-exceptions", Label: "Also undo the office's removals and capacities"}
+	NextZone     = NextStep{Command: "--zone", Label: "Time zone"}
+	NextRole     = NextStep{Command: "--role", Label: "Role ## of an account"}
+	NextDatabase = NextStep{Command: "--db", Label: "The server's database address"}
+)
+
+// NextFill is the placement that was just previewed, with the seats left filled.
+func NextFill(method Source, seed int64) NextStep {
+	return NextStep{Command: "--fill", Label: NextPlaceAndFill.Label, Preview: fmt.Sprintf("/office/round/place?method=%s&seed=%d&fill=on", method, seed)}
+}
