@@ -154,7 +154,7 @@ func TestDamageOutlivesTheNextDecision(t *testing.T) {
 
 func (c cohort) wantRepairToEnd(found, repaired string) {
 	for _, f := range c.audit().Findings {
-		if strings.HasPrefix(f.Fix, audit.AcceptCommand) != (repaired == "") {
+		if audit.Accepts(f.Fix) != (repaired == "") {
 			c.t.Errorf("%s advises %q", f.Message().String(), f.Fix)
 		}
 	}

@@ -129,7 +129,7 @@ func wantTrueAdvice(t *testing.T, report audit.Report, left string) {
 	t.Helper()
 	for _, f := range report.Findings {
 		stays := slices.Contains(strings.Split(left, ", "), string(f.Kind)+" "+strings.Fields(f.Subject)[0])
-		if f.Kind != audit.Oversubscription && f.Kind != audit.MissingKey && stays != (f.Fix == audit.EvictCommand) {
+		if f.Kind != audit.Oversubscription && f.Kind != audit.MissingKey && stays != (f.Fix == audit.EvictFix) {
 			t.Errorf("%s advises %q", f.Message().String(), f.Fix)
 		}
 	}

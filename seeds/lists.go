@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
 	"github.com/duoselect/duoselect/selection/sheet"
 )
@@ -58,10 +59,10 @@ func (b *listBuilder) choiceLayout(first sheet.Row) func(sheet.Row) {
 		return func(row sheet.Row) { b.addEntry(row, fieldStudent, fieldTeacher) }
 	case len(columns) == 0:
 		b.report(at.Problem(
-			"choices need the columns student_id, teacher_id and rank, or student_id, choice1, choice2 and so on; map other headers with --column"))
+			"choices need the columns student_id, teacher_id and rank, or student_id, choice1, choice2 and so on; map other headers with %s", selection.NextColumn))
 	case !slices.Equal(columns, choiceFields[:len(columns)]):
 		missing := choiceFields[slices.IndexFunc(choiceFields, func(field string) bool { return !first.Has(field) })]
-		b.report(at.Problem("there is no %[1]s column, though there is a later one; choose it with --column %[1]s=HEADER", missing))
+		b.report(at.Problem("there is no %s column, though there is a later one; choose it with %s", missing, selection.NextColumn.With(missing+"=HEADER")))
 	default:
 		return func(row sheet.Row) { b.addList(row, columns) }
 	}

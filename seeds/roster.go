@@ -112,7 +112,7 @@ func (r *reading) noteOwnMajors(rows []sheet.Row, file *sheet.File) {
 	if at := rows[0].At(fieldMajors); slices.Contains(ownMajorHeaders, strings.ToLower(at.Header)) {
 		at.Row = 0
 		r.Notes = append(r.Notes, at.Problem(
-			"read as the only majors that each teacher takes; if it is not, rename it or give --column majors="))
+			"read as the only majors that each teacher takes; if it is not, rename it or give %s", selection.NextColumn.With("majors=")))
 	}
 }
 
@@ -142,7 +142,7 @@ func (r *reading) grade(row sheet.Row) *float64 {
 		}
 	}
 	r.report(row.At(fieldGrade).Problem(
-		"%s is not a grade average such as 3.6 or 85; correct it, or leave the column out with --column grade=", sheet.Quote(cell)))
+		"%s is not a grade average such as 3.6 or 85; correct it, or leave the column out with %s", sheet.Quote(cell), selection.NextColumn.With("grade=")))
 	return nil
 }
 

@@ -3,7 +3,6 @@ package audit
 import (
 	"encoding/hex"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/duoselect/duoselect/selection"
@@ -44,7 +43,7 @@ func (s *Snapshot) reportable(findings []Finding) []Finding {
 	slices.SortStableFunc(findings, func(a, b Finding) int { return slices.Index(Kinds, a.Kind) - slices.Index(Kinds, b.Kind) })
 	if s.Foreign {
 		for i := range findings {
-			findings[i].Fix, findings[i].Otherwise = "", ""
+			findings[i].Fix, findings[i].Otherwise = selection.NextStep{}, selection.NextStep{}
 		}
 	}
 	return findings
@@ -58,7 +57,7 @@ func (c Census) checkSeats(t selection.Teacher, holders []*selection.Record) []F
 			Kind: Oversubscription, Teachers: []Teacher{teacher}, Subject: teacher.String(),
 			What:     selection.Textf("seats held"),
 			Expected: selection.Textf("at most %d", t.Capacity), Found: verbatim(held),
-			Fix: EvictCommand, Otherwise: officeCommand("capacity", string(t.ID), strconv.Itoa(held)),
+			Fix: EvictFix, Otherwise: capacityFix(t.ID, held),
 		}
 		slices.SortFunc(holders, EvictionOrder)
 		for _, r := range holders {
@@ -70,7 +69,7 @@ func (c Census) checkSeats(t selection.Teacher, holders []*selection.Record) []F
 		findings = append(findings, Finding{
 			Kind: Drift, Teachers: []Teacher{teacher}, Subject: teacher.String(),
 			What:     selection.Textf("remain (capacity %d, held %d)", t.Capacity, held),
-			Expected: verbatim(t.Capacity - held), Found: verbatim(t.Remain), Fix: RepairCommand,
+			Expected: verbatim(t.Capacity - held), Found: verbatim(t.Remain), Fix: RepairFix,
 		})
 	}
 	return findings
@@ -83,7 +82,7 @@ func (c Census) checkTokens() []Finding {
 		findings = append(findings, Finding{
 			Kind: Duplicate, Students: []Student{student}, Subject: student.String(),
 			What:     selection.Textf("decisions on token %s", ShortToken(repeat.Token)),
-			Expected: verbatim(1), Found: verbatim(repeat.Times), Fix: RepairCommand,
+			Expected: verbatim(1), Found: verbatim(repeat.Times), Fix: RepairFix,
 		})
 	}
 	return findings
@@ -99,7 +98,7 @@ func (c Census) checkKeys() []Finding {
 	for _, key := range c.MissingKeys {
 		findings = append(findings, Finding{
 			Kind: MissingKey, Subject: key.String(), What: selection.Textf("unique key"),
-			Expected: selection.Textf("present"), Found: selection.Textf("missing"), Fix: RepairCommand,
+			Expected: selection.Textf("present"), Found: selection.Textf("missing"), Fix: RepairFix,
 		})
 	}
 	return findings

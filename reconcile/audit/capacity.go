@@ -2,7 +2,6 @@ package audit
 
 import (
 	"fmt"
-	"strconv"
 
 	"github.com/duoselect/duoselect/selection"
 )
@@ -32,8 +31,8 @@ func (c Census) capacityWarnings() (warnings []Warning) {
 			onRecord = verbatim(recorded)
 		}
 		warnings = append(warnings, Warning{Kind: "capacity", Message: selection.Textf(
-			"%s: the capacity was set to %d outside duoselect (on record: %s); `%s` puts it on record",
-			c.Teacher(t.ID), t.Capacity, onRecord, officeCommand("capacity", string(t.ID), strconv.Itoa(t.Capacity)))})
+			"%s: the capacity was set to %d outside duoselect (on record: %s); %s puts it on record",
+			c.Teacher(t.ID), t.Capacity, onRecord, capacityFix(t.ID, t.Capacity))})
 	}
 	return warnings
 }

@@ -132,28 +132,27 @@ func Describe(records ...selection.Record) string {
 	return strings.Join(parts, "; ")
 }
 
-// withRemedy names the command whose plan mends the student.
+// withRemedy names the repair whose plan mends the student.
 func (c Census) withRemedy(f Finding, id selection.StudentID, seats map[selection.TeacherID][]*selection.Record) Finding {
-	f.Fix = RepairCommand
+	f.Fix = RepairFix
 	switch {
 	case c.Replay == nil:
 		return f // which repair it takes depends on the journal
 	case c.beyondRepair(id):
-		f.Fix = acceptCommand(id)
+		f.Fix = acceptFix(id)
 		return f
 	case f.Kind == JournalMismatch:
-		f.Otherwise = acceptCommand(id)
+		f.Otherwise = acceptFix(id)
 	}
 	switch m := c.MendOf(id); {
-	case m.Unlisted == selection.RoleStudent:
-		f.Fix, f.Otherwise = EvictCommand, "duoselect seed import --students FILE"
-	case m.Unlisted == selection.RoleTeacher:
-		f.Fix, f.Otherwise = EvictCommand, "duoselect seed import --teachers FILE"
+	case m.Unlisted != "":
+		f.Fix, f.Otherwise = EvictFix, importFix(m.Unlisted)
 	case m.Takes != "" || m.Undoes:
-		f.Fix = EvictCommand
+		f.Fix = EvictFix
 	case m.Gives != "" && len(seats[m.Gives]) >= c.TeacherByID[m.Gives].Capacity:
-		f.Fix = EvictCommand
-		f.Otherwise = officeCommand("capacity", string(m.Gives), verbatim(len(seats[m.Gives])+1).String()) + " && " + RepairCommand
+		f.Fix = EvictFix
+		f.Otherwise = capacityFix(m.Gives, len(seats[m.Gives])+1)
+		f.Otherwise.Command += " && " + RepairFix.Command
 	}
 	return f
 }

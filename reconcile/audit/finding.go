@@ -6,10 +6,7 @@ package audit
 
 import (
 	"fmt"
-	"slices"
 	"strings"
-
-	"al.essio.dev/pkg/shellescape"
 
 	"github.com/duoselect/duoselect/selection"
 )
@@ -79,39 +76,17 @@ type Finding struct {
 	Subject         string
 	What            selection.Text
 	Expected, Found selection.Text
-	// Fix is the command that mends it. Where that takes a seat, Otherwise is
+	// Fix is the step that mends it. Where that takes a seat, Otherwise is
 	// the one that mends it and does not. Tables from other systems get neither.
-	Fix, Otherwise string
+	Fix, Otherwise selection.NextStep
 }
 
 // Message says the finding in one line.
 func (f Finding) Message() selection.Text {
-	return selection.Textf("%s: %s: expected %s, found %s", f.Subject, f.What, f.Expected, f.Found)
+	return selection.Textf("%s: %s: expected %s, found %s", f.Subject, f.What, f.Expected, f.Found).Offering(f.Fix, f.Otherwise)
 }
 
-// The commands that findings name.
-const (
-	RepairCommand = "duoselect reconcile --repair"
-	EvictCommand  = "duoselect reconcile --repair --evict"
-	// AcceptCommand goes on with a student's ID and a reason.
-	AcceptCommand = "duoselect reconcile --accept"
-)
-
-func acceptCommand(id selection.StudentID) string {
-	return AcceptCommand + " " + shellescape.Quote(string(id)) + " --reason audit"
-}
-
-// officeCommand spells one of the office's exceptions so that it is safe to
-// paste into a shell, whatever the IDs hold.
-func officeCommand(name string, args ...string) string {
-	words := shellescape.QuoteCommand(args)
-	if slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-") }) {
-		return fmt.Sprintf("duoselect %s --reason audit -- %s", name, words)
-	}
-	return fmt.Sprintf("duoselect %s %s --reason audit", name, words)
-}
-
-// verbatim is a value that reads the same in both languages.
+// verbatim is a value that reads the same in every language.
 func verbatim[T ~string | ~int](value T) selection.Text {
 	return selection.Verbatim(fmt.Sprint(value))
 }

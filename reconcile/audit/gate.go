@@ -1,9 +1,6 @@
 package audit
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/store"
 )
@@ -32,32 +29,33 @@ func RequireClean(tx *store.Tx) (warnings []selection.Text, err error) {
 // ViolatedError refuses to publish a round whose audit has findings.
 type ViolatedError struct{ Report Report }
 
-func (e *ViolatedError) Error() string { return e.in(selection.English) }
+func (e *ViolatedError) Error() string { return e.text().String() }
 
 // Unwrap gives the refusal that a page shows.
-func (e *ViolatedError) Unwrap() error { return &selection.Refusal{Text: selection.Worded(e.in)} }
+func (e *ViolatedError) Unwrap() error { return &selection.Refusal{Text: e.text()} }
 
 // Summary says what was refused, without the findings.
 func (e *ViolatedError) Summary() selection.Text {
 	return selection.Textf("Nothing was published: the audit is violated (findings: %d). Put them right, then publish again.", len(e.Report.Findings))
 }
 
-func (e *ViolatedError) in(lang selection.Lang) string {
-	lines := []string{e.Summary().In(lang)}
+func (e *ViolatedError) text() selection.Text {
+	lines := []selection.Text{e.Summary()}
 	shown := e.Report.Findings[:min(len(e.Report.Findings), findingsPerRefusal)]
-	var fixes []string
+	var fixes []selection.Text
+	named := map[[2]selection.NextStep]bool{}
 	for _, f := range shown {
-		lines = append(lines, "• "+f.Message().In(lang))
+		lines = append(lines, selection.Textf("• %s", f.Message()))
 		fix := selection.Textf("The administrator's fix: %s", f.Fix)
-		if f.Otherwise != "" {
+		if !f.Otherwise.IsZero() {
 			fix = selection.Textf("%s; or, with nobody losing a seat: %s", fix, f.Otherwise)
 		}
-		if f.Fix != "" && !slices.Contains(fixes, fix.In(lang)) {
-			fixes = append(fixes, fix.In(lang))
+		if steps := [2]selection.NextStep{f.Fix, f.Otherwise}; !f.Fix.IsZero() && !named[steps] {
+			fixes, named[steps] = append(fixes, fix), true
 		}
 	}
 	if hidden := len(e.Report.Findings) - len(shown); hidden > 0 {
-		lines = append(lines, selection.Textf("… and %d more; see `duoselect reconcile`", hidden).In(lang))
+		lines = append(lines, selection.Textf("… and %d more; see %s", hidden, selection.NextAudit))
 	}
-	return strings.Join(append(lines, fixes...), "\n")
+	return selection.Lines(append(lines, fixes...))
 }

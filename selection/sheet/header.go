@@ -7,6 +7,8 @@ import (
 	"unicode"
 
 	"golang.org/x/text/width"
+
+	"github.com/duoselect/duoselect/selection"
 )
 
 const (
@@ -190,15 +192,15 @@ func (m matcher) faults(at Place, h header) (problems Problems) {
 			at := at
 			at.Column, at.Header = rival+1, h.cells[rival]
 			problems = append(problems, at.Problem(
-				"this column and column %[1]s %[2]s could both be %[3]s; rename one, or choose with --column %[3]s=HEADER",
-				ColumnName(column+1), Quote(h.cells[column]), f.Name))
+				"this column and column %s %s could both be %s; rename one, or choose with %s",
+				ColumnName(column+1), Quote(h.cells[column]), f.Name, selection.NextColumn.With(f.Name+"=HEADER")))
 		case !found && m.mapping[f.Name] != "":
 			problems = append(problems, at.Problem("--column names %s for %s, but the headers are %s", Quote(m.mapping[f.Name]), f.Name, QuoteAll(h.cells)))
 		case !found && f.Required:
 			names := slices.Concat([]string{f.Name}, f.Headers[:min(len(f.Headers), 3)])
 			problems = append(problems, at.Problem(
-				"no %[1]s column among %[2]s; head one %[3]s, or choose one with --column %[1]s=HEADER",
-				f.Name, QuoteAll(h.cells), strings.Join(names, " / ")))
+				"no %s column among %s; head one %s, or choose one with %s",
+				f.Name, QuoteAll(h.cells), strings.Join(names, " / "), selection.NextColumn.With(f.Name+"=HEADER")))
 		}
 	}
 	return problems

@@ -77,11 +77,19 @@ type Problem struct {
 }
 
 // In gives the place and the cause on one line.
-func (p Problem) In(lang selection.Lang) string {
+func (p Problem) In(lang selection.Lang) string { return p.text().In(lang) }
+
+// OnPage is like In, but names next steps as the pages do.
+func (p Problem) OnPage(lang selection.Lang) string { return p.text().OnPage(lang) }
+
+// Buttons lists the next steps that a page can offer.
+func (p Problem) Buttons() []selection.NextStep { return p.Cause.Buttons() }
+
+func (p Problem) text() selection.Text {
 	if p.Place == (Place{}) {
-		return p.Cause.In(lang)
+		return p.Cause
 	}
-	return p.Place.In(lang) + selection.Textf(": ").In(lang) + p.Cause.In(lang)
+	return selection.Textf("%s: %s ## a place in a file, and its problem", p.Place, p.Cause)
 }
 
 // Problems is everything wrong with some files, as one error.
@@ -100,19 +108,21 @@ func (ps Problems) Err() error {
 }
 
 // In gives a line for each problem.
-func (ps Problems) In(lang selection.Lang) string {
-	lines := make([]string, len(ps))
+func (ps Problems) In(lang selection.Lang) string { return ps.text().In(lang) }
+
+func (ps Problems) text() selection.Text {
+	lines := make([]selection.Text, len(ps))
 	for i, p := range ps {
-		lines[i] = p.In(lang)
+		lines[i] = p.text()
 	}
-	return strings.Join(lines, "\n")
+	return selection.Lines(lines)
 }
 
 func (ps Problems) Error() string { return ps.In(selection.English) }
 
 // Unwrap lets selection.Explain word the problems in either language.
 func (ps Problems) Unwrap() error {
-	return &selection.Refusal{Text: selection.Worded(ps.In)}
+	return &selection.Refusal{Text: ps.text()}
 }
 
 // Quote makes a cell safe and short enough to stand in a message.

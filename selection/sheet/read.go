@@ -117,7 +117,7 @@ func collect(file File, grids []*grid, headers matcher) (Table, error) {
 		at := Place{File: file.Name, Sheet: g.name}
 		if g.hidden {
 			table.Notes = append(table.Notes, at.Problem("this hidden sheet was not read"))
-			unfit = append(unfit, at.Problem("the sheet is hidden; name it with --sheet to read it"))
+			unfit = append(unfit, at.Problem("the sheet is hidden; name it with %s to read it", selection.NextSheet))
 			continue
 		}
 		head := headers.find(g.lines)
@@ -180,7 +180,7 @@ func lostCharacters(row Row) (problems Problems) {
 	for field := range row.Layout.Columns {
 		if cell := row.Get(field); isSpoilt(cell) {
 			problems = append(problems, row.At(field).Problem(
-				"%s has unreadable characters; check --encoding, or save the original again as .xlsx", Quote(cell)))
+				"%s has unreadable characters; check %s, or save the original again as .xlsx", Quote(cell), selection.NextEncoding))
 		}
 	}
 	return problems

@@ -14,6 +14,8 @@ import (
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/duoselect/duoselect/selection"
 )
 
 // sampleBytes is how much of a text file decides its separator.
@@ -49,7 +51,7 @@ func decode(file File) ([]byte, error) {
 	if file.Encoding == "" && !utf8.Valid(file.Data) {
 		if name = chardet.Detect(file.Data).Encoding; !trustedEncoding.MatchString(name) {
 			return nil, refuse(file,
-				"this is not a workbook, and its text encoding is unclear (best guess %s); give --encoding, such as gb18030, or save it as .xlsx", Quote(name))
+				"this is not a workbook, and its text encoding is unclear (best guess %s); give %s, such as gb18030, or save it as .xlsx", Quote(name), selection.NextEncoding)
 		}
 		name = trustedEncoding.FindString(name)
 	}

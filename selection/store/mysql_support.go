@@ -78,5 +78,5 @@ func (s *Store) explainReadOnly(ctx context.Context, err error) error {
 	if len(settings) == 0 {
 		return err
 	}
-	return unusableError{selection.Refusef("%s is read-only (%s): point --db at the primary, or make this server writable", s.name, strings.Join(settings, ", "))}
+	return unusableError{selection.Refusef("%s is read-only (%s): point %s at the primary, or make this server writable", s.name, strings.Join(settings, ", "), selection.NextDatabase)}
 }

@@ -67,7 +67,7 @@ func (tx *Tx) Require(commands ...*selection.Command) error {
 	for i, outcome := range outcomes {
 		if cmd := commands[i]; outcome.Code != selection.OK {
 			whom := cmp.Or(string(cmp.Or(cmd.Students...)), string(cmd.Teacher))
-			return selection.Refusef("this step was not taken, because %s of %q was refused: %s Run `duoselect reconcile` to check the data", cmd.Action, whom, outcome.Code.Message())
+			return selection.Refusef("this step was not taken, because %s of %q was refused: %s Run %s to check the data", cmd.Action, whom, outcome.Code.Message(), selection.NextAudit)
 		}
 	}
 	return nil

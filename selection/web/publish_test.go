@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/duoselect/duoselect/reconcile/audit"
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/store/storetest"
 	"github.com/duoselect/duoselect/testenv/need"
@@ -22,7 +23,7 @@ func TestPageRefusesToPublishWhileTheAuditIsViolated(t *testing.T) {
 		for _, form := range []string{agreed, ""} {
 			for lang, refusal := range map[string]string{"en": "Nothing was published", "zh": "未公布"} {
 				got := c.post("/office/round/publish", form, "Accept-Language", lang)
-				for _, want := range []string{refusal, teacher(1).ID, "duoselect reconcile --repair"} {
+				for _, want := range []string{refusal, teacher(1).ID, audit.RepairFix.Label.In(selection.Lang(lang))} {
 					if got.status != http.StatusConflict || !strings.Contains(got.body, want) {
 						t.Errorf("want %q in a refusal, got %d:\n%s", want, got.status, got.body)
 					}

@@ -24,8 +24,10 @@ func parseTemplates(a assets) templates {
 
 func templateFuncs(a assets, lang selection.Lang) template.FuncMap {
 	return template.FuncMap{
-		"t":       func(phrase selection.Phrase, args ...any) string { return selection.Textf(phrase, args...).In(lang) },
-		"say":     func(phrase selection.Wording) string { return phrase.In(lang) },
+		"t": func(phrase selection.Phrase, args ...any) string {
+			return selection.Textf(phrase, args...).OnPage(lang)
+		},
+		"say":     func(phrase selection.Wording) string { return onPage(phrase, lang) },
 		"langTag": func() string { return languageTag.In(lang) },
 		"names": func(teachers []selection.Teacher) string {
 			names := make([]string, len(teachers))
@@ -50,6 +52,14 @@ func templateFuncs(a assets, lang selection.Lang) template.FuncMap {
 		"shown":  func(i int) bool { return i < mostRows },
 		"beyond": func(all int) int { return max(all-mostRows, 0) },
 	}
+}
+
+// onPage words a message so that it names no command or flag.
+func onPage(message selection.Wording, lang selection.Lang) string {
+	if advice, ok := message.(interface{ OnPage(selection.Lang) string }); ok {
+		return advice.OnPage(lang)
+	}
+	return message.In(lang)
 }
 
 // mostRows is how much of a long list a page shows. It says how many more there are.

@@ -178,7 +178,7 @@ func (o *reconcileOptions) print(a *app, result reconciled) error {
 	})
 }
 
-func needsEviction(f audit.Finding) bool { return f.Fix == audit.EvictCommand }
+func needsEviction(f audit.Finding) bool { return f.Fix == audit.EvictFix }
 
 func printRepairs(out *render.Printer, done []repair.Step) {
 	out.Linef("Repaired, and written to the journal:")

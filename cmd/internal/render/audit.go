@@ -101,7 +101,7 @@ func someNames(students []audit.Student) string {
 
 // fixes stand below the table, since many findings share one.
 func (p *Printer) fixes(findings []audit.Finding) {
-	for _, fix := range []string{audit.RepairCommand, audit.EvictCommand} {
+	for _, fix := range []selection.NextStep{audit.RepairFix, audit.EvictFix} {
 		var subjects []string
 		for _, f := range findings {
 			if f.Fix == fix {
@@ -109,19 +109,19 @@ func (p *Printer) fixes(findings []audit.Finding) {
 			}
 		}
 		if len(subjects) == len(findings) {
-			p.Linef("Fix: %s", fix)
+			p.Linef("Fix: %s", fix.Command)
 		} else if len(subjects) > 0 {
-			p.Linef("Fix %s: %s", strings.Join(subjects, ", "), fix)
+			p.Linef("Fix %s: %s", strings.Join(subjects, ", "), fix.Command)
 		}
 	}
 	for _, f := range findings {
 		switch {
-		case strings.HasPrefix(f.Fix, audit.AcceptCommand):
-			p.Linef("No repair can tell what is right for %s. Read their history, then keep the present state: %s", f.Subject, f.Fix)
-		case strings.HasPrefix(f.Otherwise, audit.AcceptCommand):
-			p.Linef("  or, to keep %s as they are and put that on record: %s", f.Subject, f.Otherwise)
-		case f.Otherwise != "":
-			p.Linef("  or, for %s, with nobody losing a seat: %s", f.Subject, f.Otherwise)
+		case audit.Accepts(f.Fix):
+			p.Linef("No repair can tell what is right for %s. Read their history, then keep the present state: %s", f.Subject, f.Fix.Command)
+		case audit.Accepts(f.Otherwise):
+			p.Linef("  or, to keep %s as they are and put that on record: %s", f.Subject, f.Otherwise.Command)
+		case !f.Otherwise.IsZero():
+			p.Linef("  or, for %s, with nobody losing a seat: %s", f.Subject, f.Otherwise.Command)
 		}
 	}
 }

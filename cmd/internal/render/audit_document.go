@@ -59,7 +59,7 @@ func NewAuditDocument(report audit.Report, lang selection.Lang) AuditDocument {
 		Unchecked: []remarkDocument{},
 		Findings: mapCells(report.Findings, func(f audit.Finding) findingDocument {
 			return findingDocument{f.Kind, audit.IDs(f.Teachers), audit.IDs(f.Students),
-				f.Message().In(lang), f.Expected.In(lang), f.Found.In(lang), f.Fix, f.Otherwise}
+				f.Message().In(lang), f.Expected.In(lang), f.Found.In(lang), f.Fix.Command, f.Otherwise.Command}
 		}),
 		Warnings: mapCells(report.Warnings, func(w audit.Warning) remarkDocument { return remarkDocument{w.Kind, w.Message.In(lang)} }),
 	}
@@ -92,7 +92,7 @@ func AuditSuite(report audit.Report, lang selection.Lang) JUnitSuite {
 			return JUnitCase{Name: string(kind)}
 		}
 		lines := mapCells(findings[:min(len(findings), findingsPerCase)], func(f audit.Finding) string {
-			return strings.TrimSuffix(f.Message().In(lang)+" → "+f.Fix, " → ")
+			return strings.TrimSuffix(f.Message().In(lang)+" → "+f.Fix.Command, " → ")
 		})
 		if len(findings) > findingsPerCase {
 			lines = append(lines, fmt.Sprintf("… +%d", len(findings)-findingsPerCase))

@@ -71,6 +71,10 @@ sheet.addEventListener("click", ({ target, detail }) => {
     post(previewed.address, previewed.fields);
   } else if ("close" in target.dataset) {
     sheet.close();
+  } else if (target.hash && target.pathname === location.pathname) {
+    // A link to a form on this page. The page may be too old to have that form, so it is reloaded.
+    changed = true;
+    sheet.close();
   }
 });
 sheet.addEventListener("cancel", (event) => working && event.preventDefault());
