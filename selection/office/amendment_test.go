@@ -8,6 +8,7 @@ import (
 
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
+	"github.com/duoselect/duoselect/selection/query"
 	"github.com/duoselect/duoselect/selection/store/storetest"
 )
 
@@ -63,7 +64,7 @@ func TestAReplacedCodeIsInTheHistoryButNeverItsText(t *testing.T) {
 				f.t.Fatal(err)
 			}
 		}
-		lost := func([]office.AccessCode) error { return office.ErrChanged }
+		lost := func([]office.AccessCode) error { return query.ErrChanged }
 		if _, err := f.IssueCodes(f.t.Context(), office.CodeRequest{ReissueAll: true}, "", lost); err == nil {
 			f.t.Fatal("codes that nobody kept were issued")
 		}

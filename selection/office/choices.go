@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/query"
 	"github.com/duoselect/duoselect/selection/sheet"
 	"github.com/duoselect/duoselect/selection/store"
 )
@@ -15,7 +16,7 @@ type ListsPlan struct {
 	Round             string
 	Choices, Rankings ListTally
 	Notes             []sheet.Problem
-	Stamp             Stamp
+	Stamp             query.Stamp
 }
 
 // ListTally counts the lists of one file.
@@ -39,13 +40,13 @@ func (o *Office) PreviewLists(ctx context.Context, lists Lists, replace bool) (p
 
 // ImportLists files students' choices and teachers' rankings, all or nothing,
 // before or after the deadline. Only replace overwrites a list on file.
-func (o *Office) ImportLists(ctx context.Context, lists Lists, replace bool, previewed Stamp) (plan ListsPlan, err error) {
+func (o *Office) ImportLists(ctx context.Context, lists Lists, replace bool, previewed query.Stamp) (plan ListsPlan, err error) {
 	err = o.store.Update(ctx, func(tx *store.Tx) error {
 		merge, err := planLists(tx, lists, replace)
 		if err != nil {
 			return err
 		}
-		if err := previewed.check(merge.Stamp); err != nil {
+		if err := previewed.Check(merge.Stamp); err != nil {
 			return err
 		}
 		plan = merge.ListsPlan
@@ -68,7 +69,7 @@ type listMerge struct {
 	filings  []filing
 	rankings store.Rankings
 
-	people   enrolled
+	people   query.Enrolled
 	round    selection.Round
 	replace  bool
 	problems sheet.Problems
@@ -89,7 +90,7 @@ func planLists(tx *store.Tx, lists Lists, replace bool) (m listMerge, err error)
 	if m.round.Mode != selection.Ranked || !m.round.Running() {
 		return m, selection.Refusef("lists go into a ranked round, and none is running: create one with `duoselect round create NAME --mode ranked`")
 	}
-	if m.people, err = loadEnrolled(tx); err != nil {
+	if m.people, err = query.LoadEnrolled(tx); err != nil {
 		return m, err
 	}
 	onFile, err := tx.Rankings()
@@ -106,7 +107,7 @@ func planLists(tx *store.Tx, lists Lists, replace bool) (m listMerge, err error)
 	if err := m.problems.Err(); err != nil {
 		return m, err
 	}
-	m.Stamp, err = stampOf(tx.Cohort, struct {
+	m.Stamp, err = query.StampOf(tx.Cohort, struct {
 		Filings          []filing
 		Rankings, OnFile store.Rankings
 	}{m.filings, m.rankings, onFile})
@@ -136,7 +137,7 @@ func (m *listMerge) checkLengths(lists []List) {
 
 func (m *listMerge) mergeChoices(list List) {
 	student, known := m.student(list.Owner)
-	record, choices := m.people.records[student.ID], ListedIDs[selection.TeacherID](list)
+	record, choices := m.people.Records[student.ID], ListedIDs[selection.TeacherID](list)
 	switch {
 	case known && (student.Removed || record.State.HoldsSeat()):
 		m.skip(&m.Choices, list.Owner, student.Removed)
@@ -210,21 +211,21 @@ func (m *listMerge) skip(tally *ListTally, owner Mention, removed bool) {
 }
 
 func (m *listMerge) student(mention Mention) (selection.Student, bool) {
-	student, ok := m.people.students[selection.StudentID(mention.ID)]
-	if !ok && !lostZeros(m, mention, m.people.students) {
+	student, ok := m.people.Students[selection.StudentID(mention.ID)]
+	if !ok && !lostZeros(m, mention, m.people.Students) {
 		m.report(mention.At.Problem("there is no student %s in the cohort", sheet.Quote(mention.ID)))
 	}
 	return student, ok
 }
 
 func (m *listMerge) teacher(mention Mention) (selection.Teacher, bool) {
-	teacher, ok := m.people.teachers[selection.TeacherID(mention.ID)]
-	if ok || lostZeros(m, mention, m.people.teachers) {
+	teacher, ok := m.people.Teachers[selection.TeacherID(mention.ID)]
+	if ok || lostZeros(m, mention, m.people.Teachers) {
 		return teacher, ok
 	}
 	if m.teacherNames == nil {
 		m.teacherNames = map[string]bool{}
-		for _, t := range m.people.teachers {
+		for _, t := range m.people.Teachers {
 			m.teacherNames[t.Name] = true
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/duoselect/duoselect/seeds"
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
+	"github.com/duoselect/duoselect/selection/query"
 	"github.com/duoselect/duoselect/selection/sheet"
 	"github.com/duoselect/duoselect/selection/store"
 	"github.com/duoselect/duoselect/selection/store/storetest"
@@ -100,7 +101,7 @@ func TestListsAreRefusedIfAStudentFiledSinceThePreview(t *testing.T) {
 		own := storetest.ByStudent(selection.Choose, "001", "")
 		own.Choices = []selection.TeacherID{"03"}
 		c.decide(own)
-		if _, err := c.ImportLists(c.t.Context(), lists, true, preview.Stamp); !errors.Is(err, office.ErrChanged) {
+		if _, err := c.ImportLists(c.t.Context(), lists, true, preview.Stamp); !errors.Is(err, query.ErrChanged) {
 			c.t.Errorf("got %v", err)
 		}
 		c.wantOnFile(own.Choices, nil)

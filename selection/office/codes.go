@@ -7,6 +7,7 @@ import (
 
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/auth"
+	"github.com/duoselect/duoselect/selection/query"
 	"github.com/duoselect/duoselect/selection/sheet"
 	"github.com/duoselect/duoselect/selection/store"
 )
@@ -34,8 +35,8 @@ type CodePlan struct {
 	Teachers int `json:"teachers"`
 	Office   int `json:"office"`
 	// Replaced is how many of them end an earlier code and its sessions.
-	Replaced int   `json:"replaced"`
-	Stamp    Stamp `json:"-"`
+	Replaced int         `json:"replaced"`
+	Stamp    query.Stamp `json:"-"`
 }
 
 // Total is the number of codes.
@@ -53,13 +54,13 @@ func (o *Office) PreviewCodes(ctx context.Context, request CodeRequest) (plan Co
 // IssueCodes hands new codes to keep, and commits them only once it has
 // returned nil, since that is the only copy. After a lost race for a lock keep
 // is called again, and the codes of the last call are the ones that count.
-func (o *Office) IssueCodes(ctx context.Context, request CodeRequest, previewed Stamp, keep func([]AccessCode) error) (plan CodePlan, err error) {
+func (o *Office) IssueCodes(ctx context.Context, request CodeRequest, previewed query.Stamp, keep func([]AccessCode) error) (plan CodePlan, err error) {
 	err = o.store.Update(ctx, func(tx *store.Tx) (err error) {
 		var codes []AccessCode
 		if plan, codes, err = planCodes(tx, request); err != nil {
 			return err
 		}
-		if err := previewed.check(plan.Stamp); err != nil {
+		if err := previewed.Check(plan.Stamp); err != nil {
 			return err
 		}
 		accounts := make([]store.Account, len(codes))
@@ -119,7 +120,7 @@ func planCodes(tx *store.Tx, request CodeRequest) (plan CodePlan, people []Acces
 			plan.Replaced++
 		}
 	}
-	plan.Stamp, err = stampOf(tx.Cohort, request) // the cohort's version covers people and codes
+	plan.Stamp, err = query.StampOf(tx.Cohort, request) // the cohort's version covers people and codes
 	return plan, people, err
 }
 

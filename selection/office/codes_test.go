@@ -8,6 +8,7 @@ import (
 
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
+	"github.com/duoselect/duoselect/selection/query"
 	"github.com/duoselect/duoselect/selection/store"
 )
 
@@ -65,7 +66,7 @@ func TestCodesThatWereNotKeptDoNotCount(t *testing.T) {
 		if !errors.Is(err, diskFull) || !c.signsIn(old[0]) {
 			c.t.Errorf("got %v", err)
 		}
-		for _, want := range []error{nil, office.ErrChanged} { // a double click
+		for _, want := range []error{nil, query.ErrChanged} { // a double click
 			if _, err := c.IssueCodes(c.t.Context(), request, preview.Stamp, func([]office.AccessCode) error { return nil }); !errors.Is(err, want) {
 				c.t.Errorf("got %v, want %v", err, want)
 			}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/query"
 	"github.com/duoselect/duoselect/selection/store"
 )
 
@@ -13,7 +14,7 @@ type draft struct {
 	Plan
 	tx    *store.Tx
 	audit Audit
-	clock Clock
+	clock query.Clock
 	round selection.Round // as the step leaves it
 
 	commands []*selection.Command
@@ -24,14 +25,14 @@ type draft struct {
 func (o *Office) draft(tx *store.Tx, step Step) (d *draft, err error) {
 	d = &draft{tx: tx, audit: o.audit, round: tx.Cohort.Round, Plan: Plan{Moves: []Move{}}}
 	// Stored times are whole microseconds, and must compare the same before and after storing.
-	if d.clock, err = NewClock(o.now().Truncate(time.Microsecond), tx.Cohort.Zone); err != nil {
+	if d.clock, err = query.NewClock(o.now().Truncate(time.Microsecond), tx.Cohort.Zone); err != nil {
 		return d, err
 	}
 	if err := step.plan(d); err != nil {
 		return d, err
 	}
-	d.Round = viewRound(d.round, d.clock)
-	d.Stamp, err = stampOf(tx.Cohort, struct {
+	d.Round = query.ViewRound(d.round, d.clock)
+	d.Stamp, err = query.StampOf(tx.Cohort, struct {
 		Step     Step
 		Question selection.Text
 		Moves    []Move
@@ -61,10 +62,10 @@ func (d *draft) command(action selection.Action, reason string, students ...sele
 }
 
 // sweep gives one command to each student whom affects picks, and lists what it does to them.
-func (d *draft) sweep(people enrolled, action selection.Action, reason string, affects func(selection.Record) bool) []*selection.Command {
+func (d *draft) sweep(people query.Enrolled, action selection.Action, reason string, affects func(selection.Record) bool) []*selection.Command {
 	first := len(d.commands)
-	for _, id := range people.studentIDs() {
-		if affects(people.records[id]) {
+	for _, id := range people.StudentIDs() {
+		if affects(people.Records[id]) {
 			d.command(action, reason, id)
 		}
 	}
@@ -72,14 +73,14 @@ func (d *draft) sweep(people enrolled, action selection.Action, reason string, a
 }
 
 // foresee lists as moves what the rules will make of commands that are each about one student.
-func (d *draft) foresee(people enrolled, commands []*selection.Command) {
+func (d *draft) foresee(people query.Enrolled, commands []*selection.Command) {
 	facts := selection.Facts{Round: d.round, Records: map[selection.StudentID]*selection.Record{}}
 	for _, cmd := range commands {
-		before := people.records[cmd.Students[0]]
+		before := people.Records[cmd.Students[0]]
 		clear(facts.Records)
 		facts.Records[before.Student] = &before
 		for _, after := range selection.Decide(&facts, cmd, cmd.At).Records {
-			d.Moves = append(d.Moves, people.move(before, after))
+			d.Moves = append(d.Moves, moveOf(people, before, after))
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/query"
 )
 
 // Assign gives a student a confirmed seat with a teacher, in place of any that they hold. It
@@ -53,7 +54,7 @@ func (u Unassign) plan(d *draft) error {
 	if err != nil {
 		return err
 	}
-	facts, err := d.except(selection.Unassign, u.Reason, student, Person{}, 0)
+	facts, err := d.except(selection.Unassign, u.Reason, student, query.Person{}, 0)
 	if err != nil {
 		return err
 	}
@@ -84,7 +85,7 @@ func (s SetCapacity) plan(d *draft) error {
 	if err != nil {
 		return err
 	}
-	facts, err := d.except(selection.SetCapacity, s.Reason, Person{}, teacher, s.Capacity)
+	facts, err := d.except(selection.SetCapacity, s.Reason, query.Person{}, teacher, s.Capacity)
 	if err != nil {
 		return err
 	}
@@ -120,8 +121,8 @@ func (r Remove) plan(d *draft) error {
 	return err
 }
 
-func (d *draft) removeStudent(who Person, reason string) error {
-	facts, err := d.except(selection.RemoveStudent, reason, who, Person{}, 0)
+func (d *draft) removeStudent(who query.Person, reason string) error {
+	facts, err := d.except(selection.RemoveStudent, reason, who, query.Person{}, 0)
 	if err != nil {
 		return err
 	}
@@ -134,11 +135,11 @@ func (d *draft) removeStudent(who Person, reason string) error {
 	return err
 }
 
-func (d *draft) removeTeacher(who Person, reason string) error {
-	if _, err := d.except(selection.RemoveTeacher, reason, Person{}, who, 0); err != nil {
+func (d *draft) removeTeacher(who query.Person, reason string) error {
+	if _, err := d.except(selection.RemoveTeacher, reason, query.Person{}, who, 0); err != nil {
 		return err
 	}
-	people, err := loadEnrolled(d.tx)
+	people, err := query.LoadEnrolled(d.tx)
 	if err != nil {
 		return err
 	}
@@ -147,7 +148,7 @@ func (d *draft) removeTeacher(who Person, reason string) error {
 	if d.round.Phase(d.clock.Now) == selection.PhaseClosed {
 		strikes := d.sweep(people, selection.Advance, "", func(r selection.Record) bool { return r.State == selection.Selecting && r.Teacher == id })
 		if d.foresee(people, strikes); len(strikes) > 0 {
-			d.warn("the current choice of %s is struck", studentCount(len(strikes)))
+			d.warn("the current choice of %s is struck", query.StudentCount(len(strikes)))
 		}
 		return nil
 	}
@@ -158,14 +159,14 @@ func (d *draft) removeTeacher(who Person, reason string) error {
 		cmd.Teacher = id
 	}
 	if d.foresee(people, withdrawals); len(withdrawals) > 0 {
-		d.warn("the teacher comes off the lists of %s", studentCount(len(withdrawals)))
+		d.warn("the teacher comes off the lists of %s", query.StudentCount(len(withdrawals)))
 	}
 	return nil
 }
 
 // except adds an exception about a student, a teacher or both, once the rules have allowed it.
 // It returns the facts that they judged it on.
-func (d *draft) except(action selection.Action, reason string, student, teacher Person, capacity int) (selection.Facts, error) {
+func (d *draft) except(action selection.Action, reason string, student, teacher query.Person, capacity int) (selection.Facts, error) {
 	reason, err := selection.CheckReason(reason)
 	if err != nil {
 		return selection.Facts{}, err
@@ -188,19 +189,19 @@ func (d *draft) except(action selection.Action, reason string, student, teacher 
 		if err != nil {
 			return facts, err
 		} else if known {
-			move.From = teacherPerson(from)
+			move.From = query.TeacherPerson(from)
 		}
 		d.Moves = append(d.Moves, move)
 	}
 	return facts, nil
 }
 
-func explainRuling(code selection.Code, student, teacher Person, held int) error {
+func explainRuling(code selection.Code, student, teacher query.Person, held int) error {
 	switch code {
 	case selection.Full:
-		return selection.Refusef("%s has no seat left, with %s: raise the capacity or unassign someone first", teacher.Label(), studentCount(held))
+		return selection.Refusef("%s has no seat left, with %s: raise the capacity or unassign someone first", teacher.Label(), query.StudentCount(held))
 	case selection.SeatsHeld:
-		return selection.Refusef("%s holds %s, and nobody is evicted: assign them elsewhere or unassign them first", teacher.Label(), studentCount(held))
+		return selection.Refusef("%s holds %s, and nobody is evicted: assign them elsewhere or unassign them first", teacher.Label(), query.StudentCount(held))
 	case selection.AlreadyConfirmed:
 		return selection.Refusef("%s is confirmed with %s already", student.Label(), teacher.Label())
 	case selection.NotHeld:
@@ -210,8 +211,8 @@ func explainRuling(code selection.Code, student, teacher Person, held int) error
 }
 
 // present finds someone who has not been removed.
-func (d *draft) present(role selection.Role, id string) (Person, error) {
-	who, removed, err := findPerson(d.tx, role, id)
+func (d *draft) present(role selection.Role, id string) (query.Person, error) {
+	who, removed, err := query.FindPerson(d.tx, role, id)
 	if err == nil && removed {
 		err = selection.Refusef("%s was removed from the cohort", who.Label())
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/query"
 	"github.com/duoselect/duoselect/selection/sheet"
 	"github.com/duoselect/duoselect/selection/store"
 )
@@ -69,7 +70,7 @@ func studentExport(lang selection.Lang) []exportColumn[exportedStudent] {
 		{"teacher_id ## beside a student", false, func(r row) string { return string(r.teacher.ID) }},
 		{"teacher_name", false, func(r row) string { return r.teacher.Name }},
 		{"department", false, func(r row) string { return r.teacher.Department }},
-		{"outcome", false, func(r row) string { return OutcomeOf(r.record, r.chose).Label().In(lang) }},
+		{"outcome", false, func(r row) string { return query.OutcomeOf(r.record, r.chose).Label().In(lang) }},
 		{"placed_by", false, func(r row) string { return sourceNames[r.record.Source].In(lang) }},
 		{"choice_rank", true, func(r row) string { return rankText(r.record.Rank(r.teacher.ID)) }},
 		{"round", false, func(r row) string { return r.round }},
@@ -95,7 +96,7 @@ func (o *Office) ExportStudents(ctx context.Context, lang selection.Lang) (table
 }
 
 func (o *Office) exportedStudents(tx *store.Tx) ([]exportedStudent, error) {
-	people, err := loadEnrolled(tx)
+	people, err := query.LoadEnrolled(tx)
 	if err != nil {
 		return nil, err
 	}
@@ -107,16 +108,16 @@ func (o *Office) exportedStudents(tx *store.Tx) ([]exportedStudent, error) {
 	if err != nil {
 		return nil, err
 	}
-	clock, err := NewClock(o.now(), tx.Cohort.Zone)
+	clock, err := query.NewClock(o.now(), tx.Cohort.Zone)
 	if err != nil {
 		return nil, err
 	}
-	roundsByID := keyed(rounds, func(r selection.Round) int64 { return r.ID })
-	rows := make([]exportedStudent, 0, len(people.students))
-	for _, id := range slices.Sorted(maps.Keys(people.students)) {
-		row := exportedStudent{Student: people.students[id], record: people.records[id], chose: choosers[id]}
+	roundsByID := query.Keyed(rounds, func(r selection.Round) int64 { return r.ID })
+	rows := make([]exportedStudent, 0, len(people.Students))
+	for _, id := range slices.Sorted(maps.Keys(people.Students)) {
+		row := exportedStudent{Student: people.Students[id], record: people.Records[id], chose: choosers[id]}
 		if seat := row.record.Seat(); seat != "" {
-			row.teacher, row.round, row.since = people.teachers[seat], roundsByID[row.record.Round].Name, clock.Stamp(row.record.Since)
+			row.teacher, row.round, row.since = people.Teachers[seat], roundsByID[row.record.Round].Name, clock.Stamp(row.record.Since)
 		}
 		if !row.Removed {
 			rows = append(rows, row)
@@ -147,23 +148,23 @@ var teacherExport = []exportColumn[exportedTeacher]{
 // ExportTeachers has a row for every teacher, with the students whom they hold.
 func (o *Office) ExportTeachers(ctx context.Context, lang selection.Lang) (table sheet.Output, err error) {
 	err = o.store.View(ctx, func(tx *store.Tx) error {
-		people, err := loadEnrolled(tx)
+		people, err := query.LoadEnrolled(tx)
 		table = exportTable(selection.Textf("teachers"), lang, teacherExport, exportedTeachers(people))
 		return err
 	})
 	return table, err
 }
 
-func exportedTeachers(people enrolled) (rows []exportedTeacher) {
+func exportedTeachers(people query.Enrolled) (rows []exportedTeacher) {
 	seated := map[selection.TeacherID][]selection.StudentID{}
-	for id, record := range people.records {
+	for id, record := range people.Records {
 		seated[record.Seat()] = append(seated[record.Seat()], id)
 	}
-	for _, id := range slices.Sorted(maps.Keys(people.teachers)) {
-		row := exportedTeacher{Teacher: people.teachers[id]}
+	for _, id := range slices.Sorted(maps.Keys(people.Teachers)) {
+		row := exportedTeacher{Teacher: people.Teachers[id]}
 		for _, student := range slices.Sorted(slices.Values(seated[id])) {
-			row.ids, row.names = append(row.ids, string(student)), append(row.names, people.students[student].Name)
-			if people.records[student].State == selection.Confirmed {
+			row.ids, row.names = append(row.ids, string(student)), append(row.names, people.Students[student].Name)
+			if people.Records[student].State == selection.Confirmed {
 				row.confirmed++
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/query"
 	"github.com/duoselect/duoselect/selection/sheet"
 	"github.com/duoselect/duoselect/selection/store"
 )
@@ -13,10 +14,10 @@ import (
 type ImportPlan struct {
 	Rehearsal          bool
 	Teachers, Students RosterTally
-	Added              []Person
+	Added              []query.Person
 	Changes            []Change
 	Notes              []sheet.Problem
-	Stamp              Stamp
+	Stamp              query.Stamp
 }
 
 // RosterTally counts the people of one role.
@@ -30,7 +31,7 @@ type RosterTally struct {
 
 // Change is one field of one person, before and after.
 type Change struct {
-	Person
+	query.Person
 	Field Field  `json:"field"`
 	From  string `json:"from"`
 	To    string `json:"to"`
@@ -56,7 +57,7 @@ func (f Field) Label() selection.Text { return selection.Textf(fieldLabels[f]) }
 // PreviewCohort says what CreateCohort would add. It needs no database, so a
 // bad file is refused before one is made.
 func PreviewCohort(roster Roster, kind selection.Kind) (ImportPlan, error) {
-	merge, err := mergeRoster(enrolled{}, roster, false)
+	merge, err := mergeRoster(query.Enrolled{}, roster, false)
 	merge.Rehearsal = kind != selection.Live
 	return merge.ImportPlan, err
 }
@@ -83,13 +84,13 @@ func (o *Office) PreviewImport(ctx context.Context, roster Roster, overrideExcep
 
 // Import adds and updates people, all or nothing. A removal, and a capacity
 // that the office set, stand unless overrideExceptions is given.
-func (o *Office) Import(ctx context.Context, roster Roster, overrideExceptions bool, previewed Stamp) (plan ImportPlan, err error) {
+func (o *Office) Import(ctx context.Context, roster Roster, overrideExceptions bool, previewed query.Stamp) (plan ImportPlan, err error) {
 	err = o.store.Update(ctx, func(tx *store.Tx) error {
 		merge, err := planImport(tx, roster, overrideExceptions)
 		if err != nil {
 			return err
 		}
-		if err := previewed.check(merge.Stamp); err != nil {
+		if err := previewed.Check(merge.Stamp); err != nil {
 			return err
 		}
 		plan = merge.ImportPlan
@@ -99,7 +100,7 @@ func (o *Office) Import(ctx context.Context, roster Roster, overrideExceptions b
 }
 
 func planImport(tx *store.Tx, roster Roster, overrideExceptions bool) (merge rosterMerge, err error) {
-	people, err := loadEnrolled(tx)
+	people, err := query.LoadEnrolled(tx)
 	if err != nil {
 		return merge, err
 	}
@@ -107,8 +108,8 @@ func planImport(tx *store.Tx, roster Roster, overrideExceptions bool) (merge ros
 		return merge, err
 	}
 	merge.Rehearsal = tx.Cohort.IsRehearsal()
-	merge.Stamp, err = stampOf(tx.Cohort, struct {
-		Added   []Person
+	merge.Stamp, err = query.StampOf(tx.Cohort, struct {
+		Added   []query.Person
 		Changes []Change
 	}{merge.Added, merge.Changes})
 	return merge, err

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/query"
 	"github.com/duoselect/duoselect/selection/sheet"
 )
 
@@ -15,17 +16,17 @@ type rosterMerge struct {
 	ImportPlan
 	newTeachers, changedTeachers, resized []selection.Teacher
 	newStudents, changedStudents          []selection.Student
-	restored                              []Person
+	restored                              []query.Person
 
-	before   enrolled
+	before   query.Enrolled
 	override bool
 	problems sheet.Problems
 }
 
-func mergeRoster(before enrolled, roster Roster, overrideExceptions bool) (rosterMerge, error) {
+func mergeRoster(before query.Enrolled, roster Roster, overrideExceptions bool) (rosterMerge, error) {
 	m := rosterMerge{before: before, override: overrideExceptions, problems: slices.Clone(roster.Problems)}
 	m.Notes = slices.Clone(roster.Notes)
-	teachers, students := before.present()
+	teachers, students := presentIn(before)
 	for _, row := range roster.Teachers {
 		m.mergeTeacher(row, teachers)
 	}
@@ -44,26 +45,26 @@ func mergeRoster(before enrolled, roster Roster, overrideExceptions bool) (roste
 }
 
 // unseen is the people of one role whom the roster has not named yet, by ID.
-type unseen map[string]Person
+type unseen map[string]query.Person
 
-func (e enrolled) present() (teachers, students unseen) {
-	teachers, students = make(unseen, len(e.teachers)), make(unseen, len(e.students))
-	for id, t := range e.teachers {
+func presentIn(people query.Enrolled) (teachers, students unseen) {
+	teachers, students = make(unseen, len(people.Teachers)), make(unseen, len(people.Students))
+	for id, t := range people.Teachers {
 		if !t.Removed {
-			teachers[string(id)] = teacherPerson(t)
+			teachers[string(id)] = query.TeacherPerson(t)
 		}
 	}
-	for id, s := range e.students {
+	for id, s := range people.Students {
 		if !s.Removed {
-			students[string(id)] = studentPerson(s)
+			students[string(id)] = query.StudentPerson(s)
 		}
 	}
 	return teachers, students
 }
 
 func (m *rosterMerge) mergeTeacher(row TeacherRow, left unseen) {
-	who := teacherPerson(row.Teacher)
-	old, known := m.before.teachers[row.ID]
+	who := query.TeacherPerson(row.Teacher)
+	old, known := m.before.Teachers[row.ID]
 	if !known {
 		m.Teachers.Added++
 		m.Added, m.newTeachers = append(m.Added, who), append(m.newTeachers, row.Teacher)
@@ -90,7 +91,7 @@ func (m *rosterMerge) mergeTeacher(row TeacherRow, left unseen) {
 }
 
 func (m *rosterMerge) mergeCapacity(row TeacherRow, old selection.Teacher) {
-	switch held := m.before.held[row.ID]; {
+	switch held := m.before.Held[row.ID]; {
 	case row.Capacity == old.Capacity || row.Capacity < 0: // the reader has reported a bad one
 	case old.CapacitySet && !m.override:
 		m.Notes = append(m.Notes, row.CapacityAt.Problem(
@@ -99,14 +100,14 @@ func (m *rosterMerge) mergeCapacity(row TeacherRow, old selection.Teacher) {
 		m.problems = append(m.problems, row.CapacityAt.Problem(
 			"the capacity %d is below the seats that %s holds (%d); raise it, or unassign students first", row.Capacity, sheet.Quote(row.Name), held))
 	default:
-		m.compare(teacherPerson(row.Teacher), "capacity", strconv.Itoa(old.Capacity), strconv.Itoa(row.Capacity))
+		m.compare(query.TeacherPerson(row.Teacher), "capacity", strconv.Itoa(old.Capacity), strconv.Itoa(row.Capacity))
 		m.resized = append(m.resized, row.Teacher)
 	}
 }
 
 func (m *rosterMerge) mergeStudent(row StudentRow, left unseen) {
-	who := studentPerson(row.Student)
-	old, known := m.before.students[row.ID]
+	who := query.StudentPerson(row.Student)
+	old, known := m.before.Students[row.ID]
 	if !known {
 		m.Students.Added++
 		m.Added, m.newStudents = append(m.Added, who), append(m.newStudents, row.Student)
@@ -131,7 +132,7 @@ func (m *rosterMerge) mergeStudent(row StudentRow, left unseen) {
 }
 
 // admits reports whether a row applies: to a removed person, only if told to.
-func (m *rosterMerge) admits(who Person, removed bool, at sheet.Place) bool {
+func (m *rosterMerge) admits(who query.Person, removed bool, at sheet.Place) bool {
 	switch {
 	case removed && m.override:
 		m.compare(who, "removed", "true", "false")
@@ -143,7 +144,7 @@ func (m *rosterMerge) admits(who Person, removed bool, at sheet.Place) bool {
 	return true
 }
 
-func (m *rosterMerge) compare(who Person, field Field, from, to string) {
+func (m *rosterMerge) compare(who query.Person, field Field, from, to string) {
 	if from != to {
 		m.Changes = append(m.Changes, Change{who, field, from, to})
 	}
@@ -177,15 +178,17 @@ func gradeText(grade *float64) string {
 // but for leading zeros. Saving a roster as CSV twice is enough to cause that,
 // and importing it would put everyone in the cohort a second time.
 func (m *rosterMerge) findTwins(roster Roster, teachers, students unseen) {
-	bare := func(p Person) Person { return Person{p.Role, strings.TrimLeft(p.ID, "0"), p.Name} }
-	known := map[Person]string{}
-	for _, t := range m.before.teachers {
-		known[bare(teacherPerson(t))] = string(t.ID)
+	bare := func(p query.Person) query.Person {
+		return query.Person{Role: p.Role, ID: strings.TrimLeft(p.ID, "0"), Name: p.Name}
 	}
-	for _, s := range m.before.students {
-		known[bare(studentPerson(s))] = string(s.ID)
+	known := map[query.Person]string{}
+	for _, t := range m.before.Teachers {
+		known[bare(query.TeacherPerson(t))] = string(t.ID)
 	}
-	check := func(who Person, at sheet.Place, left unseen) {
+	for _, s := range m.before.Students {
+		known[bare(query.StudentPerson(s))] = string(s.ID)
+	}
+	check := func(who query.Person, at sheet.Place, left unseen) {
 		id, found := known[bare(who)]
 		if _, absent := left[id]; found && len(id) > len(who.ID) {
 			m.problems = append(m.problems, sheet.LostZeros(at, who.ID, id))
@@ -194,13 +197,13 @@ func (m *rosterMerge) findTwins(roster Roster, teachers, students unseen) {
 		}
 	}
 	for _, row := range roster.Teachers {
-		if _, old := m.before.teachers[row.ID]; !old {
-			check(teacherPerson(row.Teacher), row.At, teachers)
+		if _, old := m.before.Teachers[row.ID]; !old {
+			check(query.TeacherPerson(row.Teacher), row.At, teachers)
 		}
 	}
 	for _, row := range roster.Students {
-		if _, old := m.before.students[row.ID]; !old {
-			check(studentPerson(row.Student), row.At, students)
+		if _, old := m.before.Students[row.ID]; !old {
+			check(query.StudentPerson(row.Student), row.At, students)
 		}
 	}
 }
@@ -209,8 +212,8 @@ func (m *rosterMerge) findTwins(roster Roster, teachers, students unseen) {
 // new majors would not have allowed. Nobody loses a seat by an import.
 func (m *rosterMerge) noteMajors() {
 	teachers, students := map[selection.TeacherID]selection.Teacher{}, map[selection.StudentID]selection.Student{}
-	maps.Copy(teachers, m.before.teachers)
-	maps.Copy(students, m.before.students)
+	maps.Copy(teachers, m.before.Teachers)
+	maps.Copy(students, m.before.Students)
 	for _, t := range slices.Concat(m.newTeachers, m.changedTeachers) {
 		teachers[t.ID] = t
 	}
@@ -220,9 +223,9 @@ func (m *rosterMerge) noteMajors() {
 	for _, major := range majorsWithoutStudents(teachers, students) {
 		m.Notes = append(m.Notes, sheet.Place{}.Problem("a teacher takes the major %s, which no student has; check its spelling", sheet.Quote(major)))
 	}
-	for _, id := range slices.Sorted(maps.Keys(m.before.records)) {
-		record := m.before.records[id]
-		if seat := record.Seat(); seat != "" && m.before.teachers[seat].Takes(record.Major) && !teachers[seat].Takes(students[id].Major) {
+	for _, id := range slices.Sorted(maps.Keys(m.before.Records)) {
+		record := m.before.Records[id]
+		if seat := record.Seat(); seat != "" && m.before.Teachers[seat].Takes(record.Major) && !teachers[seat].Takes(students[id].Major) {
 			m.Notes = append(m.Notes, sheet.Place{}.Problem("student %s keeps the seat with teacher %s, who no longer takes their major", sheet.Quote(string(id)), sheet.Quote(string(seat))))
 		}
 	}

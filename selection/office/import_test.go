@@ -10,6 +10,7 @@ import (
 	"github.com/duoselect/duoselect/seeds"
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
+	"github.com/duoselect/duoselect/selection/query"
 	"github.com/duoselect/duoselect/selection/sheet"
 	"github.com/duoselect/duoselect/selection/store"
 	"github.com/duoselect/duoselect/selection/store/storetest"
@@ -122,7 +123,7 @@ func TestImportAgainUpdatesAndDropsNobody(t *testing.T) {
 		if len(teachers) != 3 || len(students) != 4 || len(records) != 4 || records[0].Seat() != "01" {
 			c.t.Errorf("records = %+v", records)
 		}
-		if _, err := c.Import(c.t.Context(), roster, false, preview.Stamp); !errors.Is(err, office.ErrChanged) {
+		if _, err := c.Import(c.t.Context(), roster, false, preview.Stamp); !errors.Is(err, query.ErrChanged) {
 			c.t.Errorf("a second click: %v", err)
 		}
 	})

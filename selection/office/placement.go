@@ -8,6 +8,7 @@ import (
 
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/place"
+	"github.com/duoselect/duoselect/selection/query"
 	"github.com/duoselect/duoselect/selection/store"
 )
 
@@ -38,7 +39,7 @@ type Placement struct {
 
 // Left is a student whom a placement leaves without a seat.
 type Left struct {
-	Person
+	query.Person
 	Major string `json:"major"`
 	Why   Why    `json:"why"`
 	// NoSeatToFill says that filling found no seat open to the student either.
@@ -52,15 +53,15 @@ type Why string
 const (
 	ChoicesFull   Why = "choices_full"
 	ChoicesBarred Why = "choices_barred"
-	LostEarlier   Why = Why(ChoseButLost)
-	NoList        Why = Why(NeverChose)
+	LostEarlier   Why = Why(query.ChoseButLost)
+	NoList        Why = Why(query.NeverChose)
 )
 
 var whyLabels = map[Why]selection.Text{
 	ChoicesFull:   selection.Textf("every choice open to them is full"),
 	ChoicesBarred: selection.Textf("every choice rejected them or no longer takes them"),
 	LostEarlier:   selection.Textf("chose but lost, and has no list"),
-	NoList:        NeverChose.Label(),
+	NoList:        query.NeverChose.Label(),
 }
 
 // Reason words why the student is left.
@@ -84,7 +85,7 @@ func (p PlaceStudents) plan(d *draft) error {
 	if err := d.seal(); err != nil {
 		return err
 	}
-	people, err := loadEnrolled(d.tx)
+	people, err := query.LoadEnrolled(d.tx)
 	if err != nil {
 		return err
 	}
@@ -97,9 +98,9 @@ func (p PlaceStudents) plan(d *draft) error {
 		return err
 	}
 	d.round.LotterySeed = cmp.Or(p.LotterySeed, d.round.LotterySeed)
-	open := people.vacancies()
+	open := people.Vacancies()
 	open.Seed = strconv.FormatInt(d.round.LotterySeed, 10)
-	open.addLists(people, rankings)
+	addLists(open, people, rankings)
 	seats := solve(open.Problem)
 	if p.Fill {
 		seats = place.Fill(open.Problem, seats, func(s int) bool { return choosers[selection.StudentID(open.Students[s].ID)] })
@@ -107,21 +108,21 @@ func (p PlaceStudents) plan(d *draft) error {
 
 	d.Placement = &Placement{Method: p.Method, LotterySeed: d.round.LotterySeed, Students: len(seats), ByRank: []int{}, Left: []Left{}}
 	for s, seat := range seats {
-		record := people.records[selection.StudentID(open.Students[s].ID)]
+		record := people.Records[selection.StudentID(open.Students[s].ID)]
 		if seat.Teacher == place.Nobody {
 			why := whyLeft(record, open.Students[s], choosers[record.Student])
-			d.Placement.Left = append(d.Placement.Left, Left{people.student(record.Student), record.Major, why, p.Fill})
+			d.Placement.Left = append(d.Placement.Left, Left{people.Student(record.Student), record.Major, why, p.Fill})
 		} else {
-			d.seat(people, record, open.teachers[seat.Teacher].ID, seat.Rank)
+			d.seat(people, record, open.Offered[seat.Teacher].ID, seat.Rank)
 		}
 	}
-	d.Placement.SeatsLeft = open.seats() - d.Placement.Placed
+	d.Placement.SeatsLeft = open.Seats() - d.Placement.Placed
 	p.describe(d, len(rankings))
 	return nil
 }
 
 // rankings is those on file, overlaid with those given.
-func (p PlaceStudents) rankings(d *draft, people enrolled) (store.Rankings, error) {
+func (p PlaceStudents) rankings(d *draft, people query.Enrolled) (store.Rankings, error) {
 	given := len(p.Rankings.Rankings) > 0 || len(p.Rankings.Problems) > 0
 	if p.Method != selection.FromStable {
 		if given {
@@ -150,13 +151,13 @@ func (p PlaceStudents) rankings(d *draft, people enrolled) (store.Rankings, erro
 
 // addLists gives each student their whole list, less the teachers whom the rules bar. A choice
 // that was only struck by a pass counts again.
-func (v vacancies) addLists(people enrolled, rankings store.Rankings) {
+func addLists(v query.Vacancies, people query.Enrolled, rankings store.Rankings) {
 	type pair struct {
 		teacher int
 		student selection.StudentID
 	}
-	index, standing := make(map[selection.TeacherID]int, len(v.teachers)), map[pair]int{}
-	for t, teacher := range v.teachers {
+	index, standing := make(map[selection.TeacherID]int, len(v.Offered)), map[pair]int{}
+	for t, teacher := range v.Offered {
 		index[teacher.ID] = t
 		for i, student := range rankings[teacher.ID] {
 			standing[pair{t, student}] = i + 1
@@ -164,9 +165,9 @@ func (v vacancies) addLists(people enrolled, rankings store.Rankings) {
 	}
 	for s := range v.Students {
 		student := &v.Students[s]
-		record := people.records[selection.StudentID(student.ID)]
+		record := people.Records[selection.StudentID(student.ID)]
 		for i, id := range record.Choices {
-			if t, ok := index[id]; ok && record.MayAsk(v.teachers[t]) {
+			if t, ok := index[id]; ok && record.MayAsk(v.Offered[t]) {
 				student.Choices = append(student.Choices, place.Choice{Teacher: t, Rank: i + 1, Standing: standing[pair{t, record.Student}]})
 			}
 		}
@@ -185,11 +186,11 @@ func whyLeft(record selection.Record, student place.Student, chose bool) Why {
 	case len(record.Choices) > 0:
 		return ChoicesBarred
 	}
-	return Why(OutcomeOf(record, chose))
+	return Why(query.OutcomeOf(record, chose))
 }
 
 // seat adds one seat of the placement. Rank 0 is a seat from filling.
-func (d *draft) seat(people enrolled, record selection.Record, teacher selection.TeacherID, rank int) {
+func (d *draft) seat(people query.Enrolled, record selection.Record, teacher selection.TeacherID, rank int) {
 	sum := d.Placement
 	cmd := d.command(selection.Place, "", record.Student)
 	cmd.Teacher, cmd.Source = teacher, sum.Method
@@ -202,7 +203,7 @@ func (d *draft) seat(people enrolled, record selection.Record, teacher selection
 		sum.ByRank = append(sum.ByRank, make([]int, max(rank-len(sum.ByRank), 0))...)
 		sum.ByRank[rank-1]++
 	}
-	d.Moves = append(d.Moves, Move{people.student(record.Student), people.teacher(record.Teacher), people.teacher(teacher), selection.Confirmed, rank})
+	d.Moves = append(d.Moves, Move{people.Student(record.Student), people.Teacher(record.Teacher), people.Teacher(teacher), selection.Confirmed, rank})
 }
 
 func (p PlaceStudents) describe(d *draft, rankings int) {
@@ -214,7 +215,7 @@ func (p PlaceStudents) describe(d *draft, rankings int) {
 	}
 	d.detail("Lottery seed: %d.", sum.LotterySeed)
 	d.detail("Of %s without a seat, %d placed and %d left. Sum of ranks: %d. Seats still free: %d.",
-		studentCount(sum.Students), sum.Placed, len(sum.Left), sum.RankSum, sum.SeatsLeft)
+		query.StudentCount(sum.Students), sum.Placed, len(sum.Left), sum.RankSum, sum.SeatsLeft)
 	if !p.Fill && len(sum.Left) > 0 && sum.SeatsLeft > 0 {
 		d.warn("students are left while seats are free; filling (--fill) gives them those that their majors allow")
 	}
@@ -222,6 +223,6 @@ func (p PlaceStudents) describe(d *draft, rankings int) {
 		d.warn("students see their seats at once in a rush round, before it is published")
 	}
 	d.note("placed %d of %d by %s, %d of them by filling; lottery seed %d", sum.Placed, sum.Students, p.Method, sum.Filled, sum.LotterySeed)
-	d.Question = selection.Textf("Place %s as shown?", studentCount(sum.Placed))
-	d.Done = selection.Textf("Placed %s.", studentCount(sum.Placed))
+	d.Question = selection.Textf("Place %s as shown?", query.StudentCount(sum.Placed))
+	d.Done = selection.Textf("Placed %s.", query.StudentCount(sum.Placed))
 }

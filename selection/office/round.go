@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/query"
 )
 
 // DefaultMaxChoices is the length of a list, unless the office says otherwise.
@@ -47,13 +48,13 @@ func (c CreateRound) plan(d *draft) (err error) {
 	if err := d.schedule(c.Opens, c.Closes, c.Zone); err != nil {
 		return err
 	}
-	people, err := loadEnrolled(d.tx)
+	people, err := query.LoadEnrolled(d.tx)
 	if err != nil {
 		return err
 	}
-	open := people.vacancies()
-	d.detail("Without a teacher: %s. Free: %s.", studentCount(len(open.Students)), seatCount(open.seats()))
-	d.Warnings = append(d.Warnings, open.shortages()...)
+	open := people.Vacancies()
+	d.detail("Without a teacher: %s. Free: %s.", query.StudentCount(len(open.Students)), query.SeatCount(open.Seats()))
+	d.Warnings = append(d.Warnings, open.Shortages()...)
 	d.writes = append(d.writes, func() error { return d.tx.StartRound(d.round) })
 	d.noteSchedule("created")
 	d.Question = selection.Textf("Create the round %q?", d.round.Name)
@@ -75,7 +76,7 @@ func (d *draft) checkName(name string) error {
 // schedule gives the draft's round those of the times, and the cohort the zone, that are not empty.
 func (d *draft) schedule(opens, closes, zone string) (err error) {
 	if zone = strings.TrimSpace(zone); zone != "" {
-		if d.clock, err = NewClock(d.clock.Now, zone); err != nil {
+		if d.clock, err = query.NewClock(d.clock.Now, zone); err != nil {
 			return err
 		}
 		d.writes = append(d.writes, func() error { return d.tx.SetZone(zone) })
@@ -188,7 +189,7 @@ func (d *draft) needRunning() error {
 	case d.round.ID == 0:
 		return selection.Refusef("there is no round yet: start one with `duoselect round create`")
 	case !d.round.Running():
-		return selection.Refusef("the round %q is %s: start another with `duoselect round create`", d.round.Name, phaseLabels[d.round.Phase(d.clock.Now)])
+		return selection.Refusef("the round %q is %s: start another with `duoselect round create`", d.round.Name, query.PhaseLabel(d.round.Phase(d.clock.Now)))
 	}
 	return nil
 }

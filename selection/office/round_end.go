@@ -1,6 +1,9 @@
 package office
 
-import "github.com/duoselect/duoselect/selection"
+import (
+	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/query"
+)
 
 // AdvanceRound is a ranked round's next pass: it strikes the current choice of everyone who is
 // still waiting.
@@ -13,7 +16,7 @@ func (AdvanceRound) plan(d *draft) error {
 	if err := d.seal(); err != nil {
 		return err
 	}
-	people, err := loadEnrolled(d.tx)
+	people, err := query.LoadEnrolled(d.tx)
 	if err != nil {
 		return err
 	}
@@ -28,17 +31,17 @@ func (AdvanceRound) plan(d *draft) error {
 		if move.To.ID == "" {
 			ranOut++
 		}
-		if people.free(people.teachers[selection.TeacherID(move.From.ID)]) > 0 {
+		if people.Free(people.Teachers[selection.TeacherID(move.From.ID)]) > 0 {
 			passedOver++
 		}
 	}
-	d.detail("On to the next choice: %s. At the end of the list, and left to placement: %s.", studentCount(len(d.Moves)-ranOut), studentCount(ranOut))
+	d.detail("On to the next choice: %s. At the end of the list, and left to placement: %s.", query.StudentCount(len(d.Moves)-ranOut), query.StudentCount(ranOut))
 	if passedOver > 0 {
-		d.warn("passing over teachers who still have seats and have not answered, for %s", studentCount(passedOver))
+		d.warn("passing over teachers who still have seats and have not answered, for %s", query.StudentCount(passedOver))
 	}
 	d.note("advanced the round %q", d.round.Name)
-	d.Question = selection.Textf("Strike the current choice of %s?", studentCount(len(d.Moves)))
-	d.Done = selection.Textf("Struck the current choice of %s.", studentCount(len(d.Moves)))
+	d.Question = selection.Textf("Strike the current choice of %s?", query.StudentCount(len(d.Moves)))
+	d.Done = selection.Textf("Struck the current choice of %s.", query.StudentCount(len(d.Moves)))
 	return nil
 }
 
@@ -53,7 +56,7 @@ func (PublishRound) plan(d *draft) error {
 	if err := d.requireCleanAudit(); err != nil {
 		return err
 	}
-	people, err := loadEnrolled(d.tx)
+	people, err := query.LoadEnrolled(d.tx)
 	if err != nil {
 		return err
 	}
@@ -66,23 +69,23 @@ func (PublishRound) plan(d *draft) error {
 			confirmed++
 		}
 	}
-	for id := range people.teachers {
-		seated += people.held[id]
+	for id := range people.Teachers {
+		seated += people.Held[id]
 	}
-	open := people.vacancies()
+	open := people.Vacancies()
 	if confirmed > 0 {
-		d.detail("Confirmed without the teacher's answer: %s.", studentCount(confirmed))
+		d.detail("Confirmed without the teacher's answer: %s.", query.StudentCount(confirmed))
 	}
 	if lapsed := len(d.Moves) - confirmed; lapsed > 0 {
 		d.detail("Lists that end without a seat: %d.", lapsed)
 	}
-	d.detail("With a teacher: %s. Without: %s.", studentCount(seated), studentCount(len(open.Students)))
-	if len(open.Students) > 0 && open.seats() > 0 {
-		d.warn("students are left without a teacher with %s free; `place --fill` seats them before publishing, and `assign` or another round after", seatCount(open.seats()))
+	d.detail("With a teacher: %s. Without: %s.", query.StudentCount(seated), query.StudentCount(len(open.Students)))
+	if len(open.Students) > 0 && open.Seats() > 0 {
+		d.warn("students are left without a teacher with %s free; `place --fill` seats them before publishing, and `assign` or another round after", query.SeatCount(open.Seats()))
 	}
 	d.take(selection.StepPublish)
 	d.note("published the round %q", d.round.Name)
-	d.Question = selection.Textf("Publish the round %q, with %s placed? This cannot be undone.", d.round.Name, studentCount(seated))
+	d.Question = selection.Textf("Publish the round %q, with %s placed? This cannot be undone.", d.round.Name, query.StudentCount(seated))
 	d.Done = selection.Textf("Published the round %q.", d.round.Name)
 	return nil
 }
@@ -99,7 +102,7 @@ func (c CancelRound) plan(d *draft) error {
 	if err != nil {
 		return err
 	}
-	people, err := loadEnrolled(d.tx)
+	people, err := query.LoadEnrolled(d.tx)
 	if err != nil {
 		return err
 	}
@@ -119,7 +122,7 @@ func (c CancelRound) plan(d *draft) error {
 	d.detail("Seats given back: %d. Lists dropped: %d.", seats, len(d.Moves)-seats)
 	d.detail("Earlier rounds' seats, teachers' rejections and the history stay.")
 	if assigned > 0 {
-		d.warn("the office's assignments of %s stay; `unassign` undoes one", studentCount(assigned))
+		d.warn("the office's assignments of %s stay; `unassign` undoes one", query.StudentCount(assigned))
 	}
 	d.take(selection.StepCancel)
 	d.note("cancelled the round %q: %s", d.round.Name, reason)

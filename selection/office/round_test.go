@@ -9,6 +9,7 @@ import (
 
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
+	"github.com/duoselect/duoselect/selection/query"
 )
 
 var secondRound = office.CreateRound{Name: "two", Mode: selection.Ranked, Opens: "now", Closes: "2027-03-09 20:00"}
@@ -91,7 +92,7 @@ func TestAcceptingFromAnOldListIsRefused(t *testing.T) {
 		f.do(office.PlaceStudents{Method: selection.FromStable})
 		f.answers(selection.Confirm, "B", "1", selection.NotHeld)
 		f.wantSeats("1=A 2=B")
-		if slices.ContainsFunc(f.status().Teachers, func(t office.TeacherStatus) bool { return t.Unanswered > 0 }) {
+		if slices.ContainsFunc(f.status().Teachers, func(t query.TeacherStatus) bool { return t.Unanswered > 0 }) {
 			f.t.Errorf("someone is still on a list: %+v", f.status().Teachers)
 		}
 		f.refused(office.AdvanceRound{}, "nobody is waiting")
@@ -115,18 +116,18 @@ func TestStepsAreRefusedOnceTheirPreviewIsOutOfDate(t *testing.T) {
 		}
 		f.do(office.CloseRound{})
 		steps := []office.Step{office.AdvanceRound{}, office.PlaceStudents{Method: selection.FromOptimal}, office.PublishRound{}, office.CancelRound{Reason: "r"}}
-		var stamps []office.Stamp
+		var stamps []query.Stamp
 		for _, step := range steps {
 			stamps = append(stamps, f.preview(step).Stamp)
 		}
 		f.answers(selection.Reject, "B", "1", selection.OK)
 		for i, step := range steps {
-			if _, err := f.Do(f.t.Context(), step, stamps[i]); !errors.Is(err, office.ErrChanged) {
+			if _, err := f.Do(f.t.Context(), step, stamps[i]); !errors.Is(err, query.ErrChanged) {
 				f.t.Errorf("%T: got %v", step, err)
 			}
 		}
 		clicked := f.do(office.AdvanceRound{})
-		if _, err := f.Do(f.t.Context(), office.AdvanceRound{}, clicked.Stamp); !errors.Is(err, office.ErrChanged) {
+		if _, err := f.Do(f.t.Context(), office.AdvanceRound{}, clicked.Stamp); !errors.Is(err, query.ErrChanged) {
 			f.t.Errorf("a double click: got %v", err)
 		}
 		f.wantSeats("1?D 2?A 4?A")
@@ -168,7 +169,7 @@ func TestStatusShowsDemandAndWhoIsMissing(t *testing.T) {
 		if a, c := s.Teachers[0], s.Teachers[2]; a.Demand != 2 || a.Unanswered != 1 || c.Demand != 1 || c.Unanswered != 0 {
 			f.t.Errorf("got %+v", s.Teachers)
 		}
-		if len(s.NotChosen) != 3 || s.NotChosen[0].ID != "2" || s.NotChosen[0].Outcome != office.ChoseButLost {
+		if len(s.NotChosen) != 3 || s.NotChosen[0].ID != "2" || s.NotChosen[0].Outcome != query.ChoseButLost {
 			f.t.Errorf("got %+v", s.NotChosen)
 		}
 	})

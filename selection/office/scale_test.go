@@ -11,13 +11,14 @@ import (
 	"github.com/duoselect/duoselect/reconcile/audit"
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
+	"github.com/duoselect/duoselect/selection/query"
 	"github.com/duoselect/duoselect/selection/store/storetest"
 	"github.com/duoselect/duoselect/testenv/need"
 )
 
 // closedLargeRound is ten times the default cohort, after every student has asked by skewed
 // demand: with a list of five, or in a rush for two teachers in turn.
-func closedLargeRound(b *testing.B, url string, mode selection.Mode) *office.Office {
+func closedLargeRound(b *testing.B, url string, mode selection.Mode) (*office.Office, *query.Reader) {
 	b.Helper()
 	const teachers, students = 3000, 50_000
 	s := storetest.New(b, url, storetest.Cohort{Teachers: teachers, Students: students, Capacity: 17, Mode: mode})
@@ -42,7 +43,7 @@ func closedLargeRound(b *testing.B, url string, mode selection.Mode) *office.Off
 	}
 	storetest.Apply(b, s, commands...)
 	takeStep(b, o, office.CloseRound{})
-	return o
+	return o, query.New(s, time.Now)
 }
 
 func takeStep(b *testing.B, o *office.Office, step office.Step) {
@@ -63,7 +64,7 @@ func BenchmarkLargeCohort(b *testing.B) {
 			b.Run(database+"/"+name, func(b *testing.B) {
 				for range b.N {
 					b.StopTimer()
-					o := closedLargeRound(b, url(b), mode)
+					o, _ := closedLargeRound(b, url(b), mode)
 					b.StartTimer()
 					takeStep(b, o, step)
 					b.StopTimer()
@@ -73,21 +74,24 @@ func BenchmarkLargeCohort(b *testing.B) {
 		step("stable", selection.Ranked, office.PlaceStudents{Method: selection.FromStable, Fill: true})
 		step("optimal", selection.Ranked, office.PlaceStudents{Method: selection.FromOptimal, Fill: true})
 		step("publish", selection.Rush, office.PublishRound{})
-		b.Run(database+"/read", func(b *testing.B) { benchmarkReads(b, closedLargeRound(b, url(b), selection.Rush)) })
+		b.Run(database+"/read", func(b *testing.B) {
+			_, reader := closedLargeRound(b, url(b), selection.Rush)
+			benchmarkReads(b, reader)
+		})
 	}
 }
 
-func benchmarkReads(b *testing.B, o *office.Office) {
+func benchmarkReads(b *testing.B, reader *query.Reader) {
 	b.Run("status", func(b *testing.B) {
 		for b.Loop() {
-			if _, err := o.Status(b.Context()); err != nil {
+			if _, err := reader.Status(b.Context()); err != nil {
 				b.Fatal(err)
 			}
 		}
 	})
 	b.Run("history", func(b *testing.B) {
 		for b.Loop() {
-			if _, err := o.History(b.Context(), "", string(storetest.Teacher(0)), 1); err != nil {
+			if _, err := reader.History(b.Context(), "", string(storetest.Teacher(0)), 1); err != nil {
 				b.Fatal(err)
 			}
 		}

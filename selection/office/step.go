@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/query"
 	"github.com/duoselect/duoselect/selection/store"
 )
 
@@ -23,18 +24,18 @@ type Plan struct {
 	// Details and Warnings read the same before and after.
 	Details, Warnings []selection.Text `json:"-"`
 
-	Round     *RoundView `json:"round"` // once the step is done; nil before the first round
-	Moves     []Move     `json:"moves"`
-	Placement *Placement `json:"placement,omitempty"`
-	Stamp     Stamp      `json:"stamp"`
+	Round     *query.RoundView `json:"round"` // once the step is done; nil before the first round
+	Moves     []Move           `json:"moves"`
+	Placement *Placement       `json:"placement,omitempty"`
+	Stamp     query.Stamp      `json:"stamp"`
 }
 
 // Move is what a step does to one student.
 type Move struct {
-	Student Person `json:"student"`
+	Student query.Person `json:"student"`
 	// From and To are the teachers whom the student is with, or waits with, before and after.
-	From  Person          `json:"from,omitzero"`
-	To    Person          `json:"to,omitzero"`
+	From  query.Person    `json:"from,omitzero"`
+	To    query.Person    `json:"to,omitzero"`
 	State selection.State `json:"state"` // after
 	// Rank is the place of To on the student's list, or 0.
 	Rank int `json:"rank,omitempty"`
@@ -52,7 +53,7 @@ func (o *Office) Preview(ctx context.Context, step Step) (plan Plan, err error) 
 
 // Do takes a step in one transaction. Given a preview's stamp, it does exactly what the preview
 // showed, or else nothing.
-func (o *Office) Do(ctx context.Context, step Step, previewed Stamp) (plan Plan, err error) {
+func (o *Office) Do(ctx context.Context, step Step, previewed query.Stamp) (plan Plan, err error) {
 	var refusal error
 	err = o.store.Update(ctx, func(tx *store.Tx) error {
 		d, err := o.draft(tx, step)
@@ -65,7 +66,7 @@ func (o *Office) Do(ctx context.Context, step Step, previewed Stamp) (plan Plan,
 		if err != nil {
 			return err
 		}
-		if err := previewed.check(d.Stamp); err != nil {
+		if err := previewed.Check(d.Stamp); err != nil {
 			return err
 		}
 		return d.write()
@@ -83,3 +84,7 @@ type ruledOutError struct {
 }
 
 func (e *ruledOutError) Unwrap() error { return e.error }
+
+func moveOf(people query.Enrolled, before, after selection.Record) Move {
+	return Move{people.Student(before.Student), people.Teacher(before.Teacher), people.Teacher(after.Teacher), after.State, after.Rank(after.Teacher)}
+}

@@ -9,6 +9,7 @@ import (
 	"github.com/duoselect/duoselect/reconcile/audit"
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
+	"github.com/duoselect/duoselect/selection/query"
 	"github.com/duoselect/duoselect/selection/store"
 	"github.com/duoselect/duoselect/selection/store/storetest"
 	"github.com/duoselect/duoselect/testenv/need"
@@ -18,6 +19,7 @@ import (
 // Teacher C takes only law, and D has no seats. Student 3 studies law.
 type faculty struct {
 	*office.Office
+	*query.Reader
 	t     *testing.T
 	store *store.Store
 	now   time.Time
@@ -37,6 +39,7 @@ func withFaculty(t *testing.T, mode selection.Mode, test func(*faculty)) {
 		}
 		t.Cleanup(func() { _ = s.Close() })
 		f := &faculty{t: t, store: s, now: time.Date(2027, 3, 1, 1, 0, 0, 0, time.UTC)}
+		f.Reader = query.New(s, f.tick)
 		f.Office = office.New(s, f.tick).WithAudit(audit.RequireClean)
 		if _, err := f.CreateCohort(t.Context(), rosterOf(facultyTeachers, facultyStudents), selection.Live, false); err != nil {
 			t.Fatal(err)
@@ -153,7 +156,7 @@ func (f *faculty) wantSeats(want string) {
 	}
 }
 
-func (f *faculty) status() office.Status {
+func (f *faculty) status() query.Status {
 	f.t.Helper()
 	status, err := f.Status(f.t.Context())
 	if err != nil {
@@ -163,7 +166,7 @@ func (f *faculty) status() office.Status {
 }
 
 // told is a history as one English text, its standing first.
-func (f *faculty) told(history office.History, err error) string {
+func (f *faculty) told(history query.History, err error) string {
 	f.t.Helper()
 	if err != nil {
 		f.t.Fatal(err)

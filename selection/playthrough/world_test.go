@@ -11,6 +11,7 @@ import (
 	"github.com/duoselect/duoselect/seeds"
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
+	"github.com/duoselect/duoselect/selection/query"
 	"github.com/duoselect/duoselect/selection/sheet"
 	"github.com/duoselect/duoselect/selection/store"
 	"github.com/duoselect/duoselect/selection/store/storetest"
@@ -28,6 +29,7 @@ type world struct {
 	t      *testing.T
 	store  *store.Store
 	office *office.Office
+	reader *query.Reader
 	now    time.Time
 }
 
@@ -36,6 +38,7 @@ func newWorld(t *testing.T, url string) *world {
 	must.Succeed(t, err)
 	t.Cleanup(func() { _ = s.Close() })
 	w := &world{t: t, store: s}
+	w.reader = query.New(s, func() time.Time { return w.now })
 	w.office = office.New(s, func() time.Time { return w.now }).WithAudit(audit.RequireClean)
 	_, err = w.office.CreateCohort(t.Context(), seeds.ReadRoster(file(firstTeachers), file(firstStudents)), selection.Rehearsal, true)
 	must.Succeed(t, err)
@@ -69,7 +72,7 @@ func (w *world) judge(err error) result {
 	}
 	_, refused := errors.AsType[*selection.Refusal](err)
 	_, badFile := errors.AsType[sheet.Problems](err)
-	if (!refused && !badFile) || errors.Is(err, office.ErrChanged) || strings.Contains(err.Error(), "reconcile") {
+	if (!refused && !badFile) || errors.Is(err, query.ErrChanged) || strings.Contains(err.Error(), "reconcile") {
 		w.t.Fatalf("a legal step failed: %v", err)
 	}
 	return result{false, err.Error()}
@@ -105,8 +108,8 @@ func (w *world) seenBy(id selection.StudentID) string {
 	return seen.String()
 }
 
-func (w *world) ownHistory(id selection.StudentID) office.History {
-	history, err := w.office.OwnHistory(w.t.Context(), id, 1)
+func (w *world) ownHistory(id selection.StudentID) query.History {
+	history, err := w.reader.OwnHistory(w.t.Context(), id, 1)
 	must.Succeed(w.t, err)
 	return history
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/valyala/fasthttp"
 
 	"github.com/duoselect/duoselect/selection"
-	"github.com/duoselect/duoselect/selection/office"
+	"github.com/duoselect/duoselect/selection/query"
 	"github.com/duoselect/duoselect/selection/sheet"
 )
 
@@ -31,7 +31,7 @@ func number[N int | int64](v *visit, name string) (N, error) {
 }
 
 // stamp is that of the preview which the office has agreed to, or empty if it asks for one.
-func (v *visit) stamp() office.Stamp { return office.Stamp(v.field("stamp")) }
+func (v *visit) stamp() query.Stamp { return query.Stamp(v.field("stamp")) }
 
 // outline is a plan as a sheet shows it: to be agreed to, or done.
 type outline[Plan any] struct {
@@ -41,7 +41,7 @@ type outline[Plan any] struct {
 
 // previewOrApply shows a preview or, given that preview's stamp, applies it. No page
 // applies without a stamp, so each step is asked about and happens once.
-func previewOrApply[Plan any](v *visit, s screen, preview func() (Plan, error), apply func(office.Stamp) (Plan, error)) (err error) {
+func previewOrApply[Plan any](v *visit, s screen, preview func() (Plan, error), apply func(query.Stamp) (Plan, error)) (err error) {
 	o := outline[Plan]{Done: v.stamp() != ""}
 	if o.Done {
 		o.Plan, err = apply(v.stamp())

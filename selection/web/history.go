@@ -5,12 +5,12 @@ import (
 	"strconv"
 
 	"github.com/duoselect/duoselect/selection"
-	"github.com/duoselect/duoselect/selection/office"
+	"github.com/duoselect/duoselect/selection/query"
 )
 
 // timeline is one page of a history, newest first, with the addresses of the pages beside it.
 type timeline struct {
-	office.History
+	query.History
 	NewerPage, OlderPage string
 }
 
@@ -23,7 +23,7 @@ func (v *visit) pageNumber() int {
 	return max(number, 1)
 }
 
-func (v *visit) timeline(history office.History) timeline {
+func (v *visit) timeline(history query.History) timeline {
 	slices.Reverse(history.Events)
 	t, number := timeline{History: history}, v.pageNumber()
 	address := func(number int) string { return "?" + v.queryWith("page", strconv.Itoa(number)) }
@@ -40,7 +40,7 @@ func (v *visit) timeline(history office.History) timeline {
 }
 
 func (v *visit) studentHistory() error {
-	history, err := v.Office.OwnHistory(v.ctx, selection.StudentID(v.reader.ID), v.pageNumber())
+	history, err := v.Query.OwnHistory(v.ctx, selection.StudentID(v.reader.ID), v.pageNumber())
 	if err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package web
 import (
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
+	"github.com/duoselect/duoselect/selection/query"
 )
 
 // officeRoutes are open to the office alone. Each POST previews, or applies a preview.
@@ -39,7 +40,7 @@ func officeScreen(name string, heading selection.Text) screen {
 
 // progress is the office's overview.
 type progress struct {
-	office.Status
+	query.Status
 	Scale int // the length of the axis of the chart of demand
 	Audit verdict
 }

@@ -45,7 +45,7 @@ type dossier struct {
 }
 
 func (v *visit) person() error {
-	history, err := v.Office.History(v.ctx, selection.Role(v.query("role")), v.query("id"), v.pageNumber())
+	history, err := v.Query.History(v.ctx, selection.Role(v.query("role")), v.query("id"), v.pageNumber())
 	if err != nil {
 		return err
 	}

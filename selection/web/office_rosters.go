@@ -3,6 +3,7 @@ package web
 import (
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
+	"github.com/duoselect/duoselect/selection/query"
 	"github.com/duoselect/duoselect/selection/sheet"
 )
 
@@ -44,7 +45,7 @@ func (v *visit) importRoster() error {
 	roster, override := v.Tables.ReadRoster(files[0], files[1]), v.ticked("override")
 	return previewOrApply(v, officeScreen("import", selection.Textf("Import rosters")),
 		func() (office.ImportPlan, error) { return v.Office.PreviewImport(v.ctx, roster, override) },
-		func(stamp office.Stamp) (office.ImportPlan, error) {
+		func(stamp query.Stamp) (office.ImportPlan, error) {
 			return v.Office.Import(v.ctx, roster, override, stamp)
 		})
 }
@@ -57,7 +58,7 @@ func (v *visit) importLists() error {
 	lists, replace := v.Tables.ReadLists(files[0], files[1]), v.ticked("replace")
 	return previewOrApply(v, officeScreen("lists", selection.Textf("Import lists")),
 		func() (office.ListsPlan, error) { return v.Office.PreviewLists(v.ctx, lists, replace) },
-		func(stamp office.Stamp) (office.ListsPlan, error) {
+		func(stamp query.Stamp) (office.ListsPlan, error) {
 			return v.Office.ImportLists(v.ctx, lists, replace, stamp)
 		})
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
+	"github.com/duoselect/duoselect/selection/query"
 	"github.com/duoselect/duoselect/selection/store"
 )
 
@@ -34,7 +35,7 @@ func takeStep(heading selection.Text, read stepForm) func(*visit) error {
 		}
 		return previewOrApply(v, officeScreen("step", heading),
 			func() (office.Plan, error) { return v.Office.Preview(v.ctx, step) },
-			func(stamp office.Stamp) (office.Plan, error) { return v.Office.Do(v.ctx, step, stamp) })
+			func(stamp query.Stamp) (office.Plan, error) { return v.Office.Do(v.ctx, step, stamp) })
 	}
 }
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/internal/panics"
-	"github.com/duoselect/duoselect/selection/office"
+	"github.com/duoselect/duoselect/selection/query"
 )
 
 // A count reads the whole cohort, and is slow at the height of a rush. An overview
@@ -18,7 +18,7 @@ const (
 )
 
 type count struct {
-	status office.Status
+	status query.Status
 	err    error
 	cohort selection.Cohort
 	began  time.Time
@@ -29,7 +29,7 @@ type countCache struct {
 	running atomic.Int32
 }
 
-func (v *visit) status() (office.Status, error) {
+func (v *visit) status() (query.Status, error) {
 	var giveUp <-chan time.Time // never, unless there is something else to show
 	last := v.counts.latest.Load()
 	if last != nil && last.cohort == v.cohort && time.Since(last.began) < countMaxAge {
@@ -56,7 +56,7 @@ func (p *pages) count(cohort selection.Cohort) *count {
 	defer cancel()
 	c := &count{cohort: cohort, began: time.Now()}
 	c.err = panics.Catch(func() (err error) {
-		c.status, err = p.Office.Status(ctx)
+		c.status, err = p.Query.Status(ctx)
 		return err
 	})
 	if c.err == nil {

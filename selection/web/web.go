@@ -16,6 +16,7 @@ import (
 
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
+	"github.com/duoselect/duoselect/selection/query"
 	"github.com/duoselect/duoselect/selection/server"
 	"github.com/duoselect/duoselect/selection/sheet"
 	"github.com/duoselect/duoselect/selection/store"
@@ -61,6 +62,7 @@ const studentsAtOnce = 3
 type pages struct {
 	Config
 	server    *server.Server
+	Query     *query.Reader
 	assets    assets
 	templates templates
 	directory directoryCache
@@ -78,7 +80,7 @@ type route struct {
 
 // New returns the handler of every path that is not the API's.
 func New(s *server.Server, config Config) fasthttp.RequestHandler {
-	p := &pages{Config: config, server: s, assets: loadAssets(), turns: semaphore.NewWeighted(studentsAtOnce), complain: rate.Sometimes{Interval: time.Second}}
+	p := &pages{Config: config, Query: query.New(config.Store, time.Now), server: s, assets: loadAssets(), turns: semaphore.NewWeighted(studentsAtOnce), complain: rate.Sometimes{Interval: time.Second}}
 	p.templates = parseTemplates(p.assets)
 	p.routes = map[string]route{
 		"GET /":                {"", (*visit).home},

@@ -9,6 +9,7 @@ import (
 	"github.com/duoselect/duoselect/reconcile/audit"
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
+	"github.com/duoselect/duoselect/selection/query"
 	"github.com/duoselect/duoselect/selection/store"
 )
 
@@ -44,6 +45,11 @@ func newOffice(s *store.Store) *office.Office {
 // withOffice runs use on the office of the cohort in --db.
 func (a *app) withOffice(ctx context.Context, use func(*office.Office) error) error {
 	return a.withStore(ctx, func(s *store.Store) error { return use(newOffice(s)) })
+}
+
+// withReader runs use on the read models of the cohort in --db.
+func (a *app) withReader(ctx context.Context, use func(*query.Reader) error) error {
+	return a.withStore(ctx, func(s *store.Store) error { return use(query.New(s, time.Now)) })
 }
 
 // show prints a command's result: document under --json, and otherwise what text prints.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/duoselect/duoselect/cmd/internal/render"
 	"github.com/duoselect/duoselect/selection"
-	"github.com/duoselect/duoselect/selection/office"
+	"github.com/duoselect/duoselect/selection/query"
 )
 
 func newHistoryCommand(a *app) *cobra.Command {
@@ -24,10 +24,10 @@ refusals and unpublished results included.`,
   duoselect history 1001 --role teacher --lang zh`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.withOffice(cmd.Context(), func(o *office.Office) error {
-				var events iter.Seq2[office.Event, error]
-				history, err := working(a, selection.Textf("Reading the journal"), func() (h office.History, err error) {
-					h, events, err = o.WholeHistory(cmd.Context(), role, args[0])
+			return a.withReader(cmd.Context(), func(r *query.Reader) error {
+				var events iter.Seq2[query.Event, error]
+				history, err := working(a, selection.Textf("Reading the journal"), func() (h query.History, err error) {
+					h, events, err = r.WholeHistory(cmd.Context(), role, args[0])
 					return h, err
 				})
 				if err != nil {
@@ -41,7 +41,7 @@ refusals and unpublished results included.`,
 	return cmd
 }
 
-func showHistory(a *app, history office.History, events iter.Seq2[office.Event, error]) (err error) {
+func showHistory(a *app, history query.History, events iter.Seq2[query.Event, error]) (err error) {
 	out := bufio.NewWriter(a.Stdout)
 	if a.json {
 		err = render.HistoryJSON(out, a.lang, history, events)

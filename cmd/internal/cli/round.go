@@ -6,6 +6,7 @@ import (
 	"github.com/duoselect/duoselect/cmd/internal/render"
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
+	"github.com/duoselect/duoselect/selection/query"
 )
 
 func newRoundCommand(a *app) *cobra.Command {
@@ -73,14 +74,14 @@ func newRoundStatusCommand(a *app) *cobra.Command {
 		Example: "  duoselect round status --all",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return a.withOffice(cmd.Context(), func(o *office.Office) error {
-				status, err := working(a, selection.Textf("Counting"), func() (office.Status, error) { return o.Status(cmd.Context()) })
+			return a.withReader(cmd.Context(), func(r *query.Reader) error {
+				status, err := working(a, selection.Textf("Counting"), func() (query.Status, error) { return r.Status(cmd.Context()) })
 				if err != nil {
 					return err
 				}
 				document := struct {
 					Warnings []string `json:"warnings"`
-					office.Status
+					query.Status
 				}{a.inLang(status.Warnings), status}
 				return show(a, document, func(out *render.Printer) { out.Status(status, all) })
 			})

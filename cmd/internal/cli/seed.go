@@ -10,6 +10,7 @@ import (
 	"github.com/duoselect/duoselect/seeds"
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
+	"github.com/duoselect/duoselect/selection/query"
 	"github.com/duoselect/duoselect/selection/sheet"
 )
 
@@ -66,7 +67,7 @@ func runSeed(ctx context.Context, a *app, opts seedOptions) error {
 	return show(a, document, func(out *render.Printer) {
 		out.Linef("Invented a rehearsal from seed %d: teachers %d, students %d, seats %d.",
 			opts.Seed, opts.Teachers, opts.Students, document.Seats)
-		out.Linef("The rush round %q is open until %s.", document.Round, office.Clock{Now: time.Now()}.Describe(document.Closes))
+		out.Linef("The rush round %q is open until %s.", document.Round, query.Clock{Now: time.Now()}.Describe(document.Closes))
 		out.Linef("Next: duoselect codes --out codes.csv")
 	})
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/duoselect/duoselect/seeds"
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
+	"github.com/duoselect/duoselect/selection/query"
 	"github.com/duoselect/duoselect/selection/store"
 )
 
@@ -66,12 +67,12 @@ func runSeedImport(ctx context.Context, a *app, opts seedImportOptions) error {
 		Rehearsal bool               `json:"rehearsal"`
 		Teachers  office.RosterTally `json:"teachers"`
 		Students  office.RosterTally `json:"students"`
-		Added     []office.Person    `json:"added"`
+		Added     []query.Person     `json:"added"`
 		Changes   []office.Change    `json:"changes"`
 		Notes     []remark           `json:"notes"`
 	}{
 		opts.dryRun, plan.Rehearsal, plan.Teachers, plan.Students,
-		append([]office.Person{}, plan.Added...), append([]office.Change{}, plan.Changes...), a.remarks(plan.Notes),
+		append([]query.Person{}, plan.Added...), append([]office.Change{}, plan.Changes...), a.remarks(plan.Notes),
 	}
 	return show(a, document, func(out *render.Printer) { printImport(out, plan, opts.dryRun) })
 }

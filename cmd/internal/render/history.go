@@ -8,11 +8,11 @@ import (
 	"time"
 
 	"github.com/duoselect/duoselect/selection"
-	"github.com/duoselect/duoselect/selection/office"
+	"github.com/duoselect/duoselect/selection/query"
 )
 
 // History prints a person's decisions in order, under the names of their rounds.
-func (p *Printer) History(h office.History, events iter.Seq2[office.Event, error]) error {
+func (p *Printer) History(h query.History, events iter.Seq2[query.Event, error]) error {
 	p.Linef("%s: %s", h.Label(), h.Standing)
 	round, begun := "", false
 	for event, err := range events {
@@ -39,17 +39,17 @@ func (p *Printer) History(h office.History, events iter.Seq2[office.Event, error
 }
 
 type eventDocument struct {
-	office.Event
+	query.Event
 	Text string `json:"text"`
 }
 
 // HistoryJSON writes what JSON would, without holding all the events. After an error the
 // document is left open, so that no program takes a part for the whole.
-func HistoryJSON(w io.Writer, lang selection.Lang, h office.History, events iter.Seq2[office.Event, error]) error {
+func HistoryJSON(w io.Writer, lang selection.Lang, h query.History, events iter.Seq2[query.Event, error]) error {
 	const closing, indent = "]\n}\n", "    "
 	var pending bytes.Buffer
 	if err := JSON(&pending, struct {
-		office.History
+		query.History
 		Events []eventDocument `json:"events"`
 	}{h, []eventDocument{}}); err != nil {
 		return err

@@ -5,6 +5,7 @@ import (
 
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
+	"github.com/duoselect/duoselect/selection/query"
 )
 
 // officeRows is how much of a long list is shown unless all of it is asked for.
@@ -47,7 +48,7 @@ func (p *Printer) Warnings(warnings []selection.Text) {
 }
 
 // Round prints a round with its times.
-func (p *Printer) Round(round *office.RoundView) {
+func (p *Printer) Round(round *query.RoundView) {
 	if round == nil {
 		p.Linef("There is no round yet; `duoselect round create` starts one.")
 		return
@@ -56,7 +57,7 @@ func (p *Printer) Round(round *office.RoundView) {
 }
 
 // Status prints how far the cohort has come.
-func (p *Printer) Status(s office.Status, all bool) {
+func (p *Printer) Status(s query.Status, all bool) {
 	if s.Rehearsal {
 		p.Linef("This cohort is a rehearsal.")
 	}
@@ -67,11 +68,11 @@ func (p *Printer) Status(s office.Status, all bool) {
 
 	listing(p, selection.Textf("Students with no seat and no list"), all,
 		[]selection.Text{studentHeader, majorHeader, selection.Textf("So far")}, s.NotChosen,
-		func(n office.NotChosen) []string { return []string{n.Label(), n.Major, n.Outcome.Label().In(p.Lang)} })
+		func(n query.NotChosen) []string { return []string{n.Label(), n.Major, n.Outcome.Label().In(p.Lang)} })
 
 	listing(p, selection.Textf("Teachers who have not answered"), all,
 		[]selection.Text{teacherHeader, selection.Textf("Waiting ## a count"), selection.Textf("Free")}, s.Silent(),
-		func(t office.TeacherStatus) []string {
+		func(t query.TeacherStatus) []string {
 			return []string{t.Label(), strconv.Itoa(t.Unanswered), strconv.Itoa(t.Free)}
 		})
 
@@ -81,7 +82,7 @@ func (p *Printer) Status(s office.Status, all bool) {
 	}
 	listing(p, selection.Textf("Demand against seats, most wanted first"), all,
 		[]selection.Text{teacherHeader, demand, selection.Textf("Capacity"), selection.Textf("Held"), selection.Textf("Free")}, s.ByDemand(),
-		func(t office.TeacherStatus) []string {
+		func(t query.TeacherStatus) []string {
 			return append([]string{t.Label()}, mapCells([]int{t.Demand, t.Capacity, t.Held, t.Free}, strconv.Itoa)...)
 		})
 	p.Warnings(s.Warnings)

@@ -1,8 +1,6 @@
-package office
+package query
 
 import (
-	_ "time/tzdata" // an office's Windows machine or a bare container has no zone files
-
 	"github.com/duoselect/duoselect/selection"
 )
 
@@ -14,8 +12,10 @@ func counted(n int, one, other selection.Phrase) selection.Text {
 	return selection.Textf(other, n)
 }
 
-func studentCount(n int) selection.Text {
+// StudentCount words a number of students.
+func StudentCount(n int) selection.Text {
 	return counted(n, "%d student", "%d students")
 }
 
-func seatCount(n int) selection.Text { return counted(n, "%d seat", "%d seats") }
+// SeatCount words a number of seats.
+func SeatCount(n int) selection.Text { return counted(n, "%d seat", "%d seats") }

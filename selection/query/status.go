@@ -1,56 +1,13 @@
-package office
+package query
 
 import (
 	"cmp"
 	"context"
 	"slices"
-	"time"
 
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/store"
 )
-
-// RoundView is a round as the office is shown it.
-type RoundView struct {
-	Name        string          `json:"name"`
-	Mode        selection.Mode  `json:"mode"`
-	Phase       selection.Phase `json:"phase"`
-	Opens       time.Time       `json:"opens"`
-	Closes      time.Time       `json:"closes"`
-	Zone        string          `json:"zone"`
-	MaxChoices  int             `json:"max_choices"`
-	LotterySeed int64           `json:"lottery_seed"`
-	// Lines words the round: what it is, when it opens and when it closes.
-	Lines []selection.Text `json:"-"`
-}
-
-var phaseLabels = map[selection.Phase]selection.Text{
-	selection.PhaseUpcoming:  selection.Textf("not open yet"),
-	selection.PhaseOpen:      selection.Textf("open"),
-	selection.PhaseClosed:    selection.Textf("closed to students, not published"),
-	selection.PhasePublished: selection.Textf("published"),
-	selection.PhaseCancelled: selection.Textf("cancelled"),
-}
-
-func viewRound(r selection.Round, clock Clock) *RoundView {
-	if r.ID == 0 {
-		return nil
-	}
-	mode := selection.Textf("rush")
-	if r.Mode == selection.Ranked {
-		mode = selection.Textf("ranked, up to %s", counted(r.MaxChoices, "%d choice", "%d choices"))
-	}
-	phase, opens := r.Phase(clock.Now), clock.Local(r.Opens)
-	return &RoundView{
-		Name: r.Name, Mode: r.Mode, Phase: phase, Opens: opens, Closes: clock.Local(r.Closes),
-		Zone: opens.Location().String(), MaxChoices: r.MaxChoices, LotterySeed: r.LotterySeed,
-		Lines: []selection.Text{
-			selection.Textf("Round:   %s (%s): %s", r.Name, mode, phaseLabels[phase]),
-			selection.Textf("Opens:   %s", clock.Describe(r.Opens)),
-			selection.Textf("Closes:  %s", clock.Describe(r.Closes)),
-		},
-	}
-}
 
 // Status is how far the cohort has come. It leaves out people who were removed.
 type Status struct {
@@ -107,13 +64,13 @@ func (s Status) Silent() []TeacherStatus {
 }
 
 // Status reads how far the cohort has come. It takes no lock.
-func (o *Office) Status(ctx context.Context) (status Status, err error) {
-	err = o.store.View(ctx, func(tx *store.Tx) error {
-		clock, err := NewClock(o.now(), tx.Cohort.Zone)
+func (r *Reader) Status(ctx context.Context) (status Status, err error) {
+	err = r.store.View(ctx, func(tx *store.Tx) error {
+		clock, err := NewClock(r.now(), tx.Cohort.Zone)
 		if err != nil {
 			return err
 		}
-		people, err := loadEnrolled(tx)
+		people, err := LoadEnrolled(tx)
 		if err != nil {
 			return err
 		}
@@ -128,30 +85,30 @@ func (o *Office) Status(ctx context.Context) (status Status, err error) {
 	return status, err
 }
 
-func statusOf(cohort selection.Cohort, clock Clock, people enrolled, choosers map[selection.StudentID]bool, demand map[selection.TeacherID]int) Status {
-	s := Status{Rehearsal: cohort.IsRehearsal(), Round: viewRound(cohort.Round, clock), NotChosen: []NotChosen{}, Teachers: []TeacherStatus{}}
+func statusOf(cohort selection.Cohort, clock Clock, people Enrolled, choosers map[selection.StudentID]bool, demand map[selection.TeacherID]int) Status {
+	s := Status{Rehearsal: cohort.IsRehearsal(), Round: ViewRound(cohort.Round, clock), NotChosen: []NotChosen{}, Teachers: []TeacherStatus{}}
 	outcomes, unanswered := map[Outcome]int{}, map[selection.TeacherID]int{}
-	for _, id := range people.studentIDs() {
-		if people.students[id].Removed {
+	for _, id := range people.StudentIDs() {
+		if people.Students[id].Removed {
 			continue
 		}
-		record := people.records[id]
+		record := people.Records[id]
 		outcome := OutcomeOf(record, choosers[id])
 		s.Students++
 		outcomes[outcome]++
 		if outcome == ChoseButLost || outcome == NeverChose {
-			s.NotChosen = append(s.NotChosen, NotChosen{people.student(id), record.Major, outcome})
+			s.NotChosen = append(s.NotChosen, NotChosen{people.Student(id), record.Major, outcome})
 		} else if outcome == Waiting && !cohort.Round.HidesApplicants(clock.Now) {
 			unanswered[record.Teacher]++
 		}
 	}
 	s.Placed, s.Waiting, s.ChoseButLost, s.NeverChose = outcomes[Placed], outcomes[Waiting], outcomes[ChoseButLost], outcomes[NeverChose]
-	open := people.vacancies()
-	for _, t := range open.teachers {
-		row := TeacherStatus{people.teacher(t.ID), t.Capacity, people.held[t.ID], people.free(t), demand[t.ID], unanswered[t.ID]}
+	open := people.Vacancies()
+	for _, t := range open.Offered {
+		row := TeacherStatus{people.Teacher(t.ID), t.Capacity, people.Held[t.ID], people.Free(t), demand[t.ID], unanswered[t.ID]}
 		s.Seats, s.Held, s.Free = s.Seats+row.Capacity, s.Held+row.Held, s.Free+row.Free
 		s.Teachers = append(s.Teachers, row)
 	}
-	s.Warnings = open.shortages()
+	s.Warnings = open.Shortages()
 	return s
 }

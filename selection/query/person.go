@@ -1,4 +1,4 @@
-package office
+package query
 
 import (
 	"fmt"
@@ -23,11 +23,13 @@ func (p Person) Label() string {
 	return fmt.Sprintf("%s (%s)", p.Name, p.ID)
 }
 
-func teacherPerson(t selection.Teacher) Person {
+// TeacherPerson names a teacher.
+func TeacherPerson(t selection.Teacher) Person {
 	return Person{selection.RoleTeacher, string(t.ID), t.Name}
 }
 
-func studentPerson(s selection.Student) Person {
+// StudentPerson names a student.
+func StudentPerson(s selection.Student) Person {
 	return Person{selection.RoleStudent, string(s.ID), s.Name}
 }
 
@@ -37,8 +39,8 @@ var soughtRoles = map[selection.Role]selection.Text{
 	selection.RoleTeacher: selection.Textf("teacher"),
 }
 
-// findPerson finds the student or teacher with an ID. An empty role means either.
-func findPerson(tx *store.Tx, role selection.Role, id string) (who Person, removed bool, err error) {
+// FindPerson finds the student or teacher with an ID. An empty role means either.
+func FindPerson(tx *store.Tx, role selection.Role, id string) (who Person, removed bool, err error) {
 	sought, ok := soughtRoles[role]
 	if !ok {
 		return who, false, selection.Refusef("the role must be student or teacher, not %q", role)
@@ -59,9 +61,9 @@ func findPerson(tx *store.Tx, role selection.Role, id string) (who Person, remov
 	case isStudent && isTeacher:
 		return who, false, selection.Refusef("%q is both the student %s and the teacher %s: say which, with --role student or --role teacher", id, student.Name, teacher.Name)
 	case isStudent:
-		return studentPerson(student), student.Removed, nil
+		return StudentPerson(student), student.Removed, nil
 	case isTeacher:
-		return teacherPerson(teacher), teacher.Removed, nil
+		return TeacherPerson(teacher), teacher.Removed, nil
 	}
 	return who, false, unknown
 }

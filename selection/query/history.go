@@ -1,4 +1,4 @@
-package office
+package query
 
 import (
 	"context"
@@ -36,22 +36,22 @@ type Event struct {
 
 // History reads a page of a student's or teacher's history for the office; page 1 has the latest
 // events. role is needed only for an ID that is both.
-func (o *Office) History(ctx context.Context, role selection.Role, id string, page int) (History, error) {
-	return o.history(ctx, role, id, false, onPage(page))
+func (r *Reader) History(ctx context.Context, role selection.Role, id string, page int) (History, error) {
+	return r.history(ctx, role, id, false, onPage(page))
 }
 
 // OwnHistory is a student's history as they may see it: without unpublished results of a ranked
 // round, others' failed attempts, or the reasons that the office noted for itself.
-func (o *Office) OwnHistory(ctx context.Context, id selection.StudentID, page int) (History, error) {
-	return o.history(ctx, selection.RoleStudent, string(id), true, onPage(page))
+func (r *Reader) OwnHistory(ctx context.Context, id selection.StudentID, page int) (History, error) {
+	return r.history(ctx, selection.RoleStudent, string(id), true, onPage(page))
 }
 
-func (o *Office) history(ctx context.Context, role selection.Role, id string, own bool, readEvents eventReader) (h History, err error) {
-	err = o.store.View(ctx, func(tx *store.Tx) (err error) {
-		if h.Person, h.Removed, err = findPerson(tx, role, id); err != nil {
+func (r *Reader) history(ctx context.Context, role selection.Role, id string, own bool, readEvents eventReader) (h History, err error) {
+	err = r.store.View(ctx, func(tx *store.Tx) (err error) {
+		if h.Person, h.Removed, err = FindPerson(tx, role, id); err != nil {
 			return err
 		}
-		n, err := newNarrator(tx, o.now(), own)
+		n, err := newNarrator(tx, r.now(), own)
 		if err != nil {
 			return err
 		}

@@ -1,4 +1,4 @@
-package office
+package query
 
 import "github.com/duoselect/duoselect/selection"
 

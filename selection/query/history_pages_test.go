@@ -1,4 +1,4 @@
-package office_test
+package query_test
 
 import (
 	"fmt"
@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/duoselect/duoselect/selection"
-	"github.com/duoselect/duoselect/selection/office"
+	"github.com/duoselect/duoselect/selection/query"
 	"github.com/duoselect/duoselect/selection/store"
 	"github.com/duoselect/duoselect/selection/store/storetest"
 	"github.com/duoselect/duoselect/testenv/must"
@@ -18,27 +18,27 @@ import (
 func TestPagesOfHistoryAddUpAndTellNothingSealed(t *testing.T) {
 	need.Databases(t, func(t *testing.T, url string) {
 		s := storetest.New(t, url, storetest.Cohort{Teachers: 2, Students: 1, Capacity: 1, Mode: selection.Ranked})
-		o, student, ctx := office.New(s, time.Now), storetest.Student(0), t.Context()
+		reader, student, ctx := query.New(s, time.Now), storetest.Student(0), t.Context()
 		first, second := storetest.Teacher(0), storetest.Teacher(1)
 
 		// A list, and then enough refusals to fill exactly two pages.
 		filing := storetest.ByStudent(selection.Choose, student, "")
 		filing.Choices = []selection.TeacherID{first, second}
 		commands := []*selection.Command{filing}
-		for i := range 2*office.HistoryPage - 1 {
+		for i := range 2*query.HistoryPage - 1 {
 			commands = append(commands, storetest.ByStudent(selection.Withdraw, student, selection.TeacherID(fmt.Sprint("nobody-", i))))
 		}
 		storetest.Apply(t, s, commands...)
-		ownPages := func() (pages []office.History) {
+		ownPages := func() (pages []query.History) {
 			for number := 1; number <= 3; number++ {
-				page, err := o.OwnHistory(ctx, student, number)
+				page, err := reader.OwnHistory(ctx, student, number)
 				must.Succeed(t, err)
-				pages = append(pages, office.History{Events: page.Events, Older: page.Older})
+				pages = append(pages, query.History{Events: page.Events, Older: page.Older})
 			}
 			return pages
 		}
 		before := ownPages()
-		if len(before[0].Events) != office.HistoryPage || !before[0].Older || len(before[1].Events) != office.HistoryPage || before[1].Older {
+		if len(before[0].Events) != query.HistoryPage || !before[0].Older || len(before[1].Events) != query.HistoryPage || before[1].Older {
 			t.Fatalf("pages of %d and %d events", len(before[0].Events), len(before[1].Events))
 		}
 
@@ -48,7 +48,7 @@ func TestPagesOfHistoryAddUpAndTellNothingSealed(t *testing.T) {
 			round.Closes, round.Status = time.Now(), selection.Closed
 			return tx.SaveRound(round)
 		}))
-		attempts := slices.Repeat([]*selection.Command{storetest.ByTeacher(selection.Confirm, second, student)}, office.HistoryPage+50)
+		attempts := slices.Repeat([]*selection.Command{storetest.ByTeacher(selection.Confirm, second, student)}, query.HistoryPage+50)
 		storetest.Apply(t, s, append(attempts, &selection.Command{
 			Action: selection.Place, Actor: selection.Office, At: time.Now(),
 			Students: []selection.StudentID{student}, Teacher: second, Source: selection.FromStable,
@@ -58,13 +58,13 @@ func TestPagesOfHistoryAddUpAndTellNothingSealed(t *testing.T) {
 		}
 
 		for id, want := range map[string]int{string(student): len(commands) + len(attempts) + 1, string(second): len(attempts) + 1} {
-			var paged, whole []office.Event
+			var paged, whole []query.Event
 			for number, older := 1, true; older; number++ {
-				page, err := o.History(ctx, "", id, number)
+				page, err := reader.History(ctx, "", id, number)
 				must.Succeed(t, err)
 				paged, older = append(page.Events, paged...), page.Older
 			}
-			_, events, err := o.WholeHistory(ctx, "", id)
+			_, events, err := reader.WholeHistory(ctx, "", id)
 			must.Succeed(t, err)
 			for event, err := range events {
 				must.Succeed(t, err)

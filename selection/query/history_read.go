@@ -1,4 +1,4 @@
-package office
+package query
 
 import (
 	"context"
@@ -61,7 +61,7 @@ func (h *History) tell(tx *store.Tx, n *narrator, entries []selection.Entry) (er
 // WholeHistory is History with every event, oldest first, in a sequence that can be read once.
 // It reads a page at a time, each in a transaction of its own, so that a slow reader holds
 // neither memory nor a snapshot.
-func (o *Office) WholeHistory(ctx context.Context, role selection.Role, id string) (History, iter.Seq2[Event, error], error) {
+func (r *Reader) WholeHistory(ctx context.Context, role selection.Role, id string) (History, iter.Seq2[Event, error], error) {
 	var last int64
 	readOn := func(h *History, tx *store.Tx, n *narrator) error {
 		entries, err := tx.EntriesAfter(h.actor(), last, HistoryPage)
@@ -73,7 +73,7 @@ func (o *Office) WholeHistory(ctx context.Context, role selection.Role, id strin
 		}
 		return h.tell(tx, n, entries)
 	}
-	part, err := o.history(ctx, role, id, false, readOn)
+	part, err := r.history(ctx, role, id, false, readOn)
 	head := part
 	head.Events = nil
 	return head, func(yield func(Event, error) bool) {
@@ -86,8 +86,8 @@ func (o *Office) WholeHistory(ctx context.Context, role selection.Role, id strin
 			if len(part.Events) < HistoryPage {
 				return
 			}
-			if err := o.store.View(ctx, func(tx *store.Tx) error {
-				n, err := newNarrator(tx, o.now(), false)
+			if err := r.store.View(ctx, func(tx *store.Tx) error {
+				n, err := newNarrator(tx, r.now(), false)
 				if err != nil {
 					return err
 				}

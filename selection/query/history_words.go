@@ -1,4 +1,4 @@
-package office
+package query
 
 import (
 	"slices"
@@ -25,7 +25,7 @@ func newNarrator(tx *store.Tx, now time.Time, own bool) (*narrator, error) {
 		return nil, err
 	}
 	rounds, err := tx.Rounds()
-	return &narrator{clock: clock, own: own, rounds: keyed(rounds, func(r selection.Round) int64 { return r.ID })}, err
+	return &narrator{clock: clock, own: own, rounds: Keyed(rounds, func(r selection.Round) int64 { return r.ID })}, err
 }
 
 func (n *narrator) narrate(tx *store.Tx, entries []selection.Entry) (events []Event, err error) {

@@ -1,4 +1,4 @@
-package office
+package query
 
 import (
 	"maps"
@@ -8,29 +8,31 @@ import (
 	"github.com/duoselect/duoselect/selection/place"
 )
 
-// vacancies is the students without a seat and the teachers, as a problem without lists.
-type vacancies struct {
+// Vacancies is the students without a seat and the teachers, as a problem without lists.
+type Vacancies struct {
 	place.Problem
-	teachers []selection.Teacher
+	// Offered is the teachers of the Problem, in its order.
+	Offered []selection.Teacher
 	// spelling gives back a major as some student's row spells it.
 	spelling map[string]string
 }
 
-func (e enrolled) vacancies() vacancies {
-	v := vacancies{spelling: map[string]string{}}
-	for _, id := range slices.Sorted(maps.Keys(e.teachers)) {
-		if t := e.teachers[id]; !t.Removed {
-			supply := place.Teacher{Seats: e.free(t)}
+// Vacancies finds who has no seat and which seats are free.
+func (e Enrolled) Vacancies() Vacancies {
+	v := Vacancies{spelling: map[string]string{}}
+	for _, id := range slices.Sorted(maps.Keys(e.Teachers)) {
+		if t := e.Teachers[id]; !t.Removed {
+			supply := place.Teacher{Seats: e.Free(t)}
 			for _, major := range t.Majors {
 				supply.Majors = append(supply.Majors, selection.MajorKey(major))
 			}
-			v.teachers, v.Teachers = append(v.teachers, t), append(v.Teachers, supply)
+			v.Offered, v.Teachers = append(v.Offered, t), append(v.Teachers, supply)
 		}
 	}
 	keys := map[string]string{}
-	for _, id := range e.studentIDs() {
-		s, known := e.students[id]
-		if !known || s.Removed || e.records[id].State.HoldsSeat() {
+	for _, id := range e.StudentIDs() {
+		s, known := e.Students[id]
+		if !known || s.Removed || e.Records[id].State.HoldsSeat() {
 			continue
 		}
 		if _, ok := keys[s.Major]; !ok {
@@ -46,15 +48,16 @@ func (e enrolled) vacancies() vacancies {
 	return v
 }
 
-func (v vacancies) seats() (free int) {
+// Seats counts the free seats.
+func (v Vacancies) Seats() (free int) {
 	for _, t := range v.Teachers {
 		free += t.Seats
 	}
 	return free
 }
 
-// shortages warns where the free seats cannot suffice, overall or within majors.
-func (v vacancies) shortages() (warnings []selection.Text) {
+// Shortages warns where the free seats cannot suffice, overall or within majors.
+func (v Vacancies) Shortages() (warnings []selection.Text) {
 	const mostWarnings = 20
 	shortages := place.Shortages(v.Problem)
 	for _, short := range shortages[:min(len(shortages), mostWarnings)] {
@@ -62,7 +65,7 @@ func (v vacancies) shortages() (warnings []selection.Text) {
 		if len(short.Majors) > 0 {
 			where = selection.Textf("in %s ## majors", v.nameMajors(short.Majors))
 		}
-		warnings = append(warnings, selection.Textf("seats do not suffice %s: %s without a teacher and %s open to them, %d short", where, studentCount(short.Students), seatCount(short.Seats), short.Students-short.Seats))
+		warnings = append(warnings, selection.Textf("seats do not suffice %s: %s without a teacher and %s open to them, %d short", where, StudentCount(short.Students), SeatCount(short.Seats), short.Students-short.Seats))
 	}
 	if more := len(shortages) - mostWarnings; more > 0 {
 		warnings = append(warnings, selection.Textf("seats do not suffice in %d more groups of majors", more))
@@ -70,7 +73,7 @@ func (v vacancies) shortages() (warnings []selection.Text) {
 	return warnings
 }
 
-func (v vacancies) nameMajors(keys []string) selection.Text {
+func (v Vacancies) nameMajors(keys []string) selection.Text {
 	const mostNames = 8
 	var named []selection.Text
 	for _, key := range keys[:min(len(keys), mostNames)] {
