@@ -1,10 +1,6 @@
 package selection
 
-import (
-	"errors"
-	"fmt"
-	"slices"
-)
+import "slices"
 
 // Strategy is a way to get exclusive access to the rows of a decision. All
 // strategies use the same rules and the same writes.
@@ -31,11 +27,11 @@ func (s Strategy) NeedsRedis() bool { return s == RedisLock || s == RedisStock }
 func (s Strategy) Check(cohort Cohort, hasRedis bool) error {
 	switch {
 	case s == Naive && cohort.Kind != Control:
-		return errors.New("it loses data on purpose, and runs only in `duoselect loadgen --strategy naive`")
+		return Errorf("it loses data on purpose, and runs only in `duoselect loadgen --strategy naive`")
 	case s != Naive && !slices.Contains(Strategies, s):
-		return fmt.Errorf("choose one of %v", Strategies)
+		return Errorf("choose one of %v", Strategies)
 	case s.NeedsRedis() && !hasRedis:
-		return errors.New("it needs --redis; without Redis, use the strategy batch")
+		return Errorf("it needs --redis; without Redis, use the strategy batch")
 	}
 	return nil
 }

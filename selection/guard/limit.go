@@ -1,11 +1,12 @@
 package guard
 
 import (
-	"errors"
 	"fmt"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/duoselect/duoselect/selection"
 )
 
 // Limit allows Count requests in a Window that begins with the first of them.
@@ -47,7 +48,7 @@ func (l *Limit) Set(text string) error {
 	count, countErr := strconv.ParseInt(countText, 10, 24)
 	window, windowErr := time.ParseDuration(windowText)
 	if countErr != nil || windowErr != nil || count < 1 || window < time.Millisecond || window > memory {
-		return errors.New("write a count and a window of at most 5m, such as 10/5s, or off")
+		return selection.Errorf("write a count and a window of at most 5m, such as 10/5s, or off")
 	}
 	*l = Limit{int(count), window}
 	return nil

@@ -4,7 +4,6 @@ import (
 	"context"
 	_ "embed"
 	"errors"
-	"fmt"
 	"log/slog"
 	"net/url"
 	"strings"
@@ -50,8 +49,7 @@ func OpenRedis(rawURL string, log *slog.Logger) (*Redis, error) {
 	r := &Redis{client: redis.NewClient(options), log: log.With("redis", options.Addr), closed: make(chan struct{})}
 	r.try(func(ctx context.Context) error { err = r.probe(ctx); return err })
 	if redis.IsPermissionError(err) {
-		return nil, errors.Join(fmt.Errorf("Redis at %s does not let the user in --redis run scripts on the keys duoselect:*; "+
-			"grant it ~duoselect:* +@read +@write +@scripting +@connection +time: %w", options.Addr, err), r.Close())
+		return nil, errors.Join(selection.Errorf("Redis at %s does not let the user in --redis run scripts on the keys duoselect:*; grant it ~duoselect:* +@read +@write +@scripting +@connection +time: %w", options.Addr, err), r.Close())
 	}
 	if redis.IsAuthError(err) {
 		return nil, errors.Join(selection.Refusef("Redis at %s refused the user or password in --redis: %w", options.Addr, err), r.Close())
@@ -61,8 +59,7 @@ func OpenRedis(rawURL string, log *slog.Logger) (*Redis, error) {
 
 // redisOptions never quotes the URL in an error, as it holds the password.
 func redisOptions(rawURL string) (*redis.Options, error) {
-	malformed := errors.New("--redis is not of the form redis://user:password@host:port/0, or rediss://…?tls-ca=FILE for TLS; " +
-		"in a password, write @ as %40, / as %2F, # as %23, ? as %3F and % as %25")
+	malformed := selection.Errorf("--redis is not of the form redis://user:password@host:port/0, or rediss://…?tls-ca=FILE for TLS; in a password, write @ as %%40, / as %%2F, # as %%23, ? as %%3F and %% as %%25")
 	u, err := url.Parse(rawURL)
 	if err != nil || u.Fragment != "" || strings.Contains(u.Path+u.RawQuery, "@") {
 		return nil, malformed

@@ -6,12 +6,12 @@ import (
 	"encoding/base64"
 	"encoding/hex"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"net/http"
 	"net/url"
 	"strconv"
 	"time"
+
+	"github.com/duoselect/duoselect/selection"
 )
 
 // Service is the kind of webhook.
@@ -165,7 +165,7 @@ func feishuRefusal(body []byte) error {
 	return codeRefusal(answer.Code, answer.Message)
 }
 
-var errNoCode = errors.New("the answer has no result code, so it is not from this service")
+var errNoCode = selection.Errorf("the answer has no result code, so it is not from this service")
 
 // codeRefusal demands an explicit zero: these services refuse with HTTP 200,
 // and so does a campus network's sign-in page.
@@ -174,7 +174,7 @@ func codeRefusal(code *int, message string) error {
 	case code == nil:
 		return errNoCode
 	case *code != 0:
-		return fmt.Errorf("code %d: %s", *code, message)
+		return selection.Errorf("code %d: %s", *code, message)
 	}
 	return nil
 }

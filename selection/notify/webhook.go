@@ -15,6 +15,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/duoselect/duoselect/selection"
 )
 
 const (
@@ -36,16 +38,16 @@ type Webhook struct {
 func NewWebhook(service Service, rawURL, secret string) (*Webhook, error) {
 	u, err := url.Parse(strings.TrimSpace(rawURL))
 	if err != nil || u.Hostname() == "" || (u.Scheme != "https" && u.Scheme != "http") {
-		return nil, errors.New("the webhook is not an http:// or https:// URL; copy the whole address from the robot's settings")
+		return nil, selection.Errorf("the webhook is not an http:// or https:// URL; copy the whole address from the robot's settings")
 	}
 	service = cmp.Or(service, serviceOfHost[strings.ToLower(u.Hostname())], JSON)
 	p, known := protocols[service]
 	if !known {
-		return nil, errors.New("unknown webhook service; use dingtalk, wecom, feishu, slack or json")
+		return nil, selection.Errorf("unknown webhook service; use dingtalk, wecom, feishu, slack or json")
 	}
 	secret = strings.TrimSpace(secret)
 	if secret != "" && !p.signs {
-		return nil, fmt.Errorf("%s webhooks are not signed; leave the secret out", service)
+		return nil, selection.Errorf("%s webhooks are not signed; leave the secret out", service)
 	}
 	return &Webhook{service: service, url: u, secret: secret, client: &http.Client{
 		Timeout: callTimeout,
@@ -60,11 +62,11 @@ func (w *Webhook) Service() Service { return w.service }
 
 // deliveryError is a failed call, with nothing secret left in its text.
 type deliveryError struct {
-	text       string
+	error
 	retryAfter time.Duration
 }
 
-func (e *deliveryError) Error() string { return e.text }
+func (e *deliveryError) Unwrap() error { return e.error }
 
 // Send makes one attempt to deliver a message.
 func (w *Webhook) Send(ctx context.Context, m Message) error {
@@ -133,11 +135,14 @@ func (w *Webhook) failure(err error, retryAfter time.Duration) error {
 	if withURL, ok := errors.AsType[*url.Error](err); ok {
 		err = withURL.Err
 	}
-	text := err.Error()
-	for _, secret := range w.secrets() {
-		text = strings.ReplaceAll(text, secret, "…")
-	}
-	return &deliveryError{fmt.Sprintf("the %s webhook did not take the alert: %s", w.service, inert(text)), retryAfter}
+	cause := selection.Worded(func(lang selection.Lang) string {
+		text := selection.Explain(err, lang)
+		for _, secret := range w.secrets() {
+			text = strings.ReplaceAll(text, secret, "…")
+		}
+		return inert(text)
+	})
+	return &deliveryError{selection.Errorf("the %s webhook did not take the alert: %s", w.service, cause), retryAfter}
 }
 
 // secrets lists, longest first, what a service might quote back in a refusal.

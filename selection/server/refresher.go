@@ -2,11 +2,11 @@ package server
 
 import (
 	"context"
-	"errors"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/engine"
 	"github.com/duoselect/duoselect/selection/internal/panics"
 )
@@ -14,7 +14,7 @@ import (
 // loadTimeout lets a large roster load even though its first callers give up.
 const loadTimeout = 5 * time.Second
 
-var errSlowDatabase = errors.New("the database did not answer in time")
+var errSlowDatabase = selection.Errorf("the database did not answer in time")
 
 // refresher keeps a value that is read from the database. However many ask, it
 // runs one load at a time, and those who wait share the next.

@@ -2,12 +2,13 @@ package store
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"net"
 	"sync"
 	"syscall"
 	"time"
+
+	"github.com/duoselect/duoselect/selection"
 )
 
 const (
@@ -42,7 +43,7 @@ func (l *connLimit) take(ctx context.Context, address string) (release func(), e
 	case slots <- struct{}{}:
 		return sync.OnceFunc(func() { <-slots }), nil
 	case <-ctx.Done():
-		return func() {}, fmt.Errorf("MySQL has not finished with any of %d earlier connections: %w", l.size, ctx.Err())
+		return func() {}, selection.Errorf("MySQL has not finished with any of %d earlier connections: %w", l.size, ctx.Err())
 	}
 }
 

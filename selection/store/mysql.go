@@ -138,8 +138,7 @@ func createMySQLDatabase(ctx context.Context, server *mysql.Config, name string)
 func mysqlConfig(rawURL string) (*mysql.Config, error) {
 	u, err := url.Parse(rawURL)
 	if err != nil || u.Hostname() == "" || len(u.Path) < 2 || u.Fragment != "" || strings.Contains(u.Path+u.RawQuery, "@") {
-		return nil, errors.New("--db is not of the form mysql://user:password@host:port/name; " +
-			"in a password, write @ as %40, / as %2F, # as %23, ? as %3F and % as %25")
+		return nil, selection.Errorf("--db is not of the form mysql://user:password@host:port/name; in a password, write @ as %%40, / as %%2F, # as %%23, ? as %%3F and %% as %%25")
 	}
 	config := mysql.NewConfig()
 	config.User, config.DBName = u.User.Username(), u.Path[1:]

@@ -9,6 +9,8 @@ import (
 	"sync"
 
 	"github.com/go-sql-driver/mysql"
+
+	"github.com/duoselect/duoselect/selection"
 )
 
 // A lone decision on MySQL takes two round trips: to begin and read, and to write and
@@ -173,7 +175,7 @@ func (snap *Snapshot) readAtOnce(reads []read) (err error) {
 	defer func() { err = errors.Join(err, rows.Close()) }()
 	for i, r := range reads {
 		if i > 0 && !rows.NextResultSet() {
-			return errors.Join(errors.New("a query went unanswered"), rows.Err())
+			return errors.Join(selection.Errorf("a query went unanswered"), rows.Err())
 		}
 		if err := scanAll(rows, r.scan); err != nil {
 			return err

@@ -2,7 +2,6 @@ package store
 
 import (
 	"database/sql"
-	"fmt"
 
 	"github.com/duoselect/duoselect/selection"
 )
@@ -38,7 +37,7 @@ func changeScanner(visit func(*selection.Entry)) func(*sql.Rows) error {
 			return err
 		}
 		if e.Choices, err = listOf[selection.TeacherID](choices); err != nil {
-			return fmt.Errorf("journal row %d: %w", e.ID, err)
+			return selection.Errorf("journal row %d: %w", e.ID, err)
 		}
 		e.At, e.Detail = timeOf(at), string(detail)
 		visit(&e)

@@ -22,7 +22,7 @@ type Pulse struct {
 func (s *Store) Pulse(ctx context.Context) (p Pulse, err error) {
 	row := s.reads.QueryRowContext(ctx, "SELECT v.strategy, v.switches, v.sign_outs, "+cohortColumns+" FROM service v, "+cohortJoin)
 	if err := scanCohort(row, &p.Cohort, &p.Strategy, &p.Switches, &p.SignOuts); err != nil {
-		return p, fmt.Errorf("read the cohort in %s: %w", s.name, err)
+		return p, selection.Errorf("read the cohort in %s: %w", s.name, err)
 	}
 	return p, nil
 }
@@ -51,7 +51,7 @@ func (s *Store) DurabilityWarnings(ctx context.Context) (warnings []string, err 
 	var binlog sql.NullBool
 	const query = "SELECT @@global.innodb_flush_log_at_trx_commit, @@global.sync_binlog, @@global.log_bin"
 	if err := s.reads.QueryRowContext(ctx, query).Scan(&flushLog, &syncBinlog, &binlog); err != nil {
-		return nil, fmt.Errorf("read the durability settings of %s: %w", s.name, err)
+		return nil, selection.Errorf("read the durability settings of %s: %w", s.name, err)
 	}
 	if flushLog != 1 {
 		warnings = append(warnings, fmt.Sprintf("innodb_flush_log_at_trx_commit is %d: set it to 1", flushLog))

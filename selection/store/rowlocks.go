@@ -95,7 +95,7 @@ func (s *Store) LockedAmong(ctx context.Context, rows []Row) (locked []Row, err 
 		existing, free, keys := map[string]bool{}, map[string]bool{}, keysOf(ids)
 		reads := slices.Concat(snap.readRows(l, l.key, keys, "", addTo(existing)), snap.readRows(l, l.key, keys, " FOR UPDATE SKIP LOCKED", addTo(free)))
 		if err := snap.readAll(reads); err != nil {
-			return nil, fmt.Errorf("look for locked rows in %s: %w", s.name, err)
+			return nil, selection.Errorf("look for locked rows in %s: %w", s.name, err)
 		}
 		for id := range existing {
 			if !free[id] {

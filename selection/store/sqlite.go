@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"fmt"
 	"io/fs"
 	"net/url"
 	"os"
@@ -106,7 +105,7 @@ func (f *openedFile) check() error {
 		return nil
 	}
 	if now, err := os.Stat(f.path); err != nil || !os.SameFile(f.info, now) {
-		return fmt.Errorf("%s was deleted, moved or replaced while it was open: put it back, or start this program again", f.path)
+		return selection.Errorf("%s was deleted, moved or replaced while it was open: put it back, or start this program again", f.path)
 	}
 	return nil
 }

@@ -7,7 +7,6 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -139,7 +138,7 @@ func (s *Store) IsMySQL() bool { return s.mysql }
 func (s *Store) Close() error {
 	// The writer goes last, so that it can fold SQLite's log into the file.
 	if err := errors.Join(s.reads.Close(), closeWriter(s.updates), s.decisions.Close()); err != nil {
-		return fmt.Errorf("close %s: %w", s.name, err)
+		return selection.Errorf("close %s: %w", s.name, err)
 	}
 	return nil
 }

@@ -4,14 +4,15 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
+
+	"github.com/duoselect/duoselect/selection"
 )
 
 // ErrConflict says that a row changed between its load and its write.
-var ErrConflict = errors.New("a row was changed by another transaction")
+var ErrConflict = selection.Errorf("a row was changed by another transaction")
 
 // officeTimeout is how long a transaction other than a student's or
 // teacher's keeps trying for its locks.
@@ -62,7 +63,7 @@ func (s *Store) withCohort(tx *Tx, then func(*Tx) error) error {
 	if err := tx.loadCohort(); errors.Is(err, sql.ErrNoRows) {
 		return noCohort(s.name)
 	} else if err != nil {
-		return fmt.Errorf("read the cohort in %s: %w", s.name, err)
+		return selection.Errorf("read the cohort in %s: %w", s.name, err)
 	}
 	return then(tx)
 }
@@ -82,7 +83,7 @@ func (s *Store) transact(ctx context.Context, db beginner, options *sql.TxOption
 	}()
 	sqlTx, err := db.BeginTx(ctx, options)
 	if err != nil {
-		return fmt.Errorf("begin a transaction in %s: %w", s.name, err)
+		return selection.Errorf("begin a transaction in %s: %w", s.name, err)
 	}
 	// A lock wait undoes only its statement, so the rest is always rolled back.
 	defer sqlTx.Rollback()
@@ -94,7 +95,7 @@ func (s *Store) transact(ctx context.Context, db beginner, options *sql.TxOption
 		return err
 	}
 	if err := sqlTx.Commit(); err != nil {
-		return fmt.Errorf("commit in %s: %w", s.name, err)
+		return selection.Errorf("commit in %s: %w", s.name, err)
 	}
 	return nil
 }

@@ -1,15 +1,15 @@
 package store
 
 import (
-	"errors"
-	"fmt"
 	"time"
 
 	"github.com/goccy/go-json"
+
+	"github.com/duoselect/duoselect/selection"
 )
 
 // errDamagedRow marks a stored value that no release could have written.
-var errDamagedRow = errors.New("a damaged row")
+var errDamagedRow = selection.Errorf("a damaged row")
 
 // micros is a time as it is stored. The zero time is 0.
 func micros(t time.Time) int64 {
@@ -49,7 +49,7 @@ func listOf[T ~string](stored []byte) (list []T, err error) {
 		return nil, nil
 	}
 	if err := json.Unmarshal(stored, &list); err != nil {
-		return nil, fmt.Errorf("%w holds a list that is not JSON: %w", errDamagedRow, err)
+		return nil, selection.Errorf("%w holds a list that is not JSON: %w", errDamagedRow, err)
 	}
 	return list, nil
 }

@@ -3,7 +3,6 @@ package store
 import (
 	"cmp"
 	"context"
-	"fmt"
 
 	"github.com/duoselect/duoselect/selection"
 )
@@ -38,7 +37,7 @@ const (
 func (s *Store) Decide(ctx context.Context, access Access, decide func(*Tx) error) error {
 	conn, err := s.decisions.Conn(ctx)
 	if err != nil {
-		return fmt.Errorf("connect to %s: %w", s.name, err)
+		return selection.Errorf("connect to %s: %w", s.name, err)
 	}
 	defer conn.Close()
 	// Watching a context costs a goroutine for each statement. None here is long,
@@ -52,7 +51,7 @@ func (s *Store) Decide(ctx context.Context, access Access, decide func(*Tx) erro
 		tx.rowLock = s.updateLock
 	}
 	if err := tx.pipelined(conn, decide); err != nil {
-		return fmt.Errorf("decide in %s: %w", s.name, s.explainReadOnly(ctx, err))
+		return selection.Errorf("decide in %s: %w", s.name, s.explainReadOnly(ctx, err))
 	}
 	return nil
 }

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/duoselect/duoselect/selection"
@@ -37,7 +36,7 @@ func (tx *Tx) PutOnRecord(notes ...*selection.Command) error {
 		ledger := selection.NewLedger(tx.Cohort.Round, len(some))
 		for _, note := range some {
 			if code := ledger.Apply(note).Code; code != selection.OK {
-				return fmt.Errorf("put %s on record: %s", note.Action, code)
+				return selection.Errorf("put %s on record: %s", note.Action, code)
 			}
 		}
 		if err := tx.addEntries(ledger.Entries); err != nil {

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"github.com/duoselect/duoselect/selection"
@@ -19,7 +18,7 @@ func (s *Store) ApplyNaively(ctx context.Context, cmd *selection.Command) (selec
 		return selection.Outcome{}, err
 	}
 	if tx.Cohort.Kind != selection.Control {
-		return selection.Outcome{}, errors.New("the naive strategy serves only a control cohort")
+		return selection.Outcome{}, selection.Errorf("the naive strategy serves only a control cohort")
 	}
 	ledger, err := tx.load([]*selection.Command{cmd})
 	if err != nil {

@@ -26,7 +26,7 @@ const (
 var (
 	errViolated     = errors.New("an invariant is violated")
 	errThreshold    = errors.New("a threshold was missed")
-	errUndetermined = errors.New("there is no verdict")
+	errUndetermined = selection.Errorf("there is no verdict")
 )
 
 // usageError is a command line that makes no sense.
@@ -34,7 +34,9 @@ type usageError struct{ error }
 
 func (e usageError) Unwrap() error { return e.error }
 
-func usageErrorf(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+func usageErrorf(phrase selection.Phrase, args ...any) error {
+	return usageError{selection.Errorf(phrase, args...)}
+}
 
 // exit reports err and chooses the exit status.
 func (a *app) exit(ctx context.Context, cmd *cobra.Command, err error) int {
@@ -50,7 +52,7 @@ func (a *app) exit(ctx context.Context, cmd *cobra.Command, err error) int {
 	case errors.Is(err, errThreshold):
 		return exitThreshold
 	case misused || !a.started:
-		a.complain(selection.Textf("%v\nSee `%s --help`.", err, cmd.CommandPath()).In(a.lang))
+		a.complain(selection.Textf("%v\nSee `%s --help`.", wordFlagError(err), cmd.CommandPath()).In(a.usageLang()))
 		return exitUsage
 	}
 	a.complain(selection.Explain(err, a.lang))

@@ -5,7 +5,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"os/signal"
@@ -99,7 +98,7 @@ func (a *app) start(cmd *cobra.Command) error {
 	case !a.langGiven:
 		a.lang = a.localeLang()
 	case !a.lang.Known():
-		return fmt.Errorf("--lang must be one of %s, not %q", selection.Languages(), a.lang)
+		return selection.Errorf("--lang must be one of %s, not %q", selection.Languages(), a.lang)
 	}
 	if err := cmd.ValidateRequiredFlags(); err != nil {
 		return err
@@ -117,7 +116,7 @@ func (a *app) readEnvironment(flags *pflag.FlagSet) (err error) {
 	flags.VisitAll(func(flag *pflag.Flag) {
 		name := "DUOSELECT_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
 		if value := a.Getenv(name); value != "" && !flag.Changed && flag.Value.Set(value) != nil {
-			err = fmt.Errorf("%s is not a valid value for --%s", name, flag.Name)
+			err = selection.Errorf("%s is not a valid value for --%s", name, flag.Name)
 		}
 	})
 	return err

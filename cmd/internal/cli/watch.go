@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"log/slog"
 	"sync"
 	"time"
@@ -10,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/duoselect/duoselect/reconcile/watch"
+	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/notify"
 	"github.com/duoselect/duoselect/selection/store"
 )
@@ -38,7 +38,7 @@ func (i *interval) Set(text string) error {
 	const shortest = 100 * time.Millisecond
 	d, err := time.ParseDuration(text)
 	if text != "off" && (err != nil || d < shortest) {
-		return errors.New("give a time of at least 100ms, such as 10s, or off")
+		return selection.Errorf("give a time of at least 100ms, such as 10s, or off")
 	}
 	*i = interval(d)
 	return nil

@@ -3,16 +3,16 @@ package cache
 
 import (
 	"context"
-	"errors"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/internal/panics"
 )
 
 // ErrSlow says that a caller stopped waiting. The load itself goes on.
-var ErrSlow = errors.New("the database did not answer in time")
+var ErrSlow = selection.Errorf("the database did not answer in time")
 
 // Cache runs one load at a time, in a goroutine of its own, and callers who
 // wait share the next. A load that fails or panics leaves the last value in place.
