@@ -88,7 +88,7 @@ func planLists(tx *store.Tx, lists Lists, replace bool) (m listMerge, err error)
 	m = listMerge{round: tx.Cohort.Round, replace: replace, problems: slices.Clone(lists.Problems), rankings: store.Rankings{}}
 	m.Round, m.Notes = m.round.Name, slices.Clone(lists.Notes)
 	if m.round.Mode != selection.Ranked || !m.round.Running() {
-		return m, selection.Refusef("lists go into a ranked round, and none is running: create one with `duoselect round create NAME --mode ranked`")
+		return m, selection.Refusef("lists go into a ranked round, and none is running: create one with %s", selection.NextCreateRanked)
 	}
 	if m.people, err = query.LoadEnrolled(tx); err != nil {
 		return m, err
@@ -130,8 +130,8 @@ func (m *listMerge) checkLengths(lists []List) {
 	}
 	if overlong > 0 {
 		m.report(longest.Entries[m.round.MaxChoices].At.Problem(
-			"student %s has %d choices and the round allows %d (lists that are too long: %d); shorten them, or raise the limit with `duoselect round edit --max-choices N`",
-			sheet.Quote(longest.Owner.ID), len(longest.Entries), m.round.MaxChoices, overlong))
+			"student %s has %d choices and the round allows %d (lists that are too long: %d); shorten them, or raise the limit with %s",
+			sheet.Quote(longest.Owner.ID), len(longest.Entries), m.round.MaxChoices, overlong, selection.NextMaxChoices))
 	}
 }
 

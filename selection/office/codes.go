@@ -179,7 +179,7 @@ func keepNamed(people []AccessCode, ids []string) ([]AccessCode, error) {
 		case n == 0:
 			return nil, selection.Refusef("nobody has the ID %q in the role and major asked for, and no code was changed", id)
 		case n > 1:
-			return nil, selection.Refusef("%q is an ID in more than one role: say which with --role", id)
+			return nil, selection.Refusef("%q is an ID in more than one role: say which with %s", id, selection.NextRole)
 		}
 	}
 	return named, nil

@@ -207,7 +207,7 @@ func explainRuling(code selection.Code, student, teacher query.Person, held int)
 	case selection.NotHeld:
 		return selection.Refusef("%s holds no seat", student.Label())
 	}
-	return selection.Refusef("%s Run `duoselect reconcile` to check the data", code.Message())
+	return selection.Refusef("%s Run %s to check the data", code.Message(), selection.NextAudit)
 }
 
 // present finds someone who has not been removed.

@@ -217,7 +217,7 @@ func (p PlaceStudents) describe(d *draft, rankings int) {
 	d.detail("Of %s without a seat, %d placed and %d left. Sum of ranks: %d. Seats still free: %d.",
 		query.StudentCount(sum.Students), sum.Placed, len(sum.Left), sum.RankSum, sum.SeatsLeft)
 	if !p.Fill && len(sum.Left) > 0 && sum.SeatsLeft > 0 {
-		d.warn("students are left while seats are free; filling (--fill) gives them those that their majors allow")
+		d.warn("students are left while seats are free; filling (%s) gives them those that their majors allow", selection.NextFill(p.Method, sum.LotterySeed))
 	}
 	if sum.Placed > 0 && d.round.Mode == selection.Rush {
 		d.warn("students see their seats at once in a rush round, before it is published")

@@ -174,7 +174,7 @@ func (CloseRound) plan(d *draft) error {
 	d.Done = selection.Textf("Closed the round %q to students.", name)
 	switch was := d.round.Phase(d.clock.Now); {
 	case !d.take(selection.StepClose):
-		return selection.Refusef("the round %q opens at %s: open it with `duoselect round edit --opens now`, or cancel it", name, d.clock.Describe(d.round.Opens))
+		return selection.Refusef("the round %q opens at %s: open it with %s, or cancel it", name, d.clock.Describe(d.round.Opens), selection.NextOpenNow)
 	case was == selection.PhaseClosed:
 		d.Done = selection.Textf("The round %q was closed already; its deadline stays.", name)
 	default:
@@ -187,9 +187,9 @@ func (CloseRound) plan(d *draft) error {
 func (d *draft) needRunning() error {
 	switch {
 	case d.round.ID == 0:
-		return selection.Refusef("there is no round yet: start one with `duoselect round create`")
+		return selection.Refusef("there is no round yet: start one with %s", selection.NextCreateRound)
 	case !d.round.Running():
-		return selection.Refusef("the round %q is %s: start another with `duoselect round create`", d.round.Name, query.PhaseLabel(d.round.Phase(d.clock.Now)))
+		return selection.Refusef("the round %q is %s: start another with %s", d.round.Name, query.PhaseLabel(d.round.Phase(d.clock.Now)), selection.NextCreateRound)
 	}
 	return nil
 }
@@ -201,7 +201,7 @@ func (d *draft) seal() error {
 		return err
 	}
 	if !d.take(selection.StepSeal) {
-		return selection.Refusef("students can choose until %s: wait, or close the round first with `duoselect round close`", d.clock.Describe(d.round.Closes))
+		return selection.Refusef("students can choose until %s: wait, or close the round first with %s", d.clock.Describe(d.round.Closes), selection.NextClose)
 	}
 	return nil
 }

@@ -24,7 +24,7 @@ func (AdvanceRound) plan(d *draft) error {
 		return r.State == selection.Selecting && r.Teacher != ""
 	}))
 	if len(d.Moves) == 0 {
-		return selection.Refusef("nobody is waiting with a teacher: go on with `duoselect place` or `duoselect round publish`")
+		return selection.Refusef("nobody is waiting with a teacher: go on with %s or %s", selection.NextPlace, selection.NextPublish)
 	}
 	ranOut, passedOver := 0, 0
 	for _, move := range d.Moves {
@@ -81,7 +81,7 @@ func (PublishRound) plan(d *draft) error {
 	}
 	d.detail("With a teacher: %s. Without: %s.", query.StudentCount(seated), query.StudentCount(len(open.Students)))
 	if len(open.Students) > 0 && open.Seats() > 0 {
-		d.warn("students are left without a teacher with %s free; `place --fill` seats them before publishing, and `assign` or another round after", query.SeatCount(open.Seats()))
+		d.warn("students are left without a teacher with %s free; %s seats them before publishing, and %s or another round after", query.SeatCount(open.Seats()), selection.NextPlaceAndFill, selection.NextAssign)
 	}
 	d.take(selection.StepPublish)
 	d.note("published the round %q", d.round.Name)
@@ -122,7 +122,7 @@ func (c CancelRound) plan(d *draft) error {
 	d.detail("Seats given back: %d. Lists dropped: %d.", seats, len(d.Moves)-seats)
 	d.detail("Earlier rounds' seats, teachers' rejections and the history stay.")
 	if assigned > 0 {
-		d.warn("the office's assignments of %s stay; `unassign` undoes one", query.StudentCount(assigned))
+		d.warn("the office's assignments of %s stay; %s undoes one", query.StudentCount(assigned), selection.NextUnassign)
 	}
 	d.take(selection.StepCancel)
 	d.note("cancelled the round %q: %s", d.round.Name, reason)

@@ -58,7 +58,7 @@ func (c Clock) Parse(text string) (time.Time, error) {
 // clocks there are none or two, and time.Date would pick one without a word.
 func (c Clock) onWall(text string, wall time.Time) (time.Time, error) {
 	if c.zone == nil {
-		return time.Time{}, selection.Refusef("%q is a local time and the cohort has no time zone yet; give one, as in --zone Asia/Shanghai", text)
+		return time.Time{}, selection.Refusef("%q is a local time and the cohort has no time zone yet; give one, as in %s", text, selection.NextZone.With("Asia/Shanghai"))
 	}
 	var moments []time.Time
 	for _, nearby := range []time.Time{wall.AddDate(0, 0, -1), wall.AddDate(0, 0, 1)} {

@@ -59,7 +59,7 @@ func FindPerson(tx *store.Tx, role selection.Role, id string) (who Person, remov
 	case err != nil:
 		return who, false, err
 	case isStudent && isTeacher:
-		return who, false, selection.Refusef("%q is both the student %s and the teacher %s: say which, with --role student or --role teacher", id, student.Name, teacher.Name)
+		return who, false, selection.Refusef("%q is both the student %s and the teacher %s: say which, with %s or %s", id, student.Name, teacher.Name, selection.NextRole.With("student"), selection.NextRole.With("teacher"))
 	case isStudent:
 		return StudentPerson(student), student.Removed, nil
 	case isTeacher:
