@@ -126,13 +126,13 @@ func (w *Watcher) tick(ctx context.Context) error {
 }
 
 func (w *Watcher) lead(ctx context.Context) error {
-	pulse, err := w.Store.Pulse(ctx)
+	state, err := w.Store.ServiceState(ctx)
 	if err != nil {
 		return err
 	}
 	leading := false
 	// Healing the control would hide the very damage that it exists to show.
-	if now := time.Now(); pulse.Cohort.Kind != selection.Control {
+	if now := time.Now(); state.Cohort.Kind != selection.Control {
 		if leading, err = w.Store.TakeLease(ctx, w.lease, now, now.Add(leaseTicks*drainEvery)); err != nil {
 			return err
 		}

@@ -19,7 +19,7 @@ func (e *Engine) dispatch() {
 				batch = e.gather(batch, last, s.batchSize)
 				last, t.size = t, len(batch)
 			}
-			e.running.Go(func() { e.survive(func() { e.run(s, batch, t) }) })
+			e.running.Go(func() { e.logPanic(func() { e.run(s, batch, t) }) })
 		}
 	}
 }
@@ -42,8 +42,8 @@ func (e *Engine) gather(batch []*job, last *turn, limit int) []*job {
 	return batch
 }
 
-// survive runs work, and logs its panic if it has one.
-func (e *Engine) survive(work func()) {
+// logPanic runs work, and logs its panic if it has one.
+func (e *Engine) logPanic(work func()) {
 	if err := panics.Catch(func() error { work(); return nil }); err != nil {
 		e.Log.Error("the engine panicked", "error", err.Error())
 	}

@@ -42,9 +42,9 @@ type Engine struct {
 	locked     lockedRows
 	closing    chan struct{}
 	running    sync.WaitGroup
-	complain   rate.Sometimes // an outage fails every batch, and one line a second says so
+	errorLog   rate.Sometimes // an outage fails every batch, and one line a second says so
 	// Panics have a limit of their own, so that other errors cannot hide one.
-	complainOfPanic rate.Sometimes
+	panicLog rate.Sometimes
 }
 
 // Answer is an outcome, and what the caller should do next.
@@ -76,8 +76,8 @@ var busy = Answer{Outcome: selection.Outcome{Code: selection.Busy}}
 
 // New starts an engine on the batch strategy.
 func New(config Config) *Engine {
-	e := &Engine{Config: config, queue: make(chan *job, maxQueue), closing: make(chan struct{}), complain: rate.Sometimes{Interval: time.Second}}
-	e.complainOfPanic.Interval = time.Second
+	e := &Engine{Config: config, queue: make(chan *job, maxQueue), closing: make(chan struct{}), errorLog: rate.Sometimes{Interval: time.Second}}
+	e.panicLog.Interval = time.Second
 	e.strategies = e.newStrategies()
 	e.current.Store(e.strategies[selection.Batch])
 	e.Metrics.GaugeFunc("queue_depth", "Requests waiting for a transaction.", func() float64 { return float64(len(e.queue)) })

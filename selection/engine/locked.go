@@ -111,11 +111,11 @@ func (e *Engine) findLocked(batch []*job) bool {
 func (e *Engine) watchLocked() {
 	for rows := e.locked.toWatch(); len(rows) > 0; rows = e.locked.toWatch() {
 		var still []store.Row
-		e.survive(func() { still = e.stillLocked(rows) })
+		e.logPanic(func() { still = e.stillLocked(rows) })
 		for _, row := range still {
 			if locked := rows[row]; !locked.warned && time.Since(locked.found) >= warnAfter {
 				locked.warned = true
-				e.complain.Do(func() {
+				e.errorLog.Do(func() {
 					e.Log.Warn("another transaction keeps a row locked; only requests that need it get busy", "row", row.String())
 				})
 			}

@@ -138,8 +138,8 @@ func (e *Engine) report(err error, j *job) {
 		e.Log.Error("could not decide; answering busy", "request_id", j.RequestID, "error", err.Error())
 	}
 	if _, panicked := errors.AsType[*panics.Error](err); panicked {
-		e.complainOfPanic.Do(log)
+		e.panicLog.Do(log)
 	} else if err != nil && !isConflict(err) {
-		e.complain.Do(log)
+		e.errorLog.Do(log)
 	}
 }

@@ -4,14 +4,13 @@ import (
 	"bytes"
 	"context"
 	"log/slog"
-	"strconv"
 	"time"
 
 	"github.com/valyala/fasthttp"
 
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/api"
-	"github.com/duoselect/duoselect/selection/engine"
+	"github.com/duoselect/duoselect/selection/site"
 )
 
 // deciders says who may call the route of each action.
@@ -21,31 +20,31 @@ var deciders = map[selection.Action]selection.Role{
 	selection.Confirm: selection.RoleTeacher, selection.Reject: selection.RoleTeacher,
 }
 
-// verdict is an answer, with the reason where its code alone does not tell.
+// verdict is an answer, and who gets it.
 type verdict struct {
-	engine.Answer
-	reason error
-	actor  selection.Actor
+	site.Answer
+	actor selection.Actor
 }
 
-func refusal(code selection.Code) verdict {
-	return verdict{Answer: engine.Answer{Outcome: selection.Outcome{Code: code}}}
+func refusal(code selection.Code) (v verdict) {
+	v.Code = code
+	return v
 }
 
-func (s *Server) decision(action selection.Action, role selection.Role) fasthttp.RequestHandler {
+func (h *Handler) decision(action selection.Action, role selection.Role) fasthttp.RequestHandler {
 	return func(ctx *fasthttp.RequestCtx) {
-		requestID := s.id + "-" + strconv.FormatUint(s.requests.Add(1), 36)
-		v := s.decide(ctx, action, role, requestID, anyAge)
+		requestID := h.NewRequestID()
+		v := h.decide(ctx, action, role, requestID, site.AnyAge)
 		if v.Outdated {
-			v = s.decide(ctx, action, role, requestID, exact)
+			v = h.decide(ctx, action, role, requestID, site.Exact)
 		}
-		s.answer(ctx, &v, requestID)
-		s.observe(ctx, &v, action, requestID)
+		h.answer(ctx, &v, requestID)
+		h.observe(ctx, &v, action, requestID)
 	}
 }
 
-func (s *Server) decide(ctx *fasthttp.RequestCtx, action selection.Action, role selection.Role, requestID string, maxAge time.Duration) verdict {
-	c, code := s.authenticate(ctx, maxAge)
+func (h *Handler) decide(ctx *fasthttp.RequestCtx, action selection.Action, role selection.Role, requestID string, maxAge time.Duration) verdict {
+	c, code := h.authenticate(ctx, maxAge)
 	if code != selection.OK {
 		return refusal(code)
 	}
@@ -56,20 +55,18 @@ func (s *Server) decide(ctx *fasthttp.RequestCtx, action selection.Action, role 
 	if len(text) == 0 {
 		return refusal(selection.TokenMissing)
 	}
-	token, ok := c.view.signer.Token(text, c.Actor)
+	token, ok := c.view.Signer.Token(text, c.Actor)
 	if !ok {
 		return refusal(selection.TokenInvalid)
 	}
 	cmd, err := readCommand(ctx, action, c.Actor)
 	if err != nil {
-		return verdict{Answer: refusal(selection.BadRequest).Answer, reason: err}
+		v := refusal(selection.BadRequest)
+		v.Reason = err
+		return v
 	}
-	cmd.At, cmd.Token, cmd.RequestID, cmd.Roster = ctx.Time(), token, requestID, c.view.roster
-	v := s.submit(&cmd, &c.view.Cohort)
-	if v.Code == selection.BadRequest { // the one thing that only the round can tell
-		v.reason = selection.Refusef("this round takes at most %d choices", s.Cohort().Round.MaxChoices)
-	}
-	return v
+	cmd.At, cmd.Token, cmd.RequestID, cmd.Roster = ctx.Time(), token, requestID, c.view.Roster
+	return verdict{h.Submit(&cmd, &c.view.Cohort), c.Actor}
 }
 
 func readCommand(ctx *fasthttp.RequestCtx, action selection.Action, actor selection.Actor) (selection.Command, error) {
@@ -80,34 +77,34 @@ func readCommand(ctx *fasthttp.RequestCtx, action selection.Action, actor select
 	return body.Command(action, actor)
 }
 
-func (s *Server) answer(ctx *fasthttp.RequestCtx, v *verdict, requestID string) {
-	lang := s.Lang(ctx)
+func (h *Handler) answer(ctx *fasthttp.RequestCtx, v *verdict, requestID string) {
+	lang := h.Lang(ctx)
 	outcome := api.Outcome{
 		Code: v.Code, Message: v.Code.Message().In(lang),
 		State: v.State, Teacher: v.Teacher, Version: v.Version, Student: v.Student,
 	}
-	if v.reason != nil {
-		outcome.Message = selection.Explain(v.reason, lang)
+	if v.Reason != nil {
+		outcome.Message = selection.Explain(v.Reason, lang)
 	}
 	ctx.Response.Header.Set(api.HeaderRequestID, requestID)
 	if v.Replayed {
 		ctx.Response.Header.Set(api.HeaderReplayed, "true")
 	}
-	s.limited(ctx, v.RetryAfter)
-	s.reply(ctx, &outcome)
+	h.limited(ctx, v.RetryAfter)
+	h.reply(ctx, &outcome)
 }
 
-func (s *Server) observe(ctx *fasthttp.RequestCtx, v *verdict, action selection.Action, requestID string) {
+func (h *Handler) observe(ctx *fasthttp.RequestCtx, v *verdict, action selection.Action, requestID string) {
 	took := time.Since(ctx.Time())
-	s.Metrics.Outcomes.WithLabelValues(string(v.Code)).Inc()
-	s.Metrics.Latency.Observe(took.Seconds())
+	h.Metrics.Outcomes.WithLabelValues(string(v.Code)).Inc()
+	h.Metrics.Latency.Observe(took.Seconds())
 	switch v.Code {
 	case selection.TokenMissing, selection.TokenInvalid, selection.TokenReused, selection.TokenExpired:
-		s.Metrics.TokenFailures.Inc()
+		h.Metrics.TokenFailures.Inc()
 	default:
 	}
-	if background := context.Background(); s.Log.Enabled(background, slog.LevelDebug) {
-		s.Log.LogAttrs(background, slog.LevelDebug, "decision",
+	if background := context.Background(); h.Log.Enabled(background, slog.LevelDebug) {
+		h.Log.LogAttrs(background, slog.LevelDebug, "decision",
 			slog.String("request_id", requestID), slog.String("action", string(action)),
 			slog.String("role", string(v.actor.Role)), slog.String("id", v.actor.ID),
 			slog.String("code", string(v.Code)), slog.Bool("replayed", v.Replayed), slog.Float64("seconds", took.Seconds()))

@@ -8,42 +8,42 @@ import (
 
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/api"
-	"github.com/duoselect/duoselect/selection/office"
+	"github.com/duoselect/duoselect/selection/site"
 )
 
 const officeTimeout = 2 * time.Minute
 
-func (s *Server) audit(ctx *fasthttp.RequestCtx) {
-	if _, ok := s.require(ctx, selection.RoleOffice, exact); !ok {
+func (h *Handler) audit(ctx *fasthttp.RequestCtx) {
+	if _, ok := h.require(ctx, selection.RoleOffice, site.Exact); !ok {
 		return
 	}
 	deadline, cancel := context.WithTimeout(context.Background(), officeTimeout)
 	defer cancel()
-	audit, err := s.Audit(deadline)
+	audit, err := h.Audit(deadline)
 	if err != nil {
-		s.fail(ctx, err)
+		h.fail(ctx, err)
 		return
 	}
 	writeJSON(ctx, &audit)
 }
 
-func (s *Server) reset(ctx *fasthttp.RequestCtx) {
-	c, ok := s.require(ctx, selection.RoleOffice, exact)
+func (h *Handler) reset(ctx *fasthttp.RequestCtx) {
+	c, ok := h.require(ctx, selection.RoleOffice, site.Exact)
 	if !ok {
 		return
 	}
 	if !c.view.Cohort.IsRehearsal() {
-		s.refuseWith(ctx, selection.Forbidden, selection.Textf("This cohort is live; only a rehearsal can be emptied."))
+		h.refuseWith(ctx, selection.Forbidden, selection.Textf("This cohort is live; only a rehearsal can be emptied."))
 		return
 	}
-	if err := s.emptyRehearsal(ctx); err != nil {
-		s.fail(ctx, err)
+	if err := h.emptyRehearsal(ctx); err != nil {
+		h.fail(ctx, err)
 		return
 	}
-	s.round(ctx)
+	h.round(ctx)
 }
 
-func (s *Server) emptyRehearsal(ctx *fasthttp.RequestCtx) error {
+func (h *Handler) emptyRehearsal(ctx *fasthttp.RequestCtx) error {
 	var request api.Reset
 	if err := readJSON(ctx, &request); err != nil {
 		return err
@@ -55,7 +55,7 @@ func (s *Server) emptyRehearsal(ctx *fasthttp.RequestCtx) error {
 	}
 	deadline, cancel := context.WithTimeout(context.Background(), officeTimeout)
 	defer cancel()
-	return office.New(s.Store, time.Now).ResetRehearsal(deadline, request.Mode, opens, closes, request.MaxChoices)
+	return h.Office.ResetRehearsal(deadline, request.Mode, opens, closes, request.MaxChoices)
 }
 
 func parseTime(text string, now time.Time) (time.Time, error) {

@@ -175,7 +175,7 @@ func TestSIGTERMAnswersWhatWasAccepted(t *testing.T) {
 	if r := <-answer; r.Code == selection.OK {
 		s.expectSeats(0, 1)
 	} else {
-		expect(t, r, selection.Busy) // on a machine slow enough to use up its patience
+		expect(t, r, selection.Busy) // on a machine slow enough to time out
 	}
 }
 

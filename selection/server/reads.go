@@ -8,6 +8,7 @@ import (
 
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/api"
+	"github.com/duoselect/duoselect/selection/site"
 	"github.com/duoselect/duoselect/selection/store"
 )
 
@@ -16,10 +17,10 @@ const (
 	maxPageSize     = selection.MaxStudentsPerDecision
 )
 
-func (s *Server) round(ctx *fasthttp.RequestCtx) {
-	v, err := s.view.within(exact)
+func (h *Handler) round(ctx *fasthttp.RequestCtx) {
+	v, err := h.View(site.Exact)
 	if err != nil {
-		s.fail(ctx, err)
+		h.fail(ctx, err)
 		return
 	}
 	cohort, now := v.Cohort, time.Now().UTC()
@@ -36,23 +37,23 @@ func (s *Server) round(ctx *fasthttp.RequestCtx) {
 	writeJSON(ctx, &round)
 }
 
-func (s *Server) me(ctx *fasthttp.RequestCtx) {
-	c, ok := s.require(ctx, "", anyAge)
+func (h *Handler) me(ctx *fasthttp.RequestCtx) {
+	c, ok := h.require(ctx, "", site.AnyAge)
 	if !ok {
 		return
 	}
-	deadline, cancel := patience()
+	deadline, cancel := queryContext()
 	defer cancel()
 	me := api.Me{Role: c.Actor.Role, ID: c.Actor.ID}
-	record, err := s.describe(deadline, &me)
+	record, err := h.describe(deadline, &me)
 	if err != nil {
-		s.fail(ctx, err)
+		h.fail(ctx, err)
 		return
 	}
 	// The view is read after the record, so that it knows of any round that seals it.
-	c, code := s.authenticate(ctx, exact)
+	c, code := h.authenticate(ctx, site.Exact)
 	if code != selection.OK {
-		s.refuse(ctx, code)
+		h.refuse(ctx, code)
 		return
 	}
 	if me.Role == selection.RoleStudent {
@@ -63,13 +64,13 @@ func (s *Server) me(ctx *fasthttp.RequestCtx) {
 }
 
 // describe fills in a name and a teacher's seats, and returns a student's record.
-func (s *Server) describe(ctx context.Context, me *api.Me) (record selection.Record, err error) {
+func (h *Handler) describe(ctx context.Context, me *api.Me) (record selection.Record, err error) {
 	switch me.Role {
 	case selection.RoleStudent:
-		record, me.Name, err = s.Store.NamedRecord(ctx, selection.StudentID(me.ID))
+		record, me.Name, err = h.Store.NamedRecord(ctx, selection.StudentID(me.ID))
 	case selection.RoleTeacher:
 		var t selection.Teacher
-		t, _, err = s.Store.Teacher(ctx, selection.TeacherID(me.ID))
+		t, _, err = h.Store.Teacher(ctx, selection.TeacherID(me.ID))
 		me.Name, me.Teacher, me.Version, me.Capacity, me.Remain = t.Name, t.ID, t.Version, &t.Capacity, &t.Remain
 	default:
 	}
@@ -101,20 +102,20 @@ func readPageRequest(args *fasthttp.Args, teacher selection.TeacherID) (pageRequ
 	return page, nil
 }
 
-func (s *Server) applicants(ctx *fasthttp.RequestCtx) {
-	c, ok := s.require(ctx, selection.RoleTeacher, exact)
+func (h *Handler) applicants(ctx *fasthttp.RequestCtx) {
+	c, ok := h.require(ctx, selection.RoleTeacher, site.Exact)
 	if !ok {
 		return
 	}
 	page := api.Applicants{Applicants: []api.Applicant{}}
 	request, err := readPageRequest(ctx.QueryArgs(), selection.TeacherID(c.Actor.ID))
 	if err == nil {
-		deadline, cancel := patience()
+		deadline, cancel := queryContext()
 		defer cancel()
-		err = s.Store.View(deadline, func(tx *store.Tx) error { return request.fill(tx, &page) })
+		err = h.Store.View(deadline, func(tx *store.Tx) error { return request.fill(tx, &page) })
 	}
 	if err != nil {
-		s.fail(ctx, err)
+		h.fail(ctx, err)
 		return
 	}
 	writeJSON(ctx, &page)

@@ -63,7 +63,7 @@ func readJSON[Document any](ctx *fasthttp.RequestCtx, document *Document) error 
 }
 
 // reply sends an outcome with its code's status and headers.
-func (s *Server) reply(ctx *fasthttp.RequestCtx, outcome *api.Outcome) {
+func (s *Settings) reply(ctx *fasthttp.RequestCtx, outcome *api.Outcome) {
 	switch code := outcome.Code; {
 	case code == selection.Unauthorized:
 		ctx.Response.Header.Set(fasthttp.HeaderWWWAuthenticate, "Bearer")
@@ -74,33 +74,33 @@ func (s *Server) reply(ctx *fasthttp.RequestCtx, outcome *api.Outcome) {
 	writeJSON(ctx, outcome)
 }
 
-func (s *Server) refuse(ctx *fasthttp.RequestCtx, code selection.Code) {
+func (s *Settings) refuse(ctx *fasthttp.RequestCtx, code selection.Code) {
 	s.refuseWith(ctx, code, code.Message())
 }
 
-func (s *Server) refuseWith(ctx *fasthttp.RequestCtx, code selection.Code, why selection.Text) {
+func (s *Settings) refuseWith(ctx *fasthttp.RequestCtx, code selection.Code, why selection.Text) {
 	s.reply(ctx, &api.Outcome{Code: code, Message: why.In(s.Lang(ctx))})
 }
 
 // fail answers a Refusal as a bad request. Any other error is the database's,
 // and the caller learns only that it should try again.
-func (s *Server) fail(ctx *fasthttp.RequestCtx, err error) {
+func (h *Handler) fail(ctx *fasthttp.RequestCtx, err error) {
 	if refusal, ok := errors.AsType[*selection.Refusal](err); ok && !errors.Is(err, store.ErrNoCohort) {
-		s.refuseWith(ctx, selection.BadRequest, refusal.Text)
+		h.refuseWith(ctx, selection.BadRequest, refusal.Text)
 		return
 	}
-	s.refuse(ctx, s.busy(err))
+	h.refuse(ctx, h.busy(err))
 }
 
-func (s *Server) busy(err error) selection.Code {
-	s.complain.Do(func() { s.Log.Error("could not read the database; answering busy", "error", err.Error()) })
+func (h *Handler) busy(err error) selection.Code {
+	h.errorLog.Do(func() { h.Log.Error("could not read the database; answering busy", "error", err.Error()) })
 	return selection.Busy
 }
 
 // limited notes a hit of a rate limit, if wait is one.
-func (s *Server) limited(ctx *fasthttp.RequestCtx, wait time.Duration) bool {
+func (h *Handler) limited(ctx *fasthttp.RequestCtx, wait time.Duration) bool {
 	if wait > 0 {
-		s.Metrics.RateLimitHits.Inc()
+		h.Metrics.RateLimitHits.Inc()
 		setRetryAfter(ctx, wait)
 	}
 	return wait > 0
@@ -108,18 +108,4 @@ func (s *Server) limited(ctx *fasthttp.RequestCtx, wait time.Duration) bool {
 
 func setRetryAfter(ctx *fasthttp.RequestCtx, wait time.Duration) {
 	ctx.Response.Header.Set(fasthttp.HeaderRetryAfter, strconv.Itoa(int((wait+time.Second-1)/time.Second)))
-}
-
-// Lang is the language to answer in: the caller's own choice, else the server's, else the browser's.
-func (s *Server) Lang(ctx *fasthttp.RequestCtx) selection.Lang {
-	if chosen := selection.Lang(ctx.Request.Header.Cookie("lang")); chosen.Known() {
-		return chosen
-	}
-	if s.Config.Lang != "" {
-		return s.Config.Lang
-	}
-	if accepted := ctx.Request.Header.Peek(fasthttp.HeaderAcceptLanguage); len(accepted) > 0 {
-		return selection.MatchLang(string(accepted))
-	}
-	return selection.English
 }

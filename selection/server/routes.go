@@ -2,106 +2,99 @@ package server
 
 import (
 	"bytes"
-	"errors"
-	"fmt"
 	"maps"
-	"net"
-	"runtime/debug"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/valyala/fasthttp"
+	"golang.org/x/time/rate"
 
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/api"
+	"github.com/duoselect/duoselect/selection/site"
 )
+
+// Handler serves one site's API, and hands its other paths to Pages.
+type Handler struct {
+	*Settings
+	*site.Site
+	// Pages, if set, serves every path outside the API.
+	Pages fasthttp.RequestHandler
+
+	routes   map[string]route
+	errorLog rate.Sometimes // an outage fails every request, and one line a second says so
+}
+
+// NewHandler returns the handler of a site.
+func NewHandler(served *site.Site, settings *Settings) *Handler {
+	h := &Handler{Settings: settings, Site: served, errorLog: rate.Sometimes{Interval: time.Second}}
+	h.routes = h.newRoutes()
+	// A series that first appears at 1 shows no increase.
+	for code := range statuses {
+		h.Metrics.Outcomes.WithLabelValues(string(code))
+	}
+	return h
+}
 
 // route is one path's handlers, by method.
 type route map[string]fasthttp.RequestHandler
 
-func (s *Server) newRoutes() map[string]route {
+func (h *Handler) newRoutes() map[string]route {
 	const get, post = fasthttp.MethodGet, fasthttp.MethodPost
 	routes := map[string]route{
-		"/healthz":                     {get: s.health},
-		"/readyz":                      {get: s.readiness},
+		"/healthz":                     {get: h.health},
+		"/readyz":                      {get: h.readiness},
 		api.Prefix + "openapi.yaml":    {get: openAPI},
-		api.Prefix + "sessions":        {post: s.signIn, fasthttp.MethodDelete: s.signOut},
-		api.Prefix + "round":           {get: s.round},
-		api.Prefix + "tokens":          {post: s.issueToken},
-		api.Prefix + "me":              {get: s.me},
-		api.Prefix + "teachers":        {get: s.cached(func(list *teacherList) *document { return list.whole })},
-		api.Prefix + "seats":           {get: s.cached(func(list *teacherList) *document { return list.seats })},
-		api.Prefix + "applicants":      {get: s.applicants},
-		api.Prefix + "audit":           {get: s.audit},
-		api.Prefix + "rehearsal/reset": {post: s.reset},
+		api.Prefix + "sessions":        {post: h.signIn, fasthttp.MethodDelete: h.signOut},
+		api.Prefix + "round":           {get: h.round},
+		api.Prefix + "tokens":          {post: h.issueToken},
+		api.Prefix + "me":              {get: h.me},
+		api.Prefix + "teachers":        {get: h.cached(func(list *site.TeacherList) *site.Document { return list.Whole })},
+		api.Prefix + "seats":           {get: h.cached(func(list *site.TeacherList) *site.Document { return list.Seats })},
+		api.Prefix + "applicants":      {get: h.applicants},
+		api.Prefix + "audit":           {get: h.audit},
+		api.Prefix + "rehearsal/reset": {post: h.reset},
 	}
 	for action, role := range deciders {
-		routes[api.Prefix+string(action)] = route{post: s.decision(action, role)}
+		routes[api.Prefix+string(action)] = route{post: h.decision(action, role)}
 	}
 	return routes
 }
 
-func (s *Server) handle(ctx *fasthttp.RequestCtx) {
-	defer s.survive(ctx)
-	s.setSafeHeaders(ctx)
+func (h *Handler) handle(ctx *fasthttp.RequestCtx) {
 	path, method := ctx.Path(), ctx.Method()
-	route, known := s.routes[string(path)]
+	route, known := h.routes[string(path)]
 	handler := route[string(method)]
 	if ctx.IsHead() {
 		handler = route[fasthttp.MethodGet]
 	}
 	inAPI := bytes.HasPrefix(path, []byte("/api/"))
 	switch {
-	case (inAPI || !known) && s.bypassedProxy(ctx):
-		s.refuseWith(ctx, selection.Forbidden, selection.Textf("Use this service's HTTPS address."))
+	case (inAPI || !known) && h.bypassedProxy(ctx):
+		h.refuseWith(ctx, selection.Forbidden, selection.Textf("Use this service's HTTPS address."))
 	case handler != nil:
 		handler(ctx)
 	case known:
 		allowed := strings.Join(slices.Sorted(maps.Keys(route)), ", ")
 		ctx.Response.Header.Set(fasthttp.HeaderAllow, allowed)
-		s.refuseWith(ctx, selection.BadRequest, selection.Textf("This route takes %s.", allowed))
+		h.refuseWith(ctx, selection.BadRequest, selection.Textf("This route takes %s.", allowed))
 		ctx.SetStatusCode(fasthttp.StatusMethodNotAllowed)
-	case s.pages != nil && !inAPI:
-		s.pages(ctx)
+	case h.Pages != nil && !inAPI:
+		h.Pages(ctx)
 	default:
-		s.refuse(ctx, selection.NotFound)
+		h.refuse(ctx, selection.NotFound)
 	}
 }
 
-// survive keeps one request's bug from ending the round for everyone.
-func (s *Server) survive(ctx *fasthttp.RequestCtx) {
-	if cause := recover(); cause != nil {
-		s.Log.Error("a handler panicked", "path", string(ctx.Path()), "error", fmt.Sprint(cause), "stack", string(debug.Stack()))
-		ctx.Response.Reset()
-		s.setSafeHeaders(ctx)
-		s.refuse(ctx, selection.Busy)
-	}
-}
-
-// handleUnreadable answers a request that broke a limit or is not HTTP.
-func (s *Server) handleUnreadable(ctx *fasthttp.RequestCtx, err error) {
-	defer s.survive(ctx)
-	status, why := fasthttp.StatusBadRequest, selection.Textf("The request is not valid HTTP.")
-	if _, ok := errors.AsType[*fasthttp.ErrSmallBuffer](err); ok {
-		status = fasthttp.StatusRequestHeaderFieldsTooLarge
-		why = selection.Textf("The headers are over %d KB; clear this site's cookies.", maxHeaderBytes>>10)
-	} else if errors.Is(err, fasthttp.ErrBodyTooLarge) {
-		why = selection.Textf("The body is too large: the limit is %d KB, or %d MB for the office's uploads.", maxBodyBytes>>10, maxUploadBytes>>20)
-	} else if netErr, ok := errors.AsType[net.Error](err); ok && netErr.Timeout() {
-		status, why = fasthttp.StatusRequestTimeout, selection.Textf("The request arrived too slowly; send it again.")
-	}
-	s.refuseWith(ctx, selection.BadRequest, why)
-	ctx.SetStatusCode(status)
-}
-
-func (s *Server) health(ctx *fasthttp.RequestCtx) {
+func (h *Handler) health(ctx *fasthttp.RequestCtx) {
 	ctx.SetContentType(contentJSON)
 	ctx.SetBodyString(`{"code":"ok","message":"Alive."}`)
 }
 
-func (s *Server) readiness(ctx *fasthttp.RequestCtx) {
-	if !s.ready() {
-		s.refuseWith(ctx, selection.Busy, selection.Textf("The database cannot take writes."))
+func (h *Handler) readiness(ctx *fasthttp.RequestCtx) {
+	if !h.Ready() {
+		h.refuseWith(ctx, selection.Busy, selection.Textf("The database cannot take writes."))
 		return
 	}
 	writeJSON(ctx, &api.Outcome{Code: selection.OK, Message: "Ready."})

@@ -19,7 +19,7 @@ func TestOpenAPIListsExactlyTheRoutes(t *testing.T) {
 		t.Fatal(err)
 	}
 	var served, described []string
-	for path, route := range new(Server).newRoutes() {
+	for path, route := range new(Handler).newRoutes() {
 		for method := range route {
 			served = append(served, method+" "+path)
 		}

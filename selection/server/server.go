@@ -1,29 +1,21 @@
-// Package server is the HTTP edge of the service.
+// Package server is the HTTP edge of the service: the listener, and the API of each site.
 package server
 
 import (
 	"context"
-	"crypto/rand"
 	"crypto/tls"
 	"errors"
+	"fmt"
 	"log/slog"
 	"net"
-	"net/netip"
+	"runtime/debug"
 	"strings"
-	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/valyala/fasthttp"
-	"golang.org/x/time/rate"
 
 	"github.com/duoselect/duoselect/selection"
-	"github.com/duoselect/duoselect/selection/api"
-	"github.com/duoselect/duoselect/selection/engine"
-	"github.com/duoselect/duoselect/selection/guard"
 	"github.com/duoselect/duoselect/selection/internal/panics"
-	"github.com/duoselect/duoselect/selection/metrics"
-	"github.com/duoselect/duoselect/selection/store"
 )
 
 // Limits on what a client may send, and on how slowly.
@@ -42,66 +34,16 @@ const (
 	shutdownTimeout = 15 * time.Second
 )
 
-// Config is what a server works with.
-type Config struct {
-	Store   *store.Store
-	Engine  *engine.Engine
-	Guard   *guard.Guard
-	Metrics *metrics.Metrics
-	Log     *slog.Logger
-
-	// Strategy, if set, is used instead of the database's until that is next switched.
-	Strategy selection.Strategy
-	// Lang, if set, is used instead of the browser's.
-	Lang           selection.Lang
-	TLS            *tls.Config
-	TrustedProxies []netip.Prefix
-
-	// Audit answers the office's audit route.
-	Audit func(context.Context) (api.Audit, error)
-	// Pages, if set, serves every path outside the API.
-	Pages func(*Server) fasthttp.RequestHandler
-}
-
-// Server serves one cohort.
+// Server answers a listener's requests.
 type Server struct {
-	Config
-	id       string
-	requests atomic.Uint64
-	routes   map[string]route
-	pages    fasthttp.RequestHandler
-	complain rate.Sometimes
-
-	view     refresher[view]
-	teachers refresher[teacherList]
-	writable refresher[struct{}]
-	probed   time.Time // when writable last began to load
-	switches int64     // of the strategy, as last followed
+	*Settings
+	log     *slog.Logger
+	handler *Handler
 }
 
-// New returns a server that has read its cohort and is ready to serve.
-func New(ctx context.Context, config Config) (*Server, error) {
-	s := &Server{Config: config, id: strings.ToLower(rand.Text()[:8]), complain: rate.Sometimes{Interval: time.Second}}
-	s.view.load, s.teachers.load = s.loadView, s.loadTeachers
-	s.writable.load = s.probe
-
-	first, err := s.loadView(ctx, nil)
-	if err != nil {
-		return nil, err
-	}
-	s.view.latest.Store(&loaded[view]{value: first, begun: time.Now()})
-	if s.switches = first.Switches; s.Strategy == "" {
-		s.Strategy = first.Strategy
-	}
-	if err := s.Engine.SetStrategy(s.Strategy, first.Cohort); err != nil {
-		return nil, err
-	}
-	s.routes = s.newRoutes()
-	s.addMetrics()
-	if s.Pages != nil {
-		s.pages = s.Pages(s)
-	}
-	return s, nil
+// New returns a server for handler's site.
+func New(handler *Handler, log *slog.Logger) *Server {
+	return &Server{handler.Settings, log, handler}
 }
 
 // Serve serves on listener until ctx ends. It then stops accepting, and returns
@@ -111,19 +53,13 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 		Handler: s.handle, ErrorHandler: s.handleUnreadable, HeaderReceived: s.limitsFor,
 		ReadBufferSize: maxHeaderBytes, MaxRequestBodySize: maxBodyBytes, Concurrency: maxConnections,
 		ReadTimeout: readTimeout, WriteTimeout: writeTimeout, IdleTimeout: idleTimeout,
-		Logger: slog.NewLogLogger(s.Log.Handler(), slog.LevelDebug), SecureErrorLogMessage: true,
+		Logger: slog.NewLogLogger(s.log.Handler(), slog.LevelDebug), SecureErrorLogMessage: true,
 		NoDefaultServerHeader: true, CloseOnShutdown: true, DisablePreParseMultipartForm: true,
 	}
 	address := listener.Addr().String()
 	if s.TLS != nil {
 		listener = tls.NewListener(listener, s.TLS)
 	}
-	ctx, cancel := context.WithCancel(ctx)
-	var background sync.WaitGroup
-	defer background.Wait()
-	defer cancel()
-	background.Go(func() { s.follow(ctx, address) })
-
 	failed := make(chan error, 1)
 	go func() { failed <- web.Serve(listener) }()
 	select {
@@ -136,7 +72,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	err := web.ShutdownWithContext(grace)
 	_ = listener.Close() // in case the end came before Serve had it
 	if errors.Is(err, context.DeadlineExceeded) {
-		s.Log.Warn("closed connections that were still sending their requests")
+		s.log.Warn("closed connections that were still sending their requests")
 		return nil
 	}
 	return err
@@ -150,16 +86,45 @@ func (s *Server) limitsFor(header *fasthttp.RequestHeader) fasthttp.RequestConfi
 	}
 	// This runs before the handler, and so outside its recovery.
 	err := panics.Catch(func() error {
-		v, _ := s.view.last()
-		text, _ := sessionText(header)
-		if session, ok := v.session(text, time.Now()); ok && session.Actor.Role == selection.RoleOffice &&
-			strings.HasPrefix(string(header.RequestURI()), "/office/") {
+		if strings.HasPrefix(string(header.RequestURI()), "/office/") && s.handler.fromOffice(header) {
 			limits = fasthttp.RequestConfig{MaxRequestBodySize: maxUploadBytes, ReadTimeout: uploadTimeout}
 		}
 		return nil
 	})
 	if err != nil {
-		s.Log.Error("a handler panicked", "error", err.Error())
+		s.log.Error("a handler panicked", "error", err.Error())
 	}
 	return limits
+}
+
+func (s *Server) handle(ctx *fasthttp.RequestCtx) {
+	defer s.recoverPanic(ctx)
+	s.setSafeHeaders(ctx)
+	s.handler.handle(ctx)
+}
+
+// recoverPanic keeps one request's bug from ending the round for everyone.
+func (s *Server) recoverPanic(ctx *fasthttp.RequestCtx) {
+	if cause := recover(); cause != nil {
+		s.log.Error("a handler panicked", "path", string(ctx.Path()), "error", fmt.Sprint(cause), "stack", string(debug.Stack()))
+		ctx.Response.Reset()
+		s.setSafeHeaders(ctx)
+		s.refuse(ctx, selection.Busy)
+	}
+}
+
+// handleUnreadable answers a request that broke a limit or is not HTTP.
+func (s *Server) handleUnreadable(ctx *fasthttp.RequestCtx, err error) {
+	defer s.recoverPanic(ctx)
+	status, why := fasthttp.StatusBadRequest, selection.Textf("The request is not valid HTTP.")
+	if _, ok := errors.AsType[*fasthttp.ErrSmallBuffer](err); ok {
+		status = fasthttp.StatusRequestHeaderFieldsTooLarge
+		why = selection.Textf("The headers are over %d KB; clear this site's cookies.", maxHeaderBytes>>10)
+	} else if errors.Is(err, fasthttp.ErrBodyTooLarge) {
+		why = selection.Textf("The body is too large: the limit is %d KB, or %d MB for the office's uploads.", maxBodyBytes>>10, maxUploadBytes>>20)
+	} else if netErr, ok := errors.AsType[net.Error](err); ok && netErr.Timeout() {
+		status, why = fasthttp.StatusRequestTimeout, selection.Textf("The request arrived too slowly; send it again.")
+	}
+	s.refuseWith(ctx, selection.BadRequest, why)
+	ctx.SetStatusCode(status)
 }

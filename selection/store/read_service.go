@@ -10,16 +10,16 @@ import (
 	"github.com/duoselect/duoselect/selection/auth"
 )
 
-// Pulse is the little that a server reads often, to learn what else to read again.
-type Pulse struct {
+// ServiceState is the little that a server reads often, to learn what else to read again.
+type ServiceState struct {
 	Cohort   selection.Cohort
 	Strategy selection.Strategy
 	Switches int64 // how often the strategy was set, even to what it was
 	SignOuts int64
 }
 
-// Pulse reads the pulse in one statement.
-func (s *Store) Pulse(ctx context.Context) (p Pulse, err error) {
+// ServiceState reads the state in one statement.
+func (s *Store) ServiceState(ctx context.Context) (p ServiceState, err error) {
 	row := s.reads.QueryRowContext(ctx, "SELECT v.strategy, v.switches, v.sign_outs, "+cohortColumns+" FROM service v, "+cohortJoin)
 	if err := scanCohort(row, &p.Cohort, &p.Strategy, &p.Switches, &p.SignOuts); err != nil {
 		return p, selection.Errorf("read the cohort in %s: %w", s.name, err)
@@ -27,7 +27,7 @@ func (s *Store) Pulse(ctx context.Context) (p Pulse, err error) {
 	return p, nil
 }
 
-// SignOutsAfter lists the sessions ended since the pulse counted seen of them.
+// SignOutsAfter lists the sessions ended since ServiceState counted seen of them.
 func (s *Store) SignOutsAfter(ctx context.Context, seen int64) ([]auth.SessionID, error) {
 	return column[auth.SessionID](s.reader(ctx), "SELECT session_id FROM sign_out WHERE seq > ?", seen)
 }

@@ -109,10 +109,10 @@ func (c *crowd) send(via *fasthttp.HostClient, path, body string, headers ...str
 	for i := 0; i < len(headers); i += 2 {
 		request.Header.Set(headers[i], headers[i+1])
 	}
-	err := via.DoTimeout(request, response, patience)
+	err := via.DoTimeout(request, response, testTimeout)
 	for retries := 5; retries > 0 && err == nil && response.StatusCode() == http.StatusServiceUnavailable; retries-- {
 		time.Sleep(time.Second) // as Retry-After asks; the wait counts against the rush
-		err = via.DoTimeout(request, response, patience)
+		err = via.DoTimeout(request, response, testTimeout)
 	}
 	if err != nil || response.StatusCode() >= http.StatusBadRequest {
 		c.t.Errorf("%s: status %d, error %v", path, response.StatusCode(), err)

@@ -18,8 +18,8 @@ import (
 	"github.com/duoselect/duoselect/testenv/need"
 )
 
-// patience is for a machine that is busy with other tests. Nothing waits it out.
-const patience = 40 * time.Second
+// testTimeout is for a machine that is busy with other tests. Nothing waits it out.
+const testTimeout = 40 * time.Second
 
 // chromium is one browser for all tests, since starting it takes longer than most do.
 var chromium struct {
@@ -39,7 +39,7 @@ func TestMain(m *testing.M) {
 func sharedBrowser(t testing.TB) context.Context {
 	program := need.Program(t, "chromium")
 	chromium.once.Do(func() {
-		options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program), chromedp.DisableGPU, chromedp.StartTimeout(patience),
+		options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program), chromedp.DisableGPU, chromedp.StartTimeout(testTimeout),
 			chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("accept-lang", "en"))
 		if os.Geteuid() == 0 {
 			options = append(options, chromedp.NoSandbox)
@@ -100,7 +100,7 @@ func (b *tab) signIn(who selection.Actor) *tab {
 }
 
 func run[T any](b *tab, action chromedp.Action[T]) (T, error) {
-	ctx, cancel := context.WithTimeout(b.ctx, patience)
+	ctx, cancel := context.WithTimeout(b.ctx, testTimeout)
 	defer cancel()
 	return chromedp.Run(ctx, action)
 }
@@ -132,7 +132,7 @@ func (b *tab) open(path string) {
 func (b *tab) until(condition string, args ...any) {
 	b.t.Helper()
 	condition = fmt.Sprintf(condition, args...)
-	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(15 * time.Millisecond) {
+	for deadline := time.Now().Add(testTimeout); time.Now().Before(deadline); time.Sleep(15 * time.Millisecond) {
 		if holds, _ := run(b, chromedp.Evaluate[bool]("Boolean("+condition+")")); holds {
 			return
 		}
@@ -188,7 +188,7 @@ func (b *tab) download(act func()) string {
 	})
 	must.Succeed(b.t, err)
 	act()
-	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(15 * time.Millisecond) {
+	for deadline := time.Now().Add(testTimeout); time.Now().Before(deadline); time.Sleep(15 * time.Millisecond) {
 		if saved, _ := filepath.Glob(filepath.Join(folder, "*.csv")); len(saved) > 0 {
 			if content, _ := os.ReadFile(saved[0]); len(content) > 0 {
 				return string(content)

@@ -4,6 +4,7 @@ import (
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
 	"github.com/duoselect/duoselect/selection/query"
+	"github.com/duoselect/duoselect/selection/site"
 )
 
 // officeRoutes are open to the office alone. Each POST previews, or applies a preview.
@@ -42,15 +43,15 @@ func officeScreen(name string, heading selection.Text) screen {
 type progress struct {
 	query.Status
 	Scale int // the length of the axis of the chart of demand
-	Audit verdict
+	Audit site.AuditResult
 }
 
 func (v *visit) overview() (err error) {
 	var p progress
-	if p.Status, err = v.status(); err != nil {
+	if p.Status, err = v.Status(); err != nil {
 		return err
 	}
-	p.Audit = v.latestVerdict()
+	p.Audit = v.LatestAudit()
 	for _, teacher := range p.Teachers {
 		p.Scale = max(p.Scale, teacher.Capacity, teacher.Demand)
 	}

@@ -58,7 +58,7 @@ func TestDemoIsThrownAwayAndLeavesTheRealDatabaseAlone(t *testing.T) {
 	if len(s.codes) != 3 {
 		t.Errorf("the sign-ins are %v", ready.SignIns)
 	}
-	must.Succeed(t, process.Stop(patience))
+	must.Succeed(t, process.Stop(testTimeout))
 	if left, _ := os.ReadDir(temporary); len(left) > 0 {
 		t.Errorf("the demo left %v", left)
 	}

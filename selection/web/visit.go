@@ -24,7 +24,7 @@ type visit struct {
 }
 
 func (p *pages) newVisit(ctx context.Context, request *fasthttp.RequestCtx) *visit {
-	return &visit{pages: p, ctx: ctx, request: request, lang: p.server.Lang(request), cohort: p.server.Cohort()}
+	return &visit{pages: p, ctx: ctx, request: request, lang: p.server.Lang(request), cohort: p.Cohort()}
 }
 
 // view reads one snapshot, whose cohort the page will then show.
@@ -67,7 +67,7 @@ func (v *visit) admit(role selection.Role) bool {
 	caller, code := v.server.Caller(v.request)
 	switch {
 	case code == selection.OK && caller.Role == role:
-		v.reader, v.cohort = caller, v.server.Cohort()
+		v.reader, v.cohort = caller, v.Cohort()
 		return true
 	case (code == selection.OK || code == selection.Unauthorized) && !v.wantsPart():
 		v.redirect("/")
@@ -123,6 +123,6 @@ func (v *visit) refuse(status int, why selection.Text) {
 
 func (v *visit) logFailure(err error) {
 	if err != nil {
-		v.complain.Do(func() { v.Log.Error("a page failed", "path", pathOf(v.request), "error", err) })
+		v.errorLog.Do(func() { v.Log.Error("a page failed", "path", pathOf(v.request), "error", err) })
 	}
 }

@@ -6,7 +6,6 @@ package web
 import (
 	"context"
 	"io"
-	"log/slog"
 	"strings"
 	"time"
 
@@ -16,23 +15,10 @@ import (
 
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
-	"github.com/duoselect/duoselect/selection/query"
 	"github.com/duoselect/duoselect/selection/server"
 	"github.com/duoselect/duoselect/selection/sheet"
-	"github.com/duoselect/duoselect/selection/store"
+	"github.com/duoselect/duoselect/selection/site"
 )
-
-// Config is what the pages are built on.
-type Config struct {
-	// Title heads every page, such as the faculty's name. It may be empty.
-	Title  string
-	Store  *store.Store
-	Office *office.Office
-	Log    *slog.Logger
-	Tables Tables
-	// Audit returns what is wrong with the cohort, which is nothing if it is clean.
-	Audit func(context.Context) ([]selection.Text, error)
-}
 
 // Tables reads the office's uploads and writes its downloads.
 type Tables struct {
@@ -60,17 +46,15 @@ const (
 const studentsAtOnce = 3
 
 type pages struct {
-	Config
-	server    *server.Server
-	Query     *query.Reader
-	assets    assets
-	templates templates
-	directory directoryCache
-	counts    countCache
-	audits    auditCache
-	routes    map[string]route
-	turns     *semaphore.Weighted
-	complain  rate.Sometimes // a database that is down fails every open page
+	*site.Site
+	Tables       Tables
+	server       *server.Handler
+	assets       assets
+	templates    templates
+	directory    directoryCache
+	routes       map[string]route
+	studentSlots *semaphore.Weighted
+	errorLog     rate.Sometimes // a database that is down fails every open page
 }
 
 type route struct {
@@ -79,14 +63,14 @@ type route struct {
 }
 
 // New returns the handler of every path that is not the API's.
-func New(s *server.Server, config Config) fasthttp.RequestHandler {
-	p := &pages{Config: config, Query: query.New(config.Store, time.Now), server: s, assets: loadAssets(), turns: semaphore.NewWeighted(studentsAtOnce), complain: rate.Sometimes{Interval: time.Second}}
+func New(s *server.Handler, tables Tables) fasthttp.RequestHandler {
+	p := &pages{Site: s.Site, Tables: tables, server: s, assets: loadAssets(), studentSlots: semaphore.NewWeighted(studentsAtOnce), errorLog: rate.Sometimes{Interval: time.Second}}
 	p.templates = parseTemplates(p.assets)
 	p.routes = map[string]route{
 		"GET /":                {"", (*visit).home},
 		"GET /sign-in":         {"", (*visit).signIn},
-		"GET /student":         {selection.RoleStudent, inTurn((*visit).student)},
-		"GET /student/history": {selection.RoleStudent, inTurn((*visit).studentHistory)},
+		"GET /student":         {selection.RoleStudent, withSlot((*visit).student)},
+		"GET /student/history": {selection.RoleStudent, withSlot((*visit).studentHistory)},
 		"GET /teacher":         {selection.RoleTeacher, (*visit).teacher},
 		"GET /teacher/list":    {selection.RoleTeacher, (*visit).teacherList},
 	}
@@ -107,12 +91,12 @@ func (p *pages) serve(request *fasthttp.RequestCtx) {
 		return
 	}
 	route, known := p.routes[method+" "+path]
-	patience := pageTimeout
+	timeout := pageTimeout
 	if route.role == selection.RoleOffice {
-		patience = officeTimeout
+		timeout = officeTimeout
 	}
 	// A step that has begun finishes, whether or not its reader waits for it.
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	ctx, cancel := context.WithTimeout(context.Background(), timeout)
 	defer cancel()
 	v := p.newVisit(ctx, request)
 	switch {
@@ -126,12 +110,12 @@ func (p *pages) serve(request *fasthttp.RequestCtx) {
 	}
 }
 
-func inTurn(serve func(*visit) error) func(*visit) error {
+func withSlot(serve func(*visit) error) func(*visit) error {
 	return func(v *visit) error {
-		if err := v.turns.Acquire(v.ctx, 1); err != nil {
+		if err := v.studentSlots.Acquire(v.ctx, 1); err != nil {
 			return err
 		}
-		defer v.turns.Release(1)
+		defer v.studentSlots.Release(1)
 		return serve(v)
 	}
 }

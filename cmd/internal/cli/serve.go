@@ -16,12 +16,11 @@ import (
 	"github.com/duoselect/duoselect/reconcile/audit"
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/api"
-	"github.com/duoselect/duoselect/selection/engine"
 	"github.com/duoselect/duoselect/selection/guard"
 	"github.com/duoselect/duoselect/selection/metrics"
 	"github.com/duoselect/duoselect/selection/notify"
-	"github.com/duoselect/duoselect/selection/office"
 	"github.com/duoselect/duoselect/selection/server"
+	"github.com/duoselect/duoselect/selection/site"
 	"github.com/duoselect/duoselect/selection/store"
 )
 
@@ -29,7 +28,7 @@ import (
 const serverGCPercent = 300
 
 type serveOptions struct {
-	doors    doorOptions
+	listen   listenOptions
 	watch    watchOptions
 	pages    pagesOptions
 	strategy selection.Strategy
@@ -51,7 +50,7 @@ func newServeCommand(a *app) *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error { return o.run(cmd.Context(), a) },
 	}
 	flags := cmd.Flags()
-	o.doors.addFlags(flags)
+	o.listen.addFlags(flags)
 	flags.StringVar((*string)(&o.strategy), "strategy", "",
 		fmt.Sprintf("one of %v, until the next switch (default: the last one set)", selection.Strategies))
 	flags.Var(&o.limit, "rate-limit", "decisions for each person, or off; tokens and reads get ten times as many")
@@ -59,15 +58,6 @@ func newServeCommand(a *app) *cobra.Command {
 	o.watch.addFlags(cmd)
 	o.pages.addFlags(cmd)
 	return cmd
-}
-
-// service is the parts of a running server.
-type service struct {
-	store   *store.Store
-	office  *office.Office
-	redis   *guard.Redis // nil without --redis
-	metrics *metrics.Metrics
-	log     *slog.Logger
 }
 
 func (o *serveOptions) run(ctx context.Context, a *app) error {
@@ -78,11 +68,11 @@ func (o *serveOptions) run(ctx context.Context, a *app) error {
 		return err
 	}
 	// The port comes first, so that nothing is touched if it is taken.
-	doors, err := o.doors.open(ctx)
+	listeners, err := o.listen.open(ctx)
 	if err != nil {
 		return err
 	}
-	defer doors.close()
+	defer listeners.close()
 	cleanUp, err := o.pages.prepare(ctx, a)
 	if err != nil {
 		return err
@@ -94,60 +84,53 @@ func (o *serveOptions) run(ctx context.Context, a *app) error {
 		if err := s.CheckSupported(ctx); err != nil {
 			return err
 		}
-		parts := &service{store: s, office: newOffice(s), metrics: metrics.New(), log: log}
+		config := o.siteConfig(a, s, log)
 		if a.redis != "" {
-			if parts.redis, err = guard.OpenRedis(a.redis, log); err != nil {
+			if config.Redis, err = guard.OpenRedis(a.redis, log); err != nil {
 				return err
 			}
 		}
-		return errors.Join(o.serve(ctx, a, parts, doors), parts.redis.Close())
+		return errors.Join(o.serve(ctx, a, config, listeners), config.Redis.Close())
 	})
 }
 
-func (o *serveOptions) serve(ctx context.Context, a *app, parts *service, doors *doors) error {
-	guarded := guard.New(o.limit, parts.redis)
-	decider := engine.New(engine.Config{Store: parts.store, Guard: guarded, Redis: parts.redis, Metrics: parts.metrics, Log: parts.log})
-	defer decider.Close()
-	config := server.Config{
-		Store: parts.store, Engine: decider, Guard: guarded, Metrics: parts.metrics, Log: parts.log,
-		Strategy: o.strategy, TLS: doors.tls, TrustedProxies: doors.proxies,
-		Audit: func(ctx context.Context) (api.Audit, error) { return audit.Answer(ctx, parts.store, a.lang) },
-		Pages: o.pages.newPages(parts),
+func (o *serveOptions) siteConfig(a *app, s *store.Store, log *slog.Logger) site.Config {
+	return site.Config{
+		Title: o.pages.title, Store: s, Office: newOffice(s), Metrics: metrics.New(), Log: log, RateLimit: o.limit, Strategy: o.strategy,
+		Audit:    func(ctx context.Context) (api.Audit, error) { return audit.Answer(ctx, s, a.lang) },
+		Findings: func(ctx context.Context) ([]selection.Text, error) { return auditForPages(ctx, s) },
 	}
-	if a.langGiven {
-		config.Lang = a.lang
-	}
-	srv, err := server.New(ctx, config)
+}
+
+func (o *serveOptions) serve(ctx context.Context, a *app, config site.Config, listeners *listeners) error {
+	served, err := site.New(ctx, config)
 	if err != nil {
 		return err
 	}
-	if err := warnUnlessDurable(ctx, parts); err != nil {
-		return err
+	defer served.Close()
+	if a.langGiven {
+		listeners.settings.FixedLang = a.lang
 	}
+	handler := server.NewHandler(served, &listeners.settings)
+	handler.Pages = newPages(handler)
 
 	ctx, cancel := context.WithCancel(ctx)
 	var background sync.WaitGroup
 	defer background.Wait()
 	defer cancel()
-	health := notify.Health{Store: parts.store, RedisDown: parts.redis.Fallback, Conflicts: parts.metrics.Conflicts.Load}
-	background.Go(func() { o.watch.run(ctx, a, parts.log, "select-serve "+doors.service.Addr().String(), health) })
-	background.Go(func() { parts.redis.Watch(ctx) })
-	background.Go(func() { doors.serveMetrics(ctx, parts) })
+	address, log := listeners.service.Addr().String(), served.Log
+	health := notify.Health{Store: served.Store, RedisDown: served.Redis.Fallback, Conflicts: served.Metrics.Conflicts.Load}
+	background.Go(func() { served.Run(ctx, address) })
+	background.Go(func() { o.watch.run(ctx, a, log, "select-serve "+address, health) })
+	background.Go(func() { served.Redis.Watch(ctx) })
+	background.Go(func() { listeners.serveMetrics(ctx, served.Metrics.Handler(), log) })
 
-	if err := o.announce(a, doors.service, doors.tls); err != nil {
+	if err := o.announce(a, listeners.service, listeners.settings.TLS); err != nil {
 		return err
 	}
-	parts.log.Info("serving", "address", doors.service.Addr().String(), "database", parts.store.String(), "strategy", decider.Strategy())
-	defer parts.log.Info("stopped")
-	return srv.Serve(ctx, doors.service)
-}
-
-func warnUnlessDurable(ctx context.Context, parts *service) error {
-	warnings, err := parts.store.DurabilityWarnings(ctx)
-	for _, warning := range warnings {
-		parts.log.Warn("MySQL is not durable: a crash can lose seats that students were told they have", "setting", warning)
-	}
-	return err
+	log.Info("serving", "address", address, "database", served.Store.String(), "strategy", served.Engine.Strategy())
+	defer log.Info("stopped")
+	return server.New(handler, log).Serve(ctx, listeners.service)
 }
 
 // serving is what select-serve prints once it is ready.

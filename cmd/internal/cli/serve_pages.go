@@ -27,21 +27,6 @@ func (o *pagesOptions) addFlags(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&o.demo, "demo", false, "serve a throwaway rehearsal instead of --db, and print three sign-ins")
 }
 
-func (o *pagesOptions) newPages(parts *service) func(*server.Server) fasthttp.RequestHandler {
-	config := web.Config{
-		Title: o.title, Store: parts.store, Office: parts.office, Log: parts.log,
-		Audit: func(ctx context.Context) ([]selection.Text, error) { return auditForPages(ctx, parts.store) },
-		Tables: web.Tables{
-			ReadRoster: seeds.ReadRoster, ReadLists: seeds.ReadLists, WriteCSV: sheet.WriteCSV, WriteXLSX: sheet.WriteXLSX,
-			Fields: func(upload string) []string { return seeds.Kind(upload).Fields() },
-			Template: func(upload string, lang selection.Lang) sheet.Output {
-				return seeds.Template(seeds.Kind(upload), lang)
-			},
-		},
-	}
-	return func(s *server.Server) fasthttp.RequestHandler { return web.New(s, config) }
-}
-
 func auditForPages(ctx context.Context, s *store.Store) (findings []selection.Text, err error) {
 	snapshot, err := audit.Read(ctx, s)
 	if err != nil {
@@ -51,4 +36,14 @@ func auditForPages(ctx context.Context, s *store.Store) (findings []selection.Te
 		findings = append(findings, finding.Message())
 	}
 	return findings, nil
+}
+
+func newPages(h *server.Handler) fasthttp.RequestHandler {
+	return web.New(h, web.Tables{
+		ReadRoster: seeds.ReadRoster, ReadLists: seeds.ReadLists, WriteCSV: sheet.WriteCSV, WriteXLSX: sheet.WriteXLSX,
+		Fields: func(upload string) []string { return seeds.Kind(upload).Fields() },
+		Template: func(upload string, lang selection.Lang) sheet.Output {
+			return seeds.Template(seeds.Kind(upload), lang)
+		},
+	})
 }

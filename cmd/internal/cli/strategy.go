@@ -56,12 +56,12 @@ func runStrategy(ctx context.Context, a *app, s *store.Store, args []string) err
 }
 
 func readStrategies(ctx context.Context, s *store.Store) (strategies, error) {
-	pulse, err := s.Pulse(ctx)
+	state, err := s.ServiceState(ctx)
 	if err != nil {
 		return strategies{}, err
 	}
 	servers, err := s.Servers(ctx, time.Now())
-	return strategies{pulse.Strategy, append([]store.Server{}, servers...)}, err
+	return strategies{state.Strategy, append([]store.Server{}, servers...)}, err
 }
 
 // switchStrategy sets the strategy, and waits until every running server says that it uses it.

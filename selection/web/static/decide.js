@@ -41,16 +41,16 @@ async function settle(decision) {
 async function send(decision) {
   // The token is fetched at the click, so it is fresh however long the page was open.
   if (!decision.token) {
-    const issued = await insist("tokens", {}, "{}");
+    const issued = await postWithRetry("tokens", {}, "{}");
     if (issued.status !== 200) return issued;
     decision.token = issued.json.token;
     sessionStorage.setItem(pendingKey, JSON.stringify(decision));
   }
-  return insist(decision.route, { "Idempotency-Key": decision.token }, decision.body);
+  return postWithRetry(decision.route, { "Idempotency-Key": decision.token }, decision.body);
 }
 
-// insist posts until there is a reply other than "try again".
-async function insist(route, headers, body) {
+// postWithRetry posts until there is a reply other than "try again".
+async function postWithRetry(route, headers, body) {
   for (let attempt = 1; ; attempt++) {
     const reply = await request(`/api/v1/${route}`, { method: "POST", headers: { "Content-Type": "application/json", ...headers }, body });
     const undecided = !reply || reply.status >= 500 || reply.status === 429 || reply.status === 408;

@@ -39,10 +39,10 @@ export function ask(key, values) {
 
 // request resolves to the whole reply, or to null if it was lost or took too long.
 export async function request(url, options = {}) {
-  const patience = new AbortController();
-  const timer = setTimeout(() => patience.abort(), 10_000);
+  const controller = new AbortController();
+  const timer = setTimeout(() => controller.abort(), 10_000);
   try {
-    const response = await fetch(url, { ...options, signal: patience.signal });
+    const response = await fetch(url, { ...options, signal: controller.signal });
     const text = await response.text();
     const isJSON = response.headers.get("Content-Type")?.includes("json");
     return { status: response.status, headers: response.headers, text, json: isJSON ? JSON.parse(text) : {} };

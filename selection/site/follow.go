@@ -1,8 +1,7 @@
-package server
+package site
 
 import (
 	"context"
-	"math"
 	"os"
 	"time"
 
@@ -18,18 +17,19 @@ const (
 	warmUp = 30 * time.Second
 )
 
-// follow keeps up with the database until ctx ends: the view, the strategy, the
+// Run keeps up with the database until ctx ends: the view, the strategy, the
 // teacher list around an opening, and this server's place among those running.
-func (s *Server) follow(ctx context.Context, address string) {
+// The address is where the server listens.
+func (s *Site) Run(ctx context.Context, address string) {
 	host, _ := os.Hostname() // only a label
-	self := store.Server{ID: s.id, Host: host, Address: address, HasRedis: s.Engine.Redis != nil}
+	self := store.Server{ID: s.id, Host: host, Address: address, HasRedis: s.Redis != nil}
 	var announced time.Time
 	for {
-		s.view.prefetch(followInterval / 2)
-		v, _ := s.view.last()
+		s.view.Prefetch(followInterval / 2)
+		v := s.LastView()
 		s.followStrategy(v)
 		if round := v.Cohort.Round; round.Running() && time.Until(round.Opens).Abs() <= warmUp {
-			s.teachers.prefetch(listRefreshAge)
+			s.teachers.Prefetch(listRefreshAge)
 		}
 		if strategy := s.Engine.Strategy(); strategy != self.Strategy || time.Since(announced) >= announceInterval {
 			self.Strategy, announced = strategy, time.Now()
@@ -44,7 +44,7 @@ func (s *Server) follow(ctx context.Context, address string) {
 	}
 }
 
-func (s *Server) followStrategy(v *view) {
+func (s *Site) followStrategy(v *View) {
 	if v.Switches == s.switches {
 		return
 	}
@@ -56,28 +56,10 @@ func (s *Server) followStrategy(v *view) {
 	s.Log.Info("switched strategy", "strategy", v.Strategy)
 }
 
-func (s *Server) announce(ctx context.Context, self store.Server, expires time.Time) {
+func (s *Site) announce(ctx context.Context, self store.Server, expires time.Time) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), engine.Timeout)
 	defer cancel()
 	if err := s.Store.Announce(ctx, self, expires); err != nil {
 		s.Log.Debug("could not list this server as running", "error", err.Error())
-	}
-}
-
-func (s *Server) addMetrics() {
-	s.Metrics.FlagFunc("redis_fallback", "1 while Redis is given but the guard runs in the process.", s.Engine.Redis.Fallback)
-	s.Metrics.FlagFunc("database_up", "1 while a decision could commit.", s.ready)
-	s.Metrics.CounterFunc("innodb_row_lock_waits_total", "Innodb_row_lock_waits of the MySQL server.", func() float64 {
-		ctx, cancel := context.WithTimeout(context.Background(), engine.Timeout)
-		defer cancel()
-		waits, err := s.Store.RowLockWaits(ctx)
-		if err != nil {
-			return math.NaN()
-		}
-		return float64(waits)
-	})
-	// A series that first appears at 1 shows no increase.
-	for code := range statuses {
-		s.Metrics.Outcomes.WithLabelValues(string(code))
 	}
 }

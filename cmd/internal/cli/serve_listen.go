@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/tls"
 	"errors"
+	"log/slog"
 	"net"
 	"net/http"
 	"net/netip"
@@ -12,18 +13,19 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/server"
 )
 
 const defaultMetricsAddress = "127.0.0.1:9464"
 
-// doorOptions say how a server can be reached.
-type doorOptions struct {
+// listenOptions say how a server can be reached.
+type listenOptions struct {
 	listen, metricsListen string
 	certFile, keyFile     string
 	proxies               []string
 }
 
-func (o *doorOptions) addFlags(flags *pflag.FlagSet) {
+func (o *listenOptions) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&o.listen, "listen", "127.0.0.1:8080", "the address to serve on")
 	flags.StringVar(&o.certFile, "tls-cert", "", "a PEM certificate chain, to serve HTTPS")
 	flags.StringVar(&o.keyFile, "tls-key", "", "the certificate's PEM key")
@@ -32,34 +34,33 @@ func (o *doorOptions) addFlags(flags *pflag.FlagSet) {
 		"a loopback address for /metrics and /debug/pprof/, or off (default "+defaultMetricsAddress+", or a free port if that is taken)")
 }
 
-// doors are a server's open listeners.
-type doors struct {
-	service net.Listener
-	metrics net.Listener // nil when off
-	tls     *tls.Config
-	proxies []netip.Prefix
+// listeners are a server's open sockets.
+type listeners struct {
+	service  net.Listener
+	metrics  net.Listener // nil when off
+	settings server.Settings
 }
 
-func (o *doorOptions) open(ctx context.Context) (_ *doors, err error) {
-	d := new(doors)
-	if d.proxies, err = parseProxies(o.proxies); err != nil {
+func (o *listenOptions) open(ctx context.Context) (_ *listeners, err error) {
+	l := new(listeners)
+	if l.settings.TrustedProxies, err = parseProxies(o.proxies); err != nil {
 		return nil, err
 	}
-	if d.tls, err = o.loadCertificate(); err != nil {
+	if l.settings.TLS, err = o.loadCertificate(); err != nil {
 		return nil, err
 	}
 	var exposed error
-	if d.tls == nil && len(d.proxies) == 0 {
+	if l.settings.TLS == nil && len(l.settings.TrustedProxies) == 0 {
 		exposed = selection.Refusef("plain HTTP there would show access codes to the network: add --tls-cert and --tls-key, or name the TLS proxy in front with --trusted-proxy")
 	}
-	if d.service, err = listen(ctx, "--listen", o.listen, exposed); err != nil {
+	if l.service, err = listen(ctx, "--listen", o.listen, exposed); err != nil {
 		return nil, err
 	}
-	if d.metrics, err = o.listenForMetrics(ctx); err != nil {
-		d.close()
+	if l.metrics, err = o.listenForMetrics(ctx); err != nil {
+		l.close()
 		return nil, err
 	}
-	return d, nil
+	return l, nil
 }
 
 func parseProxies(texts []string) (proxies []netip.Prefix, _ error) {
@@ -76,7 +77,7 @@ func parseProxies(texts []string) (proxies []netip.Prefix, _ error) {
 	return proxies, nil
 }
 
-func (o *doorOptions) loadCertificate() (config *tls.Config, _ error) {
+func (o *listenOptions) loadCertificate() (config *tls.Config, _ error) {
 	if (o.certFile == "") != (o.keyFile == "") {
 		return nil, usageErrorf("--tls-cert and --tls-key go together")
 	}
@@ -90,7 +91,7 @@ func (o *doorOptions) loadCertificate() (config *tls.Config, _ error) {
 	return config, nil
 }
 
-func (o *doorOptions) listenForMetrics(ctx context.Context) (listener net.Listener, err error) {
+func (o *listenOptions) listenForMetrics(ctx context.Context) (listener net.Listener, err error) {
 	const flag = "--metrics-listen"
 	exposed := selection.Refusef("metrics and profiles have no sign-in, so they are served on loopback only")
 	switch o.metricsListen {
@@ -122,22 +123,22 @@ func listen(ctx context.Context, flag, address string, exposed error) (net.Liste
 	return listener, nil
 }
 
-func (d *doors) close() {
-	for _, listener := range []net.Listener{d.service, d.metrics} {
+func (l *listeners) close() {
+	for _, listener := range []net.Listener{l.service, l.metrics} {
 		if listener != nil {
 			_ = listener.Close() // serving closes it too
 		}
 	}
 }
 
-func (d *doors) serveMetrics(ctx context.Context, parts *service) {
-	if d.metrics == nil {
+func (l *listeners) serveMetrics(ctx context.Context, handler http.Handler, log *slog.Logger) {
+	if l.metrics == nil {
 		return
 	}
-	web := &http.Server{Handler: parts.metrics.Handler(), ReadHeaderTimeout: 10 * time.Second}
+	web := &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second}
 	context.AfterFunc(ctx, func() { _ = web.Close() })
-	parts.log.Info("serving metrics", "url", "http://"+d.metrics.Addr().String()+"/metrics")
-	if err := web.Serve(d.metrics); !errors.Is(err, http.ErrServerClosed) {
-		parts.log.Error("metrics are no longer served", "error", err.Error())
+	log.Info("serving metrics", "url", "http://"+l.metrics.Addr().String()+"/metrics")
+	if err := web.Serve(l.metrics); !errors.Is(err, http.ErrServerClosed) {
+		log.Error("metrics are no longer served", "error", err.Error())
 	}
 }

@@ -2,6 +2,7 @@ package server
 
 import (
 	"bytes"
+	"crypto/tls"
 	"net"
 	"net/http"
 	"net/netip"
@@ -9,9 +10,19 @@ import (
 	"slices"
 
 	"github.com/valyala/fasthttp"
+
+	"github.com/duoselect/duoselect/selection"
 )
 
-func (s *Server) setSafeHeaders(ctx *fasthttp.RequestCtx) {
+// Settings are what all of a server's sites share.
+type Settings struct {
+	// FixedLang, if set, is used instead of the browser's.
+	FixedLang      selection.Lang
+	TLS            *tls.Config
+	TrustedProxies []netip.Prefix
+}
+
+func (s *Settings) setSafeHeaders(ctx *fasthttp.RequestCtx) {
 	header := &ctx.Response.Header
 	header.SetCanonical([]byte(fasthttp.HeaderCacheControl), []byte("no-store"))
 	header.SetCanonical([]byte(fasthttp.HeaderXContentTypeOptions), []byte("nosniff"))
@@ -21,7 +32,7 @@ func (s *Server) setSafeHeaders(ctx *fasthttp.RequestCtx) {
 }
 
 // Secure reports whether the caller came over TLS, to this server or to a trusted proxy.
-func (s *Server) Secure(ctx *fasthttp.RequestCtx) bool {
+func (s *Settings) Secure(ctx *fasthttp.RequestCtx) bool {
 	if s.TLS != nil || len(s.TrustedProxies) == 0 {
 		return s.TLS != nil
 	}
@@ -29,7 +40,7 @@ func (s *Server) Secure(ctx *fasthttp.RequestCtx) bool {
 }
 
 // bypassedProxy reports whether plain HTTP came from another machine than the proxy's.
-func (s *Server) bypassedProxy(ctx *fasthttp.RequestCtx) bool {
+func (s *Settings) bypassedProxy(ctx *fasthttp.RequestCtx) bool {
 	return s.TLS == nil && len(s.TrustedProxies) > 0 && !peer(ctx).IsLoopback() && !s.trusted(peer(ctx))
 }
 
@@ -40,13 +51,13 @@ func peer(ctx *fasthttp.RequestCtx) netip.Addr {
 	return netip.Addr{}
 }
 
-func (s *Server) trusted(address netip.Addr) bool {
+func (s *Settings) trusted(address netip.Addr) bool {
 	return slices.ContainsFunc(s.TrustedProxies, func(proxy netip.Prefix) bool { return proxy.Contains(address) })
 }
 
 // clientAddress is the nearest address that is not a trusted proxy's. It reads
 // X-Forwarded-For from the end, since the client writes its beginning.
-func (s *Server) clientAddress(ctx *fasthttp.RequestCtx) netip.Addr {
+func (s *Settings) clientAddress(ctx *fasthttp.RequestCtx) netip.Addr {
 	address := peer(ctx)
 	hops := bytes.Split(bytes.Join(ctx.Request.Header.PeekAll(fasthttp.HeaderXForwardedFor), []byte(",")), []byte(","))
 	for _, hop := range slices.Backward(hops) {
@@ -68,4 +79,18 @@ func crossSite(ctx *fasthttp.RequestCtx) bool {
 		request.Header.Set(name, string(ctx.Request.Header.Peek(name)))
 	}
 	return sameOrigin.Check(request) != nil
+}
+
+// Lang is the language to answer in: the caller's own choice, else the server's, else the browser's.
+func (s *Settings) Lang(ctx *fasthttp.RequestCtx) selection.Lang {
+	if chosen := selection.Lang(ctx.Request.Header.Cookie("lang")); chosen.Known() {
+		return chosen
+	}
+	if s.FixedLang != "" {
+		return s.FixedLang
+	}
+	if accepted := ctx.Request.Header.Peek(fasthttp.HeaderAcceptLanguage); len(accepted) > 0 {
+		return selection.MatchLang(string(accepted))
+	}
+	return selection.English
 }

@@ -1,0 +1,54 @@
+package site
+
+import (
+	"context"
+	"log/slog"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/duoselect/duoselect/selection"
+)
+
+// These run in goroutines of their own, which the server's recovery does not reach.
+func TestAPanicBehindTheOverviewIsAFailure(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		withoutStore := newSite(Config{
+			Log:      slog.New(slog.DiscardHandler),
+			Findings: func(context.Context) ([]selection.Text, error) { panic("a bug") },
+		})
+		withoutStore.view.Set(new(View))
+		if got := withoutStore.LatestAudit(); !got.Failed {
+			t.Errorf("the audit gave %+v", got)
+		}
+		if got, err := withoutStore.Status(); err == nil {
+			t.Errorf("the count gave %+v", got)
+		}
+	})
+}
+
+func TestASlowAuditIsFollowedByALongPause(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const takes = 2 * time.Second
+		var audits atomic.Int32
+		s := newSite(Config{Findings: func(context.Context) ([]selection.Text, error) {
+			audits.Add(1)
+			time.Sleep(takes)
+			return nil, nil
+		}})
+		if got := s.LatestAudit(); !got.At.IsZero() {
+			t.Errorf("before the first audit has ended, the result is %+v", got)
+		}
+		for _, step := range []struct {
+			after  time.Duration
+			audits int32
+		}{{0, 1}, {auditPauseFactor * takes, 1}, {takes, 2}, {takes, 2}} {
+			time.Sleep(step.after)
+			s.LatestAudit()
+			if synctest.Wait(); audits.Load() != step.audits {
+				t.Errorf("%v later there have been %d audits, want %d", step.after, audits.Load(), step.audits)
+			}
+		}
+	})
+}
