@@ -52,7 +52,7 @@ func (r *reading) noteUnread(layout *sheet.Layout) {
 	}
 	if len(unread) > 0 {
 		r.Notes = append(r.Notes, sheet.Place{File: layout.File, Sheet: layout.Sheet}.Problem(
-			"these columns were not read: %s; --column FIELD=HEADER maps one", sheet.QuoteAll(unread)))
+			"these columns were not read: %s; %s maps one", sheet.QuoteAll(unread), selection.NextMapping))
 	}
 }
 

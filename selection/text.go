@@ -107,12 +107,13 @@ func Worded(word func(Lang) string) Text {
 }
 
 // Listed joins texts as the reader's language joins the items of a list.
-func Listed(items []Text) Text { return join(items, Textf(",  ## between the items of a list")) }
+func Listed(items []Text) Text { return Join(items, Textf(",  ## between the items of a list")) }
 
 // Lines puts each text on a line of its own.
-func Lines(items []Text) Text { return join(items, Verbatim("\n")) }
+func Lines(items []Text) Text { return Join(items, Verbatim("\n")) }
 
-func join(items []Text, separator Text) Text {
+// Join puts a separator between texts.
+func Join(items []Text, separator Text) Text {
 	return Text{steps: stepsIn(items), word: func(r reader) string {
 		worded := make([]string, len(items))
 		for i, item := range items {

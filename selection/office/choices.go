@@ -195,7 +195,7 @@ func (m *listMerge) mayFile(tally *ListTally, owner Mention, overwrites bool) bo
 	case m.replace:
 		tally.Replaced++
 	default:
-		m.report(owner.At.Problem("%s has a different list on file; --replace overwrites it", sheet.Quote(owner.ID)))
+		m.report(owner.At.Problem("%s has a different list on file; %s overwrites it", sheet.Quote(owner.ID), selection.NextReplace))
 		return false
 	}
 	return true

@@ -96,5 +96,3 @@ func (d *draft) detail(phrase selection.Phrase, args ...any) {
 func (d *draft) warn(phrase selection.Phrase, args ...any) {
 	d.Warnings = append(d.Warnings, selection.Textf(phrase, args...))
 }
-
-// checkReason returns the reason as it goes into the journal.

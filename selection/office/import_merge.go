@@ -95,7 +95,7 @@ func (m *rosterMerge) mergeCapacity(row TeacherRow, old selection.Teacher) {
 	case row.Capacity == old.Capacity || row.Capacity < 0: // the reader has reported a bad one
 	case old.CapacitySet && !m.override:
 		m.Notes = append(m.Notes, row.CapacityAt.Problem(
-			"the capacity of %s stays %d, as the office set it; --override-exceptions makes it %d", sheet.Quote(row.Name), old.Capacity, row.Capacity))
+			"the capacity of %[1]s stays %[2]d, as the office set it; %[4]s makes it %[3]d", sheet.Quote(row.Name), old.Capacity, row.Capacity, selection.NextOverride))
 	case row.Capacity < held:
 		m.problems = append(m.problems, row.CapacityAt.Problem(
 			"the capacity %d is below the seats that %s holds (%d); raise it, or unassign students first", row.Capacity, sheet.Quote(row.Name), held))
@@ -138,7 +138,7 @@ func (m *rosterMerge) admits(who query.Person, removed bool, at sheet.Place) boo
 		m.compare(who, "removed", "true", "false")
 		m.restored = append(m.restored, who)
 	case removed:
-		m.Notes = append(m.Notes, at.Problem("%s was removed by the office and stays out; --override-exceptions brings them back", sheet.Quote(who.Name)))
+		m.Notes = append(m.Notes, at.Problem("%s was removed by the office and stays out; %s brings them back", sheet.Quote(who.Name), selection.NextOverride))
 		return false
 	}
 	return true

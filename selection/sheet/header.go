@@ -195,7 +195,7 @@ func (m matcher) faults(at Place, h header) (problems Problems) {
 				"this column and column %s %s could both be %s; rename one, or choose with %s",
 				ColumnName(column+1), Quote(h.cells[column]), f.Name, selection.NextColumn.With(f.Name+"=HEADER")))
 		case !found && m.mapping[f.Name] != "":
-			problems = append(problems, at.Problem("--column names %s for %s, but the headers are %s", Quote(m.mapping[f.Name]), f.Name, QuoteAll(h.cells)))
+			problems = append(problems, at.Problem("%[4]s names %[1]s for %[2]s, but the headers are %[3]s", Quote(m.mapping[f.Name]), f.Name, QuoteAll(h.cells), selection.NextColumn))
 		case !found && f.Required:
 			names := slices.Concat([]string{f.Name}, f.Headers[:min(len(f.Headers), 3)])
 			problems = append(problems, at.Problem(

@@ -89,7 +89,7 @@ func (p Problem) text() selection.Text {
 	if p.Place == (Place{}) {
 		return p.Cause
 	}
-	return selection.Textf("%s: %s ## a place in a file, and its problem", p.Place, p.Cause)
+	return selection.Join([]selection.Text{selection.Worded(p.Place.In), p.Cause}, selection.Textf(": "))
 }
 
 // Problems is everything wrong with some files, as one error.
