@@ -28,7 +28,7 @@ func (e *Engine) run(s *strategy, batch []*job, t *turn) {
 		batch = r.admit(batch)
 	}
 	if err := r.decide(batch); err != nil {
-		r.salvage(batch, err) // in its slot, so that failures take no more connections
+		r.retryFailed(batch, err) // in its slot, so that failures take no more connections
 		return
 	}
 	freeSlot()
@@ -78,10 +78,10 @@ func (r *batchRun) decide(batch []*job) error {
 	return panics.Catch(func() error { return r.strategy.decide(batch, r.turn) })
 }
 
-// salvage decides what it can of a batch that failed with err. Unless it finds
+// retryFailed decides what it can of a batch that failed with err. Unless it finds
 // locked rows to blame, it tries each half, until the job at fault is alone.
 // The jobs' deadlines bound it, and their receipts make a second try harmless.
-func (r *batchRun) salvage(batch []*job, err error) {
+func (r *batchRun) retryFailed(batch []*job, err error) {
 	timedOut := store.LockTimedOut(err)
 	switch half := len(batch) / 2; {
 	case timedOut && r.findLocked(batch):
@@ -108,7 +108,7 @@ func (r *batchRun) retry(batch []*job) {
 	}
 	r.Metrics.Retries.Inc()
 	if err := r.decide(batch); err != nil {
-		r.salvage(batch, err)
+		r.retryFailed(batch, err)
 		return
 	}
 	r.finish(answered, batch)

@@ -55,7 +55,7 @@ func (e *Engine) pessimistic(j *job) error { return e.attempt(store.Locking, j) 
 func (e *Engine) optimistic(j *job) error { return e.attempt(store.LockFree, j) }
 
 // attempt decides one job, trying again after a lost race while its caller still waits.
-// After a lock timeout it leaves the retry to salvage, which first looks for the locked row.
+// After a lock timeout it leaves the retry to retryFailed, which first looks for the locked row.
 func (e *Engine) attempt(access store.Access, j *job) error {
 	for tries := 1; ; tries++ {
 		err := e.transact(access, []*job{j}, (*store.Tx).Apply)

@@ -17,8 +17,8 @@ import (
 const (
 	// defaultLease is the longest that a dead server's request can block its person.
 	defaultLease = 5 * time.Second
-	// memory is how long an idle person is remembered, at least.
-	memory = 5 * time.Minute
+	// retention is how long an idle person is remembered, at least.
+	retention = 5 * time.Minute
 	// recentTokens is how many of a person's tokens are known as repeats.
 	recentTokens = 10
 )
@@ -39,21 +39,21 @@ type Verdict struct {
 	Repeat bool
 }
 
-// keeper holds the state behind verdicts. cohort keeps apart those who share a Redis.
-type keeper interface {
+// backend holds the state behind verdicts. cohort keeps apart those who share a Redis.
+type backend interface {
 	admit(ctx context.Context, cohort string, claims []Claim) ([]Verdict, error)
 	release(ctx context.Context, cohort string, claims []Claim) error
-	// fail counts a failure under key, and says how long to wait if it is one too many.
-	fail(ctx context.Context, cohort, key string, limit int) (time.Duration, error)
+	// countFailure counts a failure under key, and says how long to wait if it is one too many.
+	countFailure(ctx context.Context, cohort, key string, limit int) (time.Duration, error)
 }
 
 // Guard uses Redis while it answers, and the process's own memory otherwise.
 type Guard struct {
-	redis *Redis
-	local *local
-	share keeper // on Redis
-	loose *counters[selection.Actor]
-	limit Limit
+	redis  *Redis
+	local  *local
+	shared backend // on Redis
+	reads  *counters[selection.Actor]
+	limit  Limit
 
 	refusals refusals
 }
@@ -63,18 +63,18 @@ func New(limit Limit, redis *Redis) *Guard { return newGuard(limit, defaultLease
 
 func newGuard(limit Limit, lease time.Duration, redis *Redis) *Guard {
 	return &Guard{
-		redis: redis, limit: limit, loose: new(counters[selection.Actor]),
-		local: &local{limit: limit, lease: lease}, share: shared{redis, limit, lease},
+		redis: redis, limit: limit, reads: new(counters[selection.Actor]),
+		local: &local{limit: limit, lease: lease}, shared: shared{redis, limit, lease},
 	}
 }
 
-// ask runs question on Redis if it is up and answers, and else in the process.
-func ask[Answer any](g *Guard, question func(context.Context, keeper) (Answer, error)) (Answer, keeper) {
+// withBackend runs call on Redis if it is up and answers, and else in the process.
+func withBackend[Answer any](g *Guard, call func(context.Context, backend) (Answer, error)) (Answer, backend) {
 	var answer Answer
-	if g.redis.try(func(ctx context.Context) (err error) { answer, err = question(ctx, g.share); return err }) {
-		return answer, g.share
+	if g.redis.try(func(ctx context.Context) (err error) { answer, err = call(ctx, g.shared); return err }) {
+		return answer, g.shared
 	}
-	answer, _ = question(context.Background(), g.local) // memory does not fail
+	answer, _ = call(context.Background(), g.local) // memory does not fail
 	return answer, g.local
 }
 
@@ -82,13 +82,13 @@ func ask[Answer any](g *Guard, question func(context.Context, keeper) (Answer, e
 type Admission struct {
 	Verdicts []Verdict
 	guard    *Guard
-	keeper   keeper
+	backend  backend
 	cohort   string
 }
 
 // Admit judges claims in order, in one call to Redis.
 func (g *Guard) Admit(cohort string, claims []Claim) Admission {
-	verdicts, keeper := ask(g, func(ctx context.Context, k keeper) ([]Verdict, error) { return k.admit(ctx, cohort, claims) })
+	verdicts, backend := withBackend(g, func(ctx context.Context, b backend) ([]Verdict, error) { return b.admit(ctx, cohort, claims) })
 	for i, verdict := range verdicts {
 		if !verdict.Repeat {
 			continue
@@ -97,16 +97,16 @@ func (g *Guard) Admit(cohort string, claims []Claim) Admission {
 			verdicts[i] = Verdict{Refusal: selection.RateLimited, RetryAfter: wait}
 		}
 	}
-	return Admission{verdicts, g, keeper, cohort}
+	return Admission{verdicts, g, backend, cohort}
 }
 
 // Release ends the leases that claims own. Call it before their replies leave,
 // so that a person's next request does not meet their last.
 func (a Admission) Release(claims []Claim) {
-	release := func(ctx context.Context) error { return a.keeper.release(ctx, a.cohort, claims) }
+	release := func(ctx context.Context) error { return a.backend.release(ctx, a.cohort, claims) }
 	switch {
 	case len(claims) == 0:
-	case a.keeper == a.guard.share:
+	case a.backend == a.guard.shared:
 		a.guard.redis.try(release) // failing that, the leases run out
 	default:
 		_ = release(context.Background())
@@ -119,19 +119,19 @@ func (g *Guard) AllowRead(person selection.Actor) time.Duration {
 	if g.limit.off() {
 		return 0
 	}
-	return g.loose.count(person, Limit{g.limit.Count * looseFactor, g.limit.Window})
+	return g.reads.count(person, Limit{g.limit.Count * readsPerDecision, g.limit.Window})
 }
 
 // FailSignIn counts a wrong code against the account and against its source (an
 // address and a user agent), and says how long to wait if either has had too many.
 func (g *Guard) FailSignIn(cohort string, account selection.Actor, source string) time.Duration {
 	count := func(key string, limit int) time.Duration {
-		wait, _ := ask(g, func(ctx context.Context, k keeper) (time.Duration, error) {
-			return k.fail(ctx, cohort, digest(key), limit)
+		wait, _ := withBackend(g, func(ctx context.Context, b backend) (time.Duration, error) {
+			return b.countFailure(ctx, cohort, digest(key), limit)
 		})
 		return wait
 	}
-	// A source that is past its limit cannot fill the tally with made-up accounts.
+	// A source that is past its limit cannot fill the counts with made-up accounts.
 	if wait := count("source:"+source, sourceFailures); wait > 0 {
 		return wait
 	}

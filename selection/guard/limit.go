@@ -26,8 +26,8 @@ const (
 	sourceFailures  = 20
 )
 
-// looseFactor is how many more tokens, reads and repeats than decisions are allowed.
-const looseFactor = 10
+// readsPerDecision is how many more tokens, reads and repeats than decisions are allowed.
+const readsPerDecision = 10
 
 func (l Limit) off() bool { return l.Count == 0 }
 
@@ -47,7 +47,7 @@ func (l *Limit) Set(text string) error {
 	countText, windowText, _ := strings.Cut(text, "/")
 	count, countErr := strconv.ParseInt(countText, 10, 24)
 	window, windowErr := time.ParseDuration(windowText)
-	if countErr != nil || windowErr != nil || count < 1 || window < time.Millisecond || window > memory {
+	if countErr != nil || windowErr != nil || count < 1 || window < time.Millisecond || window > retention {
 		return selection.Errorf("write a count and a window of at most 5m, such as 10/5s, or off")
 	}
 	*l = Limit{int(count), window}

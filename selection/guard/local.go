@@ -17,8 +17,8 @@ type local struct {
 	lease time.Duration
 
 	mu       sync.Mutex
-	people   recent[selection.Actor, person]
-	failures tally
+	people   expiringMap[selection.Actor, person]
+	failures failureCounts
 }
 
 type person struct {
@@ -64,7 +64,7 @@ func (l *local) release(_ context.Context, _ string, claims []Claim) error {
 // counters are windows by key.
 type counters[Key comparable] struct {
 	mu      sync.Mutex
-	windows recent[Key, window]
+	windows expiringMap[Key, window]
 }
 
 func (c *counters[Key]) count(key Key, limit Limit) time.Duration {
@@ -77,26 +77,26 @@ func (c *counters[Key]) count(key Key, limit Limit) time.Duration {
 	return wait
 }
 
-// maxRecent bounds memory against callers who make up keys.
-const maxRecent = 250_000
+// maxMapKeys bounds memory against callers who make up keys.
+const maxMapKeys = 250_000
 
-// recent is a map that forgets what has not been used for a whole generation.
-type recent[Key comparable, Value any] struct {
-	young, old map[Key]*Value
-	born       time.Time
+// expiringMap drops a key that has gone unused for one to two retention periods.
+type expiringMap[Key comparable, Value any] struct {
+	current, previous map[Key]*Value
+	rotated           time.Time
 }
 
 // get returns the value for key, a zero one if it is new.
-func (r *recent[Key, Value]) get(key Key, now time.Time) *Value {
-	if now.Sub(r.born) > memory || len(r.young) >= maxRecent {
-		r.young, r.old, r.born = map[Key]*Value{}, r.young, now
+func (r *expiringMap[Key, Value]) get(key Key, now time.Time) *Value {
+	if now.Sub(r.rotated) > retention || len(r.current) >= maxMapKeys {
+		r.current, r.previous, r.rotated = map[Key]*Value{}, r.current, now
 	}
-	value, ok := r.young[key]
+	value, ok := r.current[key]
 	if !ok {
-		if value, ok = r.old[key]; !ok {
+		if value, ok = r.previous[key]; !ok {
 			value = new(Value)
 		}
-		r.young[key] = value
+		r.current[key] = value
 	}
 	return value
 }

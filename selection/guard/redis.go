@@ -25,7 +25,7 @@ const (
 	probeInterval = 500 * time.Millisecond
 )
 
-// Redis is a connection that steps aside when it fails, and returns by itself.
+// Redis is a connection that is left unused after a failure, until a probe succeeds.
 // A nil Redis is never up.
 type Redis struct {
 	client *redis.Client
@@ -86,7 +86,7 @@ func redisOptions(rawURL string) (*redis.Options, error) {
 	return options, nil
 }
 
-// Fallback reports whether Redis was given but is being done without.
+// Fallback reports whether Redis was given but is down, so that the guard runs in the process.
 func (r *Redis) Fallback() bool { return r != nil && r.down.Load() }
 
 // Close ends the connection.
@@ -103,15 +103,15 @@ func (r *Redis) try(call func(context.Context) error) bool {
 	if r == nil || r.down.Load() {
 		return false
 	}
-	err := within(call)
+	err := withRedisTimeout(call)
 	if err != nil && r.down.CompareAndSwap(false, true) {
 		r.log.Warn("Redis failed; the guard runs in this process until it is back", "error", err.Error())
-		go r.awaitReturn()
+		go r.awaitRecovery()
 	}
 	return err == nil
 }
 
-func within(call func(context.Context) error) error {
+func withRedisTimeout(call func(context.Context) error) error {
 	ctx, cancel := context.WithTimeout(context.Background(), redisTimeout)
 	defer cancel()
 	return call(ctx)
@@ -141,14 +141,14 @@ func (r *Redis) Watch(ctx context.Context) {
 	}
 }
 
-func (r *Redis) awaitReturn() {
+func (r *Redis) awaitRecovery() {
 	for {
 		select {
 		case <-r.closed:
 			return
 		case <-time.After(probeInterval):
 		}
-		if within(r.probe) == nil {
+		if withRedisTimeout(r.probe) == nil {
 			r.down.Store(false)
 			r.log.Info("Redis is back")
 			return

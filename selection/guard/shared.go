@@ -40,7 +40,7 @@ func (s shared) admit(ctx context.Context, cohort string, claims []Claim) ([]Ver
 	for i := range claims {
 		tokens = append(tokens, claims[i].Token[:]...)
 	}
-	args := []any{s.limit.Count, s.limit.Window.Milliseconds(), s.lease.Milliseconds(), memory.Milliseconds(), recentTokens, tokens}
+	args := []any{s.limit.Count, s.limit.Window.Milliseconds(), s.lease.Milliseconds(), retention.Milliseconds(), recentTokens, tokens}
 	args = slices.Grow(args, len(claims))
 	for i := range claims {
 		args = append(args, personKey(claims[i].Person))

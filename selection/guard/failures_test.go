@@ -11,9 +11,9 @@ import (
 func TestInventedSourcesAndAccountsTakeBoundedRoom(t *testing.T) {
 	onBoth(t, DefaultLimit, time.Minute, func(t *testing.T, p pair) {
 		// Each failure brings a new source and a new account.
-		for i := range maxTallied/2 + 50 {
+		for i := range maxFailureKeys/2 + 50 {
 			wait := p.one.FailSignIn(p.cohort, claim(fmt.Sprint("nobody ", i), 0).Person, fmt.Sprint("agent ", i))
-			if (wait > 0) != (i >= maxTallied/2) || wait > failureWindow {
+			if (wait > 0) != (i >= maxFailureKeys/2) || wait > failureWindow {
 				t.Fatalf("failure %d waits %s", i, wait)
 			}
 		}
@@ -26,8 +26,8 @@ func TestInventedSourcesAndAccountsTakeBoundedRoom(t *testing.T) {
 			}
 			held = int(r.client.HLen(t.Context(), keys[0]).Val())
 		}
-		if held != maxTallied {
-			t.Errorf("%d counts are held, want %d", held, maxTallied)
+		if held != maxFailureKeys {
+			t.Errorf("%d counts are held, want %d", held, maxFailureKeys)
 		}
 		if wait := p.other.FailSignIn(p.cohort, claim("nobody 0", 0).Person, "agent 0"); wait > 0 {
 			t.Errorf("a second slip by someone already counted waits %s", wait)
@@ -36,7 +36,7 @@ func TestInventedSourcesAndAccountsTakeBoundedRoom(t *testing.T) {
 }
 
 func TestFailedSignInsAreForgottenWithTheirWindow(t *testing.T) {
-	var failures tally
+	var failures failureCounts
 	start := time.Now()
 	failures.add("a", 1, start)
 	if wait := failures.add("a", 1, start.Add(failureWindow-time.Second)); wait != time.Second {
