@@ -176,7 +176,7 @@ func (c cohort) wantAcceptanceToEnd(students []int) {
 	}
 	before := c.snapshot().Records
 	for i, student := range students {
-		_, err := repair.Accept(c.t.Context(), c.db, storetest.Student(student), "looked at")
+		_, err := repair.Accept(c.t.Context(), c.db, selection.Office, storetest.Student(student), "looked at")
 		must.Succeed(c.t, err)
 		if left := len(c.audit().Findings); left != len(students)-i-1 {
 			c.t.Fatalf("%d findings are left after accepting %d students", left, i+1)

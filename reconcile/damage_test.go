@@ -28,10 +28,10 @@ var damages = []struct {
 	then string
 }{
 	{name: "negative remain", sql: []string{"UPDATE teacher SET remain = -7 WHERE id = 'T0001'"},
-		found: "drift T0001", then: "journal WHERE actor = 'repair' AND detail = 'remain -7 → 2'"},
+		found: "drift T0001", then: "journal WHERE actor = 'repair' AND JSON_EXTRACT(facts, '$.remain.from') = -7 AND JSON_EXTRACT(facts, '$.remain.to') = 2"},
 	{name: "capacity lowered", sql: []string{"UPDATE teacher SET capacity = 2 WHERE id = 'T0000'"},
 		found: "oversubscription T0000, drift T0000", left: "oversubscription T0000",
-		then: "journal WHERE action = 'evict' AND student_id = 'S000001' AND detail LIKE '%more students than seats%'"},
+		then: "journal WHERE action = 'evict' AND student_id = 'S000001' AND facts LIKE '%over_capacity%'"},
 	{name: "the confirmed go last", sql: []string{"UPDATE teacher SET capacity = 1, remain = -2 WHERE id = 'T0000'"},
 		found: "oversubscription T0000", left: "oversubscription T0000", then: "choose_record WHERE teacher_id = 'T0000' AND student_id = 'S000002'"},
 	{name: "seat slipped in", sql: []string{set("S000007", "status = 'CONFIRMED', teacher_id = 'T0000'")},

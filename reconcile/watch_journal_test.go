@@ -57,7 +57,7 @@ func TestAnAcceptedWipeFreesTheSeat(t *testing.T) {
 	need.Databases(t, func(t *testing.T, url string) {
 		c := rushCohort(t, url)
 		c.sql(set("S000000", wiped))
-		_, err := repair.Accept(t.Context(), c.db, "S000000", "the student asked for it")
+		_, err := repair.Accept(t.Context(), c.db, selection.Office, "S000000", "the student asked for it")
 		must.Succeed(t, err)
 		c.wantFindings("once accepted", "")
 	})

@@ -32,12 +32,11 @@ const (
 	Reset         Action = "reset"
 )
 
-// What the office does to one teacher, or only puts on record.
+// What the office does to one teacher.
 const (
 	SetCapacity    Action = "capacity"
 	ImportCapacity Action = "import-capacity"
 	RemoveTeacher  Action = "remove-teacher"
-	Note           Action = "note"
 )
 
 // What a repair does.
@@ -79,7 +78,8 @@ type Command struct {
 	Capacity int         // SetCapacity, ImportCapacity
 	Source   Source      // Place, Restore
 	State    State       // Restore
-	Reason   string
+	Reason   string      // the actor's own words
+	Facts    EntryFacts  // for the journal, beside those that the ledger adds
 
 	// Round and Version, where given, are what the caller last saw.
 	Round   string

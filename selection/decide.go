@@ -31,7 +31,7 @@ func Decide(facts *Facts, cmd *Command, now time.Time) Decision {
 	if rule, ok := teacherRowRules[cmd.Action]; ok && cmd.Privileged() {
 		return j.changeTeacher(rule)
 	}
-	if (cmd.Action == Note || cmd.Action.Amends()) && cmd.Privileged() {
+	if cmd.Privileged() && cmd.Action.IsNote() {
 		return Decision{Code: OK, Student: cmp.Or(cmd.Students...)}
 	}
 	rule, ok := recordRules[permission{cmd.Actor.Role, cmd.Action}]

@@ -169,7 +169,7 @@ func TestATeacherLearnsNothingOfAnotherTeachersStudent(t *testing.T) {
 }
 
 func TestRankedResultsStaySealedUntilPublished(t *testing.T) {
-	for _, decision := range []Command{{Action: Note, Actor: Office}, teacher("B", Confirm, "waits"), teacher("B", Reject, "waits"), office(Assign, "waits", "C")} {
+	for _, decision := range []Command{{Action: CloseRound, Actor: Office}, teacher("B", Confirm, "waits"), teacher("B", Reject, "waits"), office(Assign, "waits", "C")} {
 		l := sample(Ranked)
 		decision.At = closes
 		if got := l.Apply(&decision).Code; got != OK {

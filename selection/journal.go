@@ -13,13 +13,16 @@ type Entry struct {
 	Token       TokenID
 	Fingerprint int64
 
-	Actor   Role
+	Actor   Actor // its ID is empty in the office's and repairs' entries of format 1
 	Action  Action
 	Student StudentID
 	Teacher TeacherID // the teacher asked for or acted on
 	From    TeacherID // the teacher whose seat was left for another, or whom a switch named
 	Choices []TeacherID
-	Detail  string // the reason given, or how a seat was placed
+	Facts   EntryFacts
+	Reason  string // the actor's own words
+	// LegacyText is the sentence that format 1 stored in place of Facts and Reason.
+	LegacyText string
 
 	Code Code
 	// After is the student's record once decided. On a refusal it is what the

@@ -1,9 +1,6 @@
 package selection
 
-import (
-	"fmt"
-	"maps"
-)
+import "maps"
 
 // Ledger decides commands one after another on facts held in memory, and
 // gathers what must be written for them. Every change to a seat passes through
@@ -102,8 +99,8 @@ func (l *Ledger) record(cmd *Command, decision Decision, fingerprint int64) Outc
 	first := len(l.Entries)
 	entry := Entry{
 		At: l.Round.dated(cmd.At), Round: l.Round.ID, RequestID: cmd.RequestID,
-		Actor: cmd.Actor.Role, Action: cmd.Action, Teacher: cmd.Teacher, From: cmd.From, Choices: cmd.Choices,
-		Detail: cmd.Reason, Code: decision.Code,
+		Actor: cmd.Actor, Action: cmd.Action, Teacher: cmd.Teacher, From: cmd.From, Choices: cmd.Choices,
+		Facts: cmd.Facts, Reason: cmd.Reason, Code: decision.Code,
 	}
 	switch {
 	case decision.Code != OK:
@@ -158,8 +155,8 @@ func (l *Ledger) moveRecord(entry Entry, after Record) {
 	if entry.Teacher == "" && entry.Action != Choose {
 		entry.Teacher = record.Teacher
 	}
-	if entry.Action == Place && entry.Detail == "" {
-		entry.Detail = string(after.Source)
+	if entry.Action == Place {
+		entry.Facts.Source = after.Source
 	}
 	after.Version = record.Version + 1
 	*record = after
@@ -182,19 +179,12 @@ func (l *Ledger) countSeat(id TeacherID, delta int) {
 
 func (l *Ledger) changeTeacher(entry Entry, after Teacher) {
 	teacher := l.Teachers[after.ID]
-	change := ""
-	switch {
-	case entry.Action == Recount && after.Remain == teacher.Remain:
-		change = "remain unchanged"
-	case entry.Action == Recount:
-		change = fmt.Sprintf("remain %d → %d", teacher.Remain, after.Remain)
-	case entry.Action != RemoveTeacher:
-		change = fmt.Sprintf("%d → %d", teacher.Capacity, after.Capacity)
+	switch entry.Action {
+	case Recount:
+		entry.Facts.Remain = &Change[int]{teacher.Remain, after.Remain}
+	case SetCapacity, ImportCapacity:
+		entry.Facts.Capacity = &Change[int]{teacher.Capacity, after.Capacity}
 	}
-	if change != "" && entry.Detail != "" {
-		change += ": "
-	}
-	entry.Detail = change + entry.Detail
 	l.touch(teacher)
 	after.Version = teacher.Version
 	*teacher = after

@@ -54,7 +54,7 @@ func (r Record) ShownToStudent(round Round, now time.Time) Record {
 // published, and for good if it is cancelled.
 func (e *Entry) ShownToStudent(round Round) bool {
 	switch {
-	case e.Actor == RoleStudent || e.Action.Amends():
+	case e.Actor.Role == RoleStudent || e.Action.Amends():
 		return true
 	case e.Code != OK:
 		return false

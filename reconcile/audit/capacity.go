@@ -1,17 +1,8 @@
 package audit
 
 import (
-	"fmt"
-
 	"github.com/duoselect/duoselect/selection"
 )
-
-// capacityAfter reads the capacity that an entry set, from a detail such as "3 → 5: a reason".
-func capacityAfter(e *selection.Entry) (capacity int, ok bool) {
-	var before int
-	_, err := fmt.Sscanf(e.Detail, "%d → %d", &before, &capacity)
-	return capacity, err == nil
-}
 
 // capacityWarnings names each capacity that is not the last one on record.
 func (c Census) capacityWarnings() (warnings []Warning) {

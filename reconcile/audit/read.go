@@ -114,7 +114,7 @@ func Answer(ctx context.Context, db *store.Store, lang selection.Lang) (api.Audi
 		answer.Findings[i] = f.Wire(lang)
 	}
 	for i, e := range repairs {
-		answer.Repairs[i] = api.Repair{At: e.At, Action: e.Action, Teacher: e.Teacher, Student: e.Student, Detail: e.Detail}
+		answer.Repairs[i] = api.Repair{At: e.At, Action: e.Action, Teacher: e.Teacher, Student: e.Student, Detail: e.Remark().In(lang)}
 	}
 	return answer, nil
 }

@@ -49,8 +49,8 @@ func (r *Replay) add(e *selection.Entry) {
 		r.addToStudent(e)
 	} else if e.Action == selection.RemoveTeacher {
 		r.removed[e.Teacher] = true
-	} else if capacity, ok := capacityAfter(e); ok {
-		r.capacities[e.Teacher] = capacity
+	} else if capacity := e.Facts.Capacity; capacity != nil {
+		r.capacities[e.Teacher] = capacity.To
 	}
 }
 
@@ -114,7 +114,7 @@ func sourceOf(e *selection.Entry) selection.Source {
 	case selection.Confirm:
 		return selection.FromRanked
 	case selection.Place:
-		return selection.Source(e.Detail)
+		return e.Facts.Source
 	}
 	return selection.FromOffice
 }

@@ -12,7 +12,7 @@ import (
 
 // Accept puts on record that the office has looked at a student whose record and
 // journal disagree, and keeps the record as it is. It returns the finding that this ends.
-func Accept(ctx context.Context, db *store.Store, id selection.StudentID, reason string) (accepted audit.Finding, err error) {
+func Accept(ctx context.Context, db *store.Store, by selection.Actor, id selection.StudentID, reason string) (accepted audit.Finding, err error) {
 	if reason, err = selection.CheckReason(reason); err != nil {
 		return accepted, err
 	}
@@ -29,7 +29,7 @@ func Accept(ctx context.Context, db *store.Store, id selection.StudentID, reason
 		for _, teacher := range accepted.Teachers {
 			recounts = append(recounts, Step{Teacher: teacher})
 		}
-		_, err = thenRecount(tx, recounts, func(seatCounts) ([]Step, error) { return nil, tx.Require(acceptance(c, id, reason)...) })
+		_, err = thenRecount(tx, recounts, func(seatCounts) ([]Step, error) { return nil, tx.Require(acceptance(c, by, id, reason)...) })
 		return err
 	})
 	return accepted, err
@@ -47,24 +47,24 @@ func acceptable(c audit.Census, id selection.StudentID) (audit.Finding, error) {
 }
 
 // acceptance journals all of the record that a replay compares.
-func acceptance(c audit.Census, id selection.StudentID, reason string) []*selection.Command {
+func acceptance(c audit.Census, by selection.Actor, id selection.StudentID, reason string) []*selection.Command {
 	row := c.Rows[id][0]
-	commands := append([]*selection.Command{{Action: selection.Accept, Students: []selection.StudentID{id}, Choices: row.Choices, Reason: reason}},
-		rejectionCommands(id, c.Replay.Of(id).RejectedBy, row.RejectedBy, reason)...)
+	commands := append([]*selection.Command{{Action: selection.Accept, Students: []selection.StudentID{id}, Choices: row.Choices}},
+		rejectionCommands(id, c.Replay.Of(id).RejectedBy, row.RejectedBy)...)
 	for _, cmd := range commands {
-		cmd.Actor, cmd.At = selection.Office, time.Now()
+		cmd.Actor, cmd.At, cmd.Reason = by, time.Now(), reason
 	}
 	return commands
 }
 
 // rejectionCommands turn one set of a student's rejections into another.
-func rejectionCommands(id selection.StudentID, from, to []selection.TeacherID, reason string) (commands []*selection.Command) {
+func rejectionCommands(id selection.StudentID, from, to []selection.TeacherID) (commands []*selection.Command) {
 	add := func(action selection.Action, teachers, except []selection.TeacherID) {
 		for _, teacher := range teachers {
 			if slices.Contains(except, teacher) {
 				continue
 			}
-			commands = append(commands, &selection.Command{Action: action, Students: []selection.StudentID{id}, Teacher: teacher, Reason: reason})
+			commands = append(commands, &selection.Command{Action: action, Students: []selection.StudentID{id}, Teacher: teacher})
 		}
 	}
 	add(selection.Allow, from, to)

@@ -3,7 +3,7 @@ package repair
 
 import (
 	"context"
-	"fmt"
+	"encoding/hex"
 	"maps"
 	"slices"
 	"time"
@@ -110,8 +110,8 @@ func keepFirstUses(ctx context.Context, db *store.Store, steps []Step) (done []S
 			}
 			if later > 0 {
 				done = append(done, step)
-				notes = append(notes, &selection.Command{Action: selection.Note, Reason: fmt.Sprintf(
-					"token %x of student %s was decided %d times; the first answer stands", step.token, step.Student.ID, later+1)})
+				repeat := selection.RepeatedToken{Token: hex.EncodeToString(step.token[:]), Student: step.Student.ID, Times: later + 1}
+				notes = append(notes, &selection.Command{Action: selection.KeepAnswer, Facts: selection.EntryFacts{Repeat: &repeat}})
 			}
 		}
 		return submit(tx, notes...)
@@ -136,7 +136,7 @@ func restoreKeys(ctx context.Context, db *store.Store, _ []Step) (done []Step, e
 	var notes []*selection.Command
 	for _, key := range missing {
 		done = append(done, Step{Kind: RestoreKey, Key: key.String()})
-		notes = append(notes, &selection.Command{Action: selection.Note, Reason: "restored the unique key on " + key.String()})
+		notes = append(notes, &selection.Command{Action: selection.RestoreKey, Facts: selection.EntryFacts{Key: key.String()}})
 	}
 	return done, db.UpdateShared(ctx, func(tx *store.Tx) error { return submit(tx, notes...) })
 }

@@ -107,30 +107,22 @@ func (s Step) soleRow(rows []selection.Record) selection.Record {
 	return row
 }
 
-// Students read the reason in their history, and their language is not known here.
-const (
-	overCapacity = "the teacher had more students than seats / 该导师名下的学生超过了名额"
-	seatUnfit    = "the audit found no valid decision behind this seat / 核对发现该名额没有有效的选择记录"
-	listKept     = "the list of choices stays on file / 志愿仍然有效"
-	recordUnfit  = "the record was damaged and has been restored from the journal / 记录有误，已按日志恢复"
-)
-
 // commands take row to the step's target. Being left without a seat is
 // journalled as an eviction; a seat that is put back keeps the time when it was taken.
 func (s Step) commands(row selection.Record) (commands []*selection.Command) {
 	student := []selection.StudentID{s.Student.ID}
-	evictionReason, restoreReason := seatUnfit, recordUnfit
+	eviction, restoration := selection.EntryFacts{Cause: selection.CauseNoDecision}, selection.EntryFacts{Cause: selection.CauseDamagedRecord}
 	if s.Kind == EvictStudent {
-		evictionReason, restoreReason = overCapacity, listKept
+		eviction.Cause, restoration.Cause = selection.CauseOverCapacity, selection.CauseListKept
 	}
 	if seat := audit.SeatOf(row); s.Takes && seat != "" && audit.SeatOf(s.target) == "" {
-		commands = append(commands, &selection.Command{Action: selection.Evict, Students: student, Teacher: seat, Reason: evictionReason})
+		commands = append(commands, &selection.Command{Action: selection.Evict, Students: student, Teacher: seat, Facts: eviction})
 		if s.target.State == selection.Init {
 			return commands
 		}
 	}
 	return append(commands, &selection.Command{
-		Action: selection.Restore, Students: student, Reason: restoreReason,
+		Action: selection.Restore, Students: student, Facts: restoration,
 		State: s.target.State, Teacher: s.target.Teacher, Choices: s.target.Choices, Source: s.target.Source,
 	})
 }
@@ -140,7 +132,10 @@ func (s Step) followUps(row selection.Record) []*selection.Command {
 	if s.Kind != RestoreRecord {
 		return nil
 	}
-	commands := rejectionCommands(s.Student.ID, row.RejectedBy, s.target.RejectedBy, recordUnfit)
+	commands := rejectionCommands(s.Student.ID, row.RejectedBy, s.target.RejectedBy)
+	for _, cmd := range commands {
+		cmd.Facts.Cause = selection.CauseDamagedRecord
+	}
 	if s.settles {
 		commands = append(commands, &selection.Command{Action: selection.Accept, Students: []selection.StudentID{s.Student.ID}})
 	}

@@ -8,9 +8,8 @@ var amendedFields = map[Field]selection.Action{
 }
 
 // noteOn begins a command that puts something about one person on record.
-func (o *Office) noteOn(role selection.Role, id string, action selection.Action, detail string) *selection.Command {
+func (o *Office) noteOn(role selection.Role, id string, action selection.Action) *selection.Command {
 	note := o.command(action)
-	note.Reason = detail
 	switch role {
 	case selection.RoleStudent:
 		note.Students = []selection.StudentID{selection.StudentID(id)}
@@ -25,7 +24,9 @@ func (o *Office) noteOn(role selection.Role, id string, action selection.Action,
 func (o *Office) amendments(changes []Change) (notes []*selection.Command) {
 	for _, change := range changes {
 		if action, ok := amendedFields[change.Field]; ok {
-			notes = append(notes, o.noteOn(change.Role, change.ID, action, selection.Amendment{From: change.From, To: change.To}.Detail()))
+			note := o.noteOn(change.Role, change.ID, action)
+			note.Facts.Value = &selection.Change[string]{From: change.From, To: change.To}
+			notes = append(notes, note)
 		}
 	}
 	return notes

@@ -67,7 +67,7 @@ func (o *Office) IssueCodes(ctx context.Context, request CodeRequest, previewed 
 		var notes []*selection.Command
 		for i := range codes {
 			if codes[i].replaces {
-				notes = append(notes, o.noteOn(codes[i].Role, codes[i].ID, selection.ReplaceCode, ""))
+				notes = append(notes, o.noteOn(codes[i].Role, codes[i].ID, selection.ReplaceCode))
 			}
 			accounts[i].Actor = codes[i].Actor
 			codes[i].Code, accounts[i].Credential = auth.NewCode()

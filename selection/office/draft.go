@@ -1,7 +1,6 @@
 package office
 
 import (
-	"fmt"
 	"time"
 
 	"github.com/duoselect/duoselect/selection"
@@ -85,9 +84,8 @@ func (d *draft) foresee(people query.Enrolled, commands []*selection.Command) {
 	}
 }
 
-func (d *draft) note(format string, args ...any) {
-	d.command(selection.Note, fmt.Sprintf(format, args...))
-}
+// note puts a step of the round on record.
+func (d *draft) note(action selection.Action) *selection.Command { return d.command(action, "") }
 
 func (d *draft) detail(phrase selection.Phrase, args ...any) {
 	d.Details = append(d.Details, selection.Textf(phrase, args...))

@@ -2,7 +2,6 @@ package office
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/query"
@@ -127,7 +126,7 @@ func (o *Office) writeMerge(tx *store.Tx, merge rosterMerge) error {
 	}
 	var notes, commands []*selection.Command
 	for _, person := range merge.restored {
-		notes = append(notes, o.noteOn(person.Role, person.ID, selection.Note, fmt.Sprintf("an import brought back the %s %s", person.Role, person.ID)))
+		notes = append(notes, o.noteOn(person.Role, person.ID, selection.BringBack))
 	}
 	if err := tx.PutOnRecord(append(notes, o.amendments(merge.Changes)...)...); err != nil {
 		return err

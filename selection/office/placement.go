@@ -222,7 +222,9 @@ func (p PlaceStudents) describe(d *draft, rankings int) {
 	if sum.Placed > 0 && d.round.Mode == selection.Rush {
 		d.warn("students see their seats at once in a rush round, before it is published")
 	}
-	d.note("placed %d of %d by %s, %d of them by filling; lottery seed %d", sum.Placed, sum.Students, p.Method, sum.Filled, sum.LotterySeed)
+	d.note(selection.PlaceRound).Facts.Placement = &selection.PlacementTotals{
+		Method: p.Method, Students: sum.Students, Placed: sum.Placed, Filled: sum.Filled, LotterySeed: sum.LotterySeed,
+	}
 	d.Question = selection.Textf("Place %s as shown?", query.StudentCount(sum.Placed))
 	d.Done = selection.Textf("Placed %s.", query.StudentCount(sum.Placed))
 }

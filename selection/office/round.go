@@ -56,7 +56,7 @@ func (c CreateRound) plan(d *draft) (err error) {
 	d.detail("Without a teacher: %s. Free: %s.", query.StudentCount(len(open.Students)), query.SeatCount(open.Seats()))
 	d.Warnings = append(d.Warnings, open.Shortages()...)
 	d.writes = append(d.writes, func() error { return d.tx.StartRound(d.round) })
-	d.noteSchedule("created")
+	d.noteSchedule(selection.CreateRound)
 	d.Question = selection.Textf("Create the round %q?", d.round.Name)
 	d.Done = selection.Textf("Created the round %q.", d.round.Name)
 	return nil
@@ -103,9 +103,9 @@ func (d *draft) schedule(opens, closes, zone string) (err error) {
 	return nil
 }
 
-func (d *draft) noteSchedule(verb string) {
+func (d *draft) noteSchedule(action selection.Action) {
 	r := d.round
-	d.note("%s the %s round %q: opens %s, closes %s, up to %d choices", verb, r.Mode, r.Name, d.clock.Stamp(r.Opens), d.clock.Stamp(r.Closes), r.MaxChoices)
+	d.note(action).Facts.Schedule = &selection.Schedule{Mode: r.Mode, Opens: r.Opens, Closes: r.Closes, MaxChoices: r.MaxChoices}
 }
 
 // EditRound moves the current round's times. What is empty or zero stays as it is.
@@ -139,7 +139,7 @@ func (e EditRound) plan(d *draft) error {
 	case was == selection.PhaseOpen && is == selection.PhaseUpcoming:
 		d.warn("the round was open, and is paused until its new opening; what was chosen stays")
 	}
-	d.noteSchedule("edited")
+	d.noteSchedule(selection.EditRound)
 	d.Question = selection.Textf("Change the round %q?", d.round.Name)
 	d.Done = selection.Textf("Changed the round %q.", d.round.Name)
 	return nil
@@ -178,7 +178,7 @@ func (CloseRound) plan(d *draft) error {
 	case was == selection.PhaseClosed:
 		d.Done = selection.Textf("The round %q was closed already; its deadline stays.", name)
 	default:
-		d.note("closed the round %q", name)
+		d.note(selection.CloseRound)
 	}
 	d.detail("Teachers can answer until the round is published.")
 	return nil

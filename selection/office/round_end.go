@@ -39,7 +39,7 @@ func (AdvanceRound) plan(d *draft) error {
 	if passedOver > 0 {
 		d.warn("passing over teachers who still have seats and have not answered, for %s", query.StudentCount(passedOver))
 	}
-	d.note("advanced the round %q", d.round.Name)
+	d.note(selection.AdvanceRound)
 	d.Question = selection.Textf("Strike the current choice of %s?", query.StudentCount(len(d.Moves)))
 	d.Done = selection.Textf("Struck the current choice of %s.", query.StudentCount(len(d.Moves)))
 	return nil
@@ -84,7 +84,7 @@ func (PublishRound) plan(d *draft) error {
 		d.warn("students are left without a teacher with %s free; %s seats them before publishing, and %s or another round after", query.SeatCount(open.Seats()), selection.NextPlaceAndFill, selection.NextAssign)
 	}
 	d.take(selection.StepPublish)
-	d.note("published the round %q", d.round.Name)
+	d.note(selection.PublishRound)
 	d.Question = selection.Textf("Publish the round %q, with %s placed? This cannot be undone.", d.round.Name, query.StudentCount(seated))
 	d.Done = selection.Textf("Published the round %q.", d.round.Name)
 	return nil
@@ -125,7 +125,7 @@ func (c CancelRound) plan(d *draft) error {
 		d.warn("the office's assignments of %s stay; %s undoes one", query.StudentCount(assigned), selection.NextUnassign)
 	}
 	d.take(selection.StepCancel)
-	d.note("cancelled the round %q: %s", d.round.Name, reason)
+	d.note(selection.CancelRound).Reason = reason
 	d.Question = selection.Textf("Cancel the round %q? This cannot be undone.", d.round.Name)
 	d.Done = selection.Textf("Cancelled the round %q.", d.round.Name)
 	return nil

@@ -9,7 +9,7 @@ import (
 // amendmentWords tells an entry whose action amends.
 func (n *narrator) amendmentWords(e selection.Entry) selection.Text {
 	who := cmp.Or(n.name(selection.RoleStudent, string(e.Student)), n.teacher(e.Teacher))
-	change, hasValues := e.Amendment()
+	change, hasValues := e.Facts.Value, e.Facts.Value != nil
 	var what selection.Text
 	blank := selection.Textf("none ## a blank field")
 	switch e.Action {

@@ -39,7 +39,7 @@ func (n *narrator) narrate(tx *store.Tx, entries []selection.Entry) (events []Ev
 		return nil, err
 	}
 	for _, e := range entries {
-		event := Event{n.clock.Local(e.At), n.rounds[e.Round].Name, e.Actor, e.Action, e.Student, e.Teacher, e.Code, n.words(e)}
+		event := Event{n.clock.Local(e.At), n.rounds[e.Round].Name, e.Actor.Role, e.Action, e.Student, e.Teacher, e.Code, n.words(e)}
 		if e.Action == selection.Cancel || e.Action == selection.Reset {
 			event.Teacher = "" // it may be a result that was never published
 		}
@@ -109,6 +109,9 @@ var wordings = map[deed]wording{
 	{selection.RoleOffice, selection.Accept}:         {done: selection.Textf("The office checked the record of {student}, and kept it as it was.")},
 	{selection.RoleOffice, selection.Bar}:            {done: selection.Textf("The office put on record that {teacher} declines {student}.")},
 	{selection.RoleOffice, selection.Allow}:          {done: selection.Textf("The office let {student} ask {teacher} again.")},
+	{selection.RoleOffice, selection.BringBack}:      {done: selection.Textf("A roster brought {student}{teacher} back into the cohort.")},
+	{selection.RoleRepair, selection.KeepAnswer}:     {done: selection.Textf("A repair settled a request that was decided more than once.")},
+	{selection.RoleRepair, selection.RestoreKey}:     {done: selection.Textf("A repair mended the database.")},
 	{selection.RoleRepair, selection.Accept}:         {done: selection.Textf("A repair undid what was decided on the damaged record of {student}.")},
 	{selection.RoleRepair, selection.Bar}:            {done: selection.Textf("A repair restored the rejection of {student} by {teacher}.")},
 	{selection.RoleRepair, selection.Allow}:          {done: selection.Textf("A repair removed a rejection of {student} that {teacher} never gave.")},
@@ -129,11 +132,11 @@ func (n *narrator) words(e selection.Entry) selection.Text {
 	if e.Action.Amends() {
 		return n.amendmentWords(e)
 	}
-	wording, known := wordings[deed{e.Actor, e.Action}]
+	wording, known := wordings[deed{e.Actor.Role, e.Action}]
 	text := wording.done
 	switch {
 	case !known:
-		text = selection.Textf("%s: %s {student} {teacher}.", e.Actor, e.Action)
+		text = selection.Textf("%s: %s {student} {teacher}.", e.Actor.Role, e.Action)
 	case e.Code != selection.OK && !wording.tried.IsZero():
 		text = wording.tried
 	case e.Action == selection.Publish && e.After.State == selection.Init:
@@ -147,6 +150,9 @@ func (n *narrator) words(e selection.Entry) selection.Text {
 		"{teacher}", n.teacher(e.Teacher), "{from}", n.teacher(e.From), "{list}", strings.Join(list, " > "))
 	unnamed := text
 	text = selection.Worded(func(lang selection.Lang) string { return names.Replace(unnamed.In(lang)) })
+	if phrase, ok := roundNotes[e.Action]; ok {
+		text = selection.Textf(phrase, n.rounds[e.Round].Name)
+	}
 	for _, more := range n.sequel(e) {
 		text = selection.Textf("%s %s ## two sentences", text, more)
 	}
@@ -171,14 +177,15 @@ func (n *narrator) sequel(e selection.Entry) (sentences []selection.Text) {
 	case e.Action == selection.Assign && e.From != "" && !n.own: // that seat may never have been published
 		say("The seat with %s was given back.", n.teacher(e.From))
 	case e.Action == selection.Place:
-		say("%s", placedHow[selection.Source(e.Detail)])
-		if rank := slices.Index(n.list, e.Teacher) + 1; rank > 1 && selection.Source(e.Detail) != selection.FromFill {
+		say("%s", placedHow[e.Facts.Source])
+		if rank := slices.Index(n.list, e.Teacher) + 1; rank > 1 && e.Facts.Source != selection.FromFill {
 			say("That was choice %d; those before it went to other students or were not open to them.", rank)
 		}
 		return sentences
 	}
-	if e.Detail != "" && (!n.own || e.Actor == selection.RoleRepair) {
-		say("(%s)", e.Detail)
+	sentences = append(sentences, n.roundSequel(e.Facts)...)
+	if remark := e.Remark(); !remark.IsZero() && (!n.own || e.Actor.Role == selection.RoleRepair) {
+		say("(%s)", remark)
 	}
 	return sentences
 }

@@ -8,8 +8,7 @@ import (
 
 const (
 	capacityActions = "'" + string(selection.SetCapacity) + "', '" + string(selection.ImportCapacity) + "'"
-	selectChanges   = `SELECT id, at, round_id, action, student_id, teacher_id, from_teacher_id, after_status, after_teacher, after_version, choices,
-		CASE WHEN action IN ('` + string(selection.Place) + "', " + capacityActions + `) THEN detail END
+	selectChanges   = `SELECT id, at, round_id, action, student_id, teacher_id, from_teacher_id, after_status, after_teacher, after_version, choices, facts
 		FROM journal WHERE code = '` + string(selection.OK) + `'
 		AND (after_status <> '' OR action IN ('` + string(selection.RemoveTeacher) + "', " + capacityActions + ")) "
 )
@@ -29,17 +28,17 @@ func (snap *Snapshot) EachChangeOf(students []selection.StudentID, visit func(*s
 func changeScanner(visit func(*selection.Entry)) func(*sql.Rows) error {
 	e := selection.Entry{Code: selection.OK}
 	var at int64
-	var choices, detail sql.RawBytes
+	var choices, facts sql.RawBytes
 	columns := []any{&e.ID, &at, &e.Round, (*string)(&e.Action), (*string)(&e.Student), (*string)(&e.Teacher), (*string)(&e.From),
-		(*string)(&e.After.State), (*string)(&e.After.Teacher), &e.After.Version, &choices, &detail}
-	return func(rows *sql.Rows) (err error) {
+		(*string)(&e.After.State), (*string)(&e.After.Teacher), &e.After.Version, &choices, &facts}
+	return func(rows *sql.Rows) error {
 		if err := rows.Scan(columns...); err != nil {
 			return err
 		}
-		if e.Choices, err = listOf[selection.TeacherID](choices); err != nil {
-			return selection.Errorf("journal row %d: %w", e.ID, err)
+		if err := decodeEntry(&e, choices, facts); err != nil {
+			return err
 		}
-		e.At, e.Detail = timeOf(at), string(detail)
+		e.At = timeOf(at)
 		visit(&e)
 		return nil
 	}

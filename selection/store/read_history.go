@@ -42,5 +42,5 @@ func (snap *Snapshot) ListBefore(student selection.StudentID, id int64) ([]selec
 
 // entriesIn is the first limit journal rows, in an order, that meet a condition.
 func (snap *Snapshot) entriesIn(order string, limit int, where string, args ...any) ([]selection.Entry, error) {
-	return collect(snap, scanEntry, "SELECT id, "+entryColumns+" FROM journal WHERE "+where+" ORDER BY "+order+" LIMIT ?", append(args, limit)...)
+	return collect(snap, scanEntry, selectEntries+where+" ORDER BY "+order+" LIMIT ?", append(args, limit)...)
 }

@@ -1,7 +1,9 @@
 package store
 
 import (
+	"cmp"
 	"database/sql"
+	"errors"
 
 	"github.com/duoselect/duoselect/selection"
 )
@@ -10,26 +12,38 @@ const (
 	// A selection fills only these, and every value costs time to send and parse.
 	commonEntryColumns = `at, round_id, request_id, token, fingerprint, actor, action, student_id, teacher_id,
 		code, after_status, after_teacher, after_version`
-	entryColumns = commonEntryColumns + ", from_teacher_id, choices, detail"
+	entryColumns  = commonEntryColumns + ", from_teacher_id, choices, actor_id, reason, facts"
+	selectEntries = "SELECT id, detail, " + entryColumns + " FROM journal WHERE "
 )
 
-func scanEntry(rows *sql.Rows, e *selection.Entry) (err error) {
+func scanEntry(rows *sql.Rows, e *selection.Entry) error {
 	var at int64
-	var token, choices []byte
-	var detail sql.NullString
-	if err := rows.Scan(&e.ID, &at, &e.Round, &e.RequestID, &token, &e.Fingerprint, &e.Actor, &e.Action,
-		&e.Student, &e.Teacher, &e.Code, &e.After.State, &e.After.Teacher, &e.After.Version, &e.From, &choices, &detail); err != nil {
+	var token, choices, facts []byte
+	var legacyText, actorID, reason sql.NullString
+	if err := rows.Scan(&e.ID, &legacyText, &at, &e.Round, &e.RequestID, &token, &e.Fingerprint, &e.Actor.Role, &e.Action,
+		&e.Student, &e.Teacher, &e.Code, &e.After.State, &e.After.Teacher, &e.After.Version, &e.From, &choices, &actorID, &reason, &facts); err != nil {
 		return err
 	}
-	e.At, e.Detail = timeOf(at), detail.String
+	e.At, e.Reason, e.LegacyText = timeOf(at), reason.String, legacyText.String
+	e.Actor.ID = cmp.Or(actorID.String, impliedActorID(e))
 	copy(e.Token[:], token)
-	e.Choices, err = listOf[selection.TeacherID](choices)
-	return err
+	return decodeEntry(e, choices, facts)
+}
+
+// decodeEntry reads the columns that hold JSON.
+func decodeEntry(e *selection.Entry, choices, facts []byte) error {
+	var choicesErr, factsErr error
+	e.Choices, choicesErr = listOf[selection.TeacherID](choices)
+	e.Facts, factsErr = factsOf(facts)
+	if err := errors.Join(choicesErr, factsErr); err != nil {
+		return selection.Errorf("journal row %d: %w", e.ID, err)
+	}
+	return nil
 }
 
 // entries lists the journal rows that meet a condition, oldest first.
 func (snap *Snapshot) entries(where string, args ...any) ([]selection.Entry, error) {
-	return collect(snap, scanEntry, "SELECT id, "+entryColumns+" FROM journal WHERE "+where+" ORDER BY id", args...)
+	return collect(snap, scanEntry, selectEntries+where+" ORDER BY id", args...)
 }
 
 // RepairEntries is what repairs did since the current round was created.

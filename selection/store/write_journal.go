@@ -8,7 +8,9 @@ import (
 
 func (tx *Tx) addEntries(entries []selection.Entry) error {
 	columns := commonEntryColumns
-	whole := slices.ContainsFunc(entries, func(e selection.Entry) bool { return e.From != "" || len(e.Choices) > 0 || e.Detail != "" })
+	whole := slices.ContainsFunc(entries, func(e selection.Entry) bool {
+		return e.From != "" || len(e.Choices) > 0 || storedActorID(&e) != "" || e.Reason != "" || !e.Facts.IsZero()
+	})
 	if whole {
 		columns = entryColumns
 	}
@@ -18,10 +20,10 @@ func (tx *Tx) addEntries(entries []selection.Entry) error {
 		if !e.Token.IsZero() {
 			token = e.Token[:]
 		}
-		args = append(args, micros(e.At), e.Round, e.RequestID, token, e.Fingerprint, string(e.Actor), string(e.Action),
+		args = append(args, micros(e.At), e.Round, e.RequestID, token, e.Fingerprint, string(e.Actor.Role), string(e.Action),
 			string(e.Student), string(e.Teacher), string(e.Code), string(e.After.State), string(e.After.Teacher), e.After.Version)
 		if whole {
-			args = append(args, string(e.From), listValue(e.Choices), orNull(e.Detail))
+			args = append(args, string(e.From), listValue(e.Choices), orNull(storedActorID(e)), orNull(e.Reason), factsValue(e.Facts))
 		}
 		return args
 	})
@@ -30,7 +32,7 @@ func (tx *Tx) addEntries(entries []selection.Entry) error {
 // notesPerLedger bounds the memory that a note on every student takes.
 const notesPerLedger = 4096
 
-// PutOnRecord is Require for notes and amendments. They are decided on no facts, so it loads none.
+// PutOnRecord is Require for notes. They are decided on no facts, so it loads none.
 func (tx *Tx) PutOnRecord(notes ...*selection.Command) error {
 	for some := range slices.Chunk(notes, notesPerLedger) {
 		ledger := selection.NewLedger(tx.Cohort.Round, len(some))

@@ -42,6 +42,9 @@ func newOffice(s *store.Store) *office.Office {
 	return office.New(s, time.Now).WithAudit(audit.RequireClean)
 }
 
+// actor is who the journal names for what a command does.
+func (*app) actor() selection.Actor { return selection.Office }
+
 // withOffice runs use on the office of the cohort in --db.
 func (a *app) withOffice(ctx context.Context, use func(*office.Office) error) error {
 	return a.withStore(ctx, func(s *store.Store) error { return use(newOffice(s)) })

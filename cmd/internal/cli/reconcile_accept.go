@@ -29,7 +29,7 @@ type acceptDocument struct {
 func (o *acceptOptions) run(ctx context.Context, a *app) error {
 	return a.withStore(ctx, func(db *store.Store) error {
 		id := selection.StudentID(o.student)
-		finding, err := repair.Accept(ctx, db, id, o.reason)
+		finding, err := repair.Accept(ctx, db, a.actor(), id, o.reason)
 		if err != nil {
 			return err
 		}

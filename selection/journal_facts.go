@@ -1,0 +1,63 @@
+package selection
+
+import "time"
+
+// EntryFacts is what only some actions have to put on record. The journal keeps
+// it as one JSON object, so a new fact is a new field. Admins query these names
+// and old rows keep them, so a name never changes. Fields must be comparable.
+type EntryFacts struct {
+	Source   Source          `json:"source,omitzero"`   // Place: how the seat was found
+	Capacity *Change[int]    `json:"capacity,omitzero"` // SetCapacity, ImportCapacity
+	Remain   *Change[int]    `json:"remain,omitzero"`   // Recount
+	Value    *Change[string] `json:"value,omitzero"`    // an amended field; empty is not given
+	Cause    Cause           `json:"cause,omitzero"`
+
+	Schedule  *Schedule        `json:"schedule,omitzero"`  // CreateRound, EditRound
+	Placement *PlacementTotals `json:"placement,omitzero"` // PlaceRound
+	Repeat    *RepeatedToken   `json:"repeat,omitzero"`    // KeepAnswer
+	Key       string           `json:"key,omitzero"`       // RestoreKey, as table(column)
+}
+
+// IsZero reports whether there are no facts.
+func (f EntryFacts) IsZero() bool { return f == EntryFacts{} }
+
+// Change is a value before and after.
+type Change[T comparable] struct {
+	From T `json:"from"`
+	To   T `json:"to"`
+}
+
+// Cause is why the program did something. A person's own words are a reason.
+type Cause string
+
+// The causes of a repair's changes to a student.
+const (
+	CauseOverCapacity  Cause = "over_capacity"
+	CauseNoDecision    Cause = "no_decision"
+	CauseListKept      Cause = "list_kept"
+	CauseDamagedRecord Cause = "damaged_record"
+)
+
+// Schedule is a round's settings as a step left them.
+type Schedule struct {
+	Mode       Mode      `json:"mode"`
+	Opens      time.Time `json:"opens"`
+	Closes     time.Time `json:"closes"`
+	MaxChoices int       `json:"max_choices"`
+}
+
+// PlacementTotals sums up one placement.
+type PlacementTotals struct {
+	Method      Source `json:"method"`
+	Students    int    `json:"students"` // who had no seat before it
+	Placed      int    `json:"placed"`
+	Filled      int    `json:"filled"` // of those placed
+	LotterySeed int64  `json:"lottery_seed"`
+}
+
+// RepeatedToken is a token that was decided more than once.
+type RepeatedToken struct {
+	Token   string    `json:"token"` // in hexadecimal
+	Student StudentID `json:"student_id"`
+	Times   int64     `json:"times"`
+}

@@ -1,0 +1,47 @@
+package selection
+
+import "slices"
+
+// A note puts something on record, and moves no seat.
+
+// Notes on the current round.
+const (
+	CreateRound  Action = "create-round"
+	EditRound    Action = "edit-round"
+	CloseRound   Action = "close-round"
+	AdvanceRound Action = "advance-round"
+	PlaceRound   Action = "place-round"
+	PublishRound Action = "publish-round"
+	CancelRound  Action = "cancel-round"
+)
+
+// Amendments are notes on a change to a person that can decide a seat, or who may ask for one.
+const (
+	AmendGrade  Action = "grade"
+	AmendMajor  Action = "major"
+	AmendMajors Action = "majors" // those that a teacher takes
+	ReplaceCode Action = "code"   // has no values, since a code is secret
+)
+
+// Other notes.
+const (
+	BringBack  Action = "bring-back"  // a removed person is in the cohort again
+	KeepAnswer Action = "keep-answer" // a repair left a token with its first answer
+	RestoreKey Action = "restore-key"
+	// LegacyNote is every note of format 1, which has only its text.
+	LegacyNote Action = "note"
+)
+
+var (
+	amendments = []Action{AmendGrade, AmendMajor, AmendMajors, ReplaceCode}
+	otherNotes = []Action{
+		CreateRound, EditRound, CloseRound, AdvanceRound, PlaceRound, PublishRound, CancelRound,
+		BringBack, KeepAnswer, RestoreKey,
+	}
+)
+
+// Amends reports whether the action is an amendment.
+func (a Action) Amends() bool { return slices.Contains(amendments, a) }
+
+// IsNote reports whether the action is a note that may be written.
+func (a Action) IsNote() bool { return a.Amends() || slices.Contains(otherNotes, a) }

@@ -1,0 +1,48 @@
+package store
+
+import (
+	"encoding/json"
+
+	"github.com/duoselect/duoselect/selection"
+)
+
+// impliedActorID is the actor's ID where another column of the row has it.
+// It is not stored twice, so that a selection's row stays short.
+func impliedActorID(e *selection.Entry) string {
+	switch e.Actor.Role {
+	case selection.RoleStudent:
+		return string(e.Student)
+	case selection.RoleTeacher:
+		return string(e.Teacher)
+	default:
+		return ""
+	}
+}
+
+func storedActorID(e *selection.Entry) string {
+	if e.Actor.ID == impliedActorID(e) {
+		return ""
+	}
+	return e.Actor.ID
+}
+
+// factsValue stores facts as a JSON object, and none as NULL.
+func factsValue(facts selection.EntryFacts) any {
+	if facts.IsZero() {
+		return nil
+	}
+	text, _ := json.Marshal(facts) // fails only for a year past 9999, which no round has
+	return string(text)
+}
+
+// factsOf reads what factsValue stored.
+func factsOf(stored []byte) (selection.EntryFacts, error) {
+	if len(stored) == 0 {
+		return selection.EntryFacts{}, nil
+	}
+	var facts selection.EntryFacts
+	if err := json.Unmarshal(stored, &facts); err != nil {
+		return facts, selection.Errorf("%w holds facts that cannot be read: %w", errDamagedRow, err)
+	}
+	return facts, nil
+}
