@@ -4,16 +4,33 @@
 package query
 
 import (
+	"context"
 	"time"
 
+	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/internal/cache"
 	"github.com/duoselect/duoselect/selection/store"
 )
 
 // Reader answers questions about one cohort, each from one consistent snapshot.
 type Reader struct {
-	store *store.Store
-	now   func() time.Time
+	store     *store.Store
+	now       func() time.Time
+	directory *cache.Cache[directory]
 }
 
-// New returns a reader of the cohort in s.
-func New(s *store.Store, now func() time.Time) *Reader { return &Reader{store: s, now: now} }
+// New returns a reader of the cohort in s. A server keeps one, since it has a cache.
+func New(s *store.Store, now func() time.Time) *Reader {
+	r := &Reader{store: s, now: now}
+	r.directory = cache.New(directoryTimeout, r.loadDirectory)
+	return r
+}
+
+// view runs read on one snapshot, and returns the cohort as that saw it.
+func (r *Reader) view(ctx context.Context, read func(*store.Tx) error) (cohort selection.Cohort, err error) {
+	err = r.store.View(ctx, func(tx *store.Tx) error {
+		cohort = tx.Cohort
+		return read(tx)
+	})
+	return cohort, err
+}

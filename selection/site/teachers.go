@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"fmt"
 	"sync"
 	"time"
 
@@ -13,10 +12,9 @@ import (
 	"github.com/valyala/fasthttp"
 
 	"github.com/duoselect/duoselect/selection"
-	"github.com/duoselect/duoselect/selection/api"
 	"github.com/duoselect/duoselect/selection/engine"
-	"github.com/duoselect/duoselect/selection/store"
 )
+
 
 // The teacher list is never older than listMaxAge. It is read again from
 // listRefreshAge on, so that callers do not wait for it. It decides no seat.
@@ -53,39 +51,19 @@ func newDocument[Content any](content Content, previous *Document) (*Document, e
 }
 
 func (s *Site) loadTeachers(ctx context.Context, previous *TeacherList) (*TeacherList, error) {
+	read, err := s.Query.Teachers(ctx)
+	if err != nil {
+		return nil, err
+	}
 	var list TeacherList
 	if previous != nil {
 		list = *previous
 	}
-	var teachers []selection.Teacher
-	err := s.Store.View(ctx, func(tx *store.Tx) (err error) {
-		list.cohort = tx.Cohort
-		teachers, err = tx.Teachers()
-		return err
-	})
-	if err != nil {
+	list.cohort = read.Cohort
+	if list.Whole, err = newDocument(read.Whole, list.Whole); err != nil {
 		return nil, err
 	}
-	whole := api.Teachers{Teachers: make([]api.Teacher, 0, len(teachers))}
-	round := list.cohort.Round
-	seats := api.Seats{
-		Roster: fmt.Sprintf("%.8s-%d", list.cohort.ID, list.cohort.RosterVersion),
-		Round:  fmt.Sprintf("%d-%s-%d-%d-%d", round.ID, round.Status, round.Opens.UnixMilli(), round.Closes.UnixMilli(), round.MaxChoices),
-		Remain: make(map[selection.TeacherID]int, len(teachers)),
-	}
-	for _, t := range teachers {
-		if !t.Removed {
-			seats.Remain[t.ID] = round.RemainShown(t)
-			whole.Teachers = append(whole.Teachers, api.Teacher{
-				ID: t.ID, Name: t.Name, Capacity: t.Capacity, Remain: seats.Remain[t.ID],
-				Department: t.Department, Areas: t.Areas, Majors: t.Majors,
-			})
-		}
-	}
-	if list.Whole, err = newDocument(whole, list.Whole); err != nil {
-		return nil, err
-	}
-	list.Seats, err = newDocument(seats, list.Seats)
+	list.Seats, err = newDocument(read.Seats, list.Seats)
 	return &list, err
 }
 

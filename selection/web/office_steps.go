@@ -2,25 +2,18 @@ package web
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
 	"github.com/duoselect/duoselect/selection/query"
-	"github.com/duoselect/duoselect/selection/store"
 )
 
 func (v *visit) rounds() error {
-	var earlier []selection.Round
-	err := v.view(func(tx *store.Tx) (err error) {
-		earlier, err = tx.Rounds()
-		return err
-	})
+	cohort, earlier, err := v.Query.EarlierRounds(v.ctx)
 	if err != nil {
 		return err
 	}
-	earlier = slices.DeleteFunc(earlier, func(r selection.Round) bool { return r.ID == v.cohort.Round.ID })
-	slices.Reverse(earlier)
+	v.cohort = cohort
 	return render(v, officeScreen("rounds", selection.Textf("The round")), earlier)
 }
 

@@ -9,7 +9,6 @@ import (
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/server"
 	"github.com/duoselect/duoselect/selection/sheet"
-	"github.com/duoselect/duoselect/selection/store"
 )
 
 // visit is one request for a page.
@@ -25,14 +24,6 @@ type visit struct {
 
 func (p *pages) newVisit(ctx context.Context, request *fasthttp.RequestCtx) *visit {
 	return &visit{pages: p, ctx: ctx, request: request, lang: p.server.Lang(request), cohort: p.Cohort()}
-}
-
-// view reads one snapshot, whose cohort the page will then show.
-func (v *visit) view(read func(*store.Tx) error) error {
-	return v.Store.View(v.ctx, func(tx *store.Tx) error {
-		v.cohort = tx.Cohort
-		return read(tx)
-	})
 }
 
 // query is one argument of the address.

@@ -51,7 +51,6 @@ type pages struct {
 	server       *server.Handler
 	assets       assets
 	templates    templates
-	directory    directoryCache
 	routes       map[string]route
 	studentSlots *semaphore.Weighted
 	errorLog     rate.Sometimes // a database that is down fails every open page

@@ -1,16 +1,20 @@
-package web
+package query
 
 import (
+	"context"
 	"sync"
+	"time"
 
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/store"
 )
 
-// directory is the teachers of one version of the roster. Their seats are out of date.
+const directoryTimeout = 10 * time.Second
+
+// directory is the teachers of one version of the roster. It spares every student's
+// page from reading every teacher. Their seats are out of date.
 type directory struct {
-	cohort   string
-	version  int64
+	roster   selection.Roster
 	teachers []selection.Teacher
 	byID     map[selection.TeacherID]selection.Teacher
 
@@ -18,30 +22,22 @@ type directory struct {
 	refused map[string][]selection.TeacherID // by major
 }
 
-// directoryCache spares every student's page from reading every teacher.
-type directoryCache struct {
-	mu     sync.Mutex
-	latest *directory
-}
-
-func (c *directoryCache) load(tx *store.Tx) (*directory, error) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if d := c.latest; d != nil && d.cohort == tx.Cohort.ID && d.version >= tx.Cohort.RosterVersion {
+// directoryOf returns the directory of a roster that was just read, or of a later one.
+func (r *Reader) directoryOf(roster selection.Roster) (*directory, error) {
+	if d, _ := r.directory.Last(); d != nil && d.roster == roster {
 		return d, nil
 	}
-	teachers, err := tx.Teachers()
-	if err != nil {
-		return nil, err
-	}
-	c.latest = &directory{
-		cohort: tx.Cohort.ID, version: tx.Cohort.RosterVersion, teachers: teachers,
-		byID: make(map[selection.TeacherID]selection.Teacher, len(teachers)), refused: map[string][]selection.TeacherID{},
-	}
-	for _, teacher := range teachers {
-		c.latest.byID[teacher.ID] = teacher
-	}
-	return c.latest, nil
+	return r.directory.Get(0, directoryTimeout)
+}
+
+func (r *Reader) loadDirectory(ctx context.Context, _ *directory) (*directory, error) {
+	d := &directory{refused: map[string][]selection.TeacherID{}}
+	cohort, err := r.view(ctx, func(tx *store.Tx) (err error) {
+		d.teachers, err = tx.Teachers()
+		return err
+	})
+	d.roster, d.byID = cohort.Roster(), Keyed(d.teachers, func(t selection.Teacher) selection.TeacherID { return t.ID })
+	return d, err
 }
 
 // teacher finds a teacher, and names by their ID one whom the roster lacks.

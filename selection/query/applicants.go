@@ -1,0 +1,91 @@
+package query
+
+import (
+	"context"
+	"time"
+
+	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/store"
+)
+
+// PageRequest asks for some of a teacher's students, by ID.
+type PageRequest struct {
+	Teacher  selection.TeacherID
+	Accepted bool // instead of those who wait for an answer
+	After    selection.StudentID
+	Size     int // at least 1
+}
+
+// ApplicantPage is some of a teacher's students.
+type ApplicantPage struct {
+	Applicants []store.Applicant
+	Total      int                 // on all pages
+	Next       selection.StudentID // the After of the next page, if there is one
+}
+
+// Applicants reads a page of a teacher's students, as far as the teacher may see them.
+func (r *Reader) Applicants(ctx context.Context, request PageRequest) (page ApplicantPage, err error) {
+	_, err = r.view(ctx, func(tx *store.Tx) (err error) {
+		page, err = request.read(tx, r.now())
+		return err
+	})
+	return page, err
+}
+
+// state is that of the students asked for. shown is false while the teacher may see none of them.
+func (p PageRequest) state(round selection.Round, now time.Time) (state selection.State, shown bool) {
+	if p.Accepted {
+		return selection.Confirmed, true
+	}
+	return round.AwaitsAnswer(now)
+}
+
+func (p PageRequest) count(tx *store.Tx, now time.Time) (int, error) {
+	state, shown := p.state(tx.Cohort.Round, now)
+	if !shown {
+		return 0, nil
+	}
+	return tx.CountApplicants(p.Teacher, state)
+}
+
+func (p PageRequest) read(tx *store.Tx, now time.Time) (page ApplicantPage, err error) {
+	if page.Total, err = p.count(tx, now); err != nil || page.Total == 0 {
+		return page, err
+	}
+	state, _ := p.state(tx.Cohort.Round, now)
+	page.Applicants, err = tx.Applicants(p.Teacher, state, p.After, p.Size+1)
+	if len(page.Applicants) > p.Size {
+		page.Applicants = page.Applicants[:p.Size]
+		page.Next = page.Applicants[p.Size-1].Record.Student
+	}
+	return page, err
+}
+
+// TeacherStanding is a teacher's seats, and one page of their students.
+type TeacherStanding struct {
+	Cohort            selection.Cohort
+	Teacher           selection.Teacher
+	Waiting, Accepted int
+	Sealed            bool // lists can still change, so nobody is shown as waiting
+	ApplicantPage
+}
+
+// TeacherStanding is Applicants with all else that a teacher's page shows.
+func (r *Reader) TeacherStanding(ctx context.Context, request PageRequest) (s TeacherStanding, err error) {
+	s.Cohort, err = r.view(ctx, func(tx *store.Tx) (err error) {
+		now := r.now()
+		s.Sealed = tx.Cohort.Round.HidesApplicants(now)
+		if s.Teacher, _, err = tx.Teacher(request.Teacher); err != nil {
+			return err
+		}
+		if s.ApplicantPage, err = request.read(tx, now); err != nil {
+			return err
+		}
+		others, err := PageRequest{Teacher: request.Teacher, Accepted: !request.Accepted}.count(tx, now)
+		if s.Waiting, s.Accepted = s.Total, others; request.Accepted {
+			s.Waiting, s.Accepted = others, s.Total
+		}
+		return err
+	})
+	return s, err
+}

@@ -1,0 +1,59 @@
+package query
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/store"
+)
+
+// Found is the people who fit a search, the removed too.
+type Found struct {
+	Cohort   selection.Cohort
+	Query    string
+	Teachers []selection.Teacher
+	Students []selection.Student
+}
+
+// Search finds those who have every word of text in their ID, name, and department or major.
+func (r *Reader) Search(ctx context.Context, text string) (f Found, err error) {
+	f.Query = text
+	f.Cohort, err = r.view(ctx, func(tx *store.Tx) (err error) {
+		if f.Teachers, err = tx.Teachers(); err != nil {
+			return err
+		}
+		f.Students, err = tx.Students()
+		return err
+	})
+	words := strings.Fields(strings.ToLower(text))
+	misses := func(about ...string) bool {
+		all := strings.ToLower(strings.Join(about, " "))
+		return slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(all, word) })
+	}
+	f.Teachers = slices.DeleteFunc(f.Teachers, func(t selection.Teacher) bool { return misses(string(t.ID), t.Name, t.Department) })
+	f.Students = slices.DeleteFunc(f.Students, func(s selection.Student) bool { return misses(string(s.ID), s.Name, s.Major) })
+	return f, err
+}
+
+// Assignable is what the office needs to know to make an exception for one student.
+type Assignable struct {
+	Cohort    selection.Cohort
+	HoldsSeat bool
+	Teachers  []selection.Teacher // those who were not removed, with their true seats
+}
+
+// Assignable reads whom a student can be assigned to. It keeps nothing back, so it is for the office alone.
+func (r *Reader) Assignable(ctx context.Context, id selection.StudentID) (a Assignable, err error) {
+	a.Cohort, err = r.view(ctx, func(tx *store.Tx) error {
+		record, _, err := tx.Record(id)
+		if err != nil {
+			return err
+		}
+		teachers, err := tx.Teachers()
+		a.HoldsSeat, a.Teachers = record.State.HoldsSeat(), withoutRemoved(teachers)
+		return err
+	})
+	return a, err
+}

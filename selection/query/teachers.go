@@ -1,0 +1,49 @@
+package query
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/api"
+	"github.com/duoselect/duoselect/selection/store"
+)
+
+// TeacherList is the teachers who were not removed, with their seats as students may know them.
+type TeacherList struct {
+	Cohort selection.Cohort
+	Whole  api.Teachers
+	Seats  api.Seats
+}
+
+// Teachers reads the teacher list.
+func (r *Reader) Teachers(ctx context.Context) (list TeacherList, err error) {
+	var teachers []selection.Teacher
+	list.Cohort, err = r.view(ctx, func(tx *store.Tx) (err error) {
+		teachers, err = tx.Teachers()
+		return err
+	})
+	if err != nil {
+		return list, err
+	}
+	round := list.Cohort.Round
+	list.Whole.Teachers = make([]api.Teacher, 0, len(teachers))
+	list.Seats = api.Seats{
+		Roster: fmt.Sprintf("%.8s-%d", list.Cohort.ID, list.Cohort.RosterVersion),
+		Round:  fmt.Sprintf("%d-%s-%d-%d-%d", round.ID, round.Status, round.Opens.UnixMilli(), round.Closes.UnixMilli(), round.MaxChoices),
+		Remain: make(map[selection.TeacherID]int, len(teachers)),
+	}
+	for _, t := range withoutRemoved(teachers) {
+		list.Seats.Remain[t.ID] = round.RemainShown(t)
+		list.Whole.Teachers = append(list.Whole.Teachers, api.Teacher{
+			ID: t.ID, Name: t.Name, Capacity: t.Capacity, Remain: list.Seats.Remain[t.ID],
+			Department: t.Department, Areas: t.Areas, Majors: t.Majors,
+		})
+	}
+	return list, nil
+}
+
+func withoutRemoved(teachers []selection.Teacher) []selection.Teacher {
+	return slices.DeleteFunc(teachers, func(t selection.Teacher) bool { return t.Removed })
+}
