@@ -15,7 +15,6 @@ import (
 	"github.com/duoselect/duoselect/selection/engine"
 )
 
-
 // The teacher list is never older than listMaxAge. It is read again from
 // listRefreshAge on, so that callers do not wait for it. It decides no seat.
 const (
