@@ -63,7 +63,7 @@ func list(student int, teachers ...int) *selection.Command {
 	cmd := ask(selection.Choose, student, 0)
 	cmd.Teacher = ""
 	for _, teacher := range teachers {
-		cmd.Choices = append(cmd.Choices, storetest.Teacher(teacher))
+		cmd.Choices = append(cmd.Choices, selection.Choice{Teacher: storetest.Teacher(teacher)})
 	}
 	return cmd
 }

@@ -71,15 +71,17 @@ type Command struct {
 	Actor  Actor
 	At     time.Time // when it arrived: the "now" of its decision
 
-	Students []StudentID // one, but for a teacher's decision on several
-	Teacher  TeacherID
-	From     TeacherID   // Switch
-	Choices  []TeacherID // Choose, Restore
-	Capacity int         // SetCapacity, ImportCapacity
-	Source   Source      // Place, Restore
-	State    State       // Restore
-	Reason   string      // the actor's own words
-	Facts    EntryFacts  // for the journal, beside those that the ledger adds
+	Students  []StudentID // one, but for a teacher's decision on several
+	Teacher   TeacherID
+	Topic     TopicID    // of that teacher, in a round by topic
+	From      TeacherID  // Switch
+	FromTopic TopicID    // Switch
+	Choices   []Choice   // Choose, Restore
+	Capacity  int        // SetCapacity, ImportCapacity
+	Source    Source     // Place, Restore
+	State     State      // Restore
+	Reason    string     // the actor's own words
+	Facts     EntryFacts // for the journal, beside those that the ledger adds
 
 	// Round and Version, where given, are what the caller last saw.
 	Round   string
@@ -93,6 +95,12 @@ type Command struct {
 	Token     Token
 	RequestID string
 }
+
+// Choice is what the command asks for or acts on.
+func (c *Command) Choice() Choice { return Choice{c.Teacher, c.Topic} }
+
+// Left is the choice that a switch gives up.
+func (c *Command) Left() Choice { return Choice{c.From, c.FromTopic} }
 
 // Privileged reports whether the command is the office's or a repair's.
 func (c *Command) Privileged() bool { return c.Actor.Role == RoleOffice || c.Actor.Role == RoleRepair }
@@ -108,7 +116,7 @@ func (c *Command) Validate() error {
 		return Refusef("version is one student's; leave it out with several")
 	case c.Action == Choose && (len(c.Choices) == 0 || len(c.Choices) > MaxChoices):
 		return Refusef("teacher_ids must name 1 to %d teachers", MaxChoices)
-	case c.Action == Choose && !distinctIDs(c.Choices):
+	case c.Action == Choose && !distinctIDs(TeachersOf(c.Choices)):
 		return Refusef("a teacher in teacher_ids is repeated, empty or too long")
 	case c.Action == Switch && (!ValidID(c.From) || !ValidID(c.Teacher)):
 		return Refusef("from and to must each be a teacher's ID")
@@ -142,8 +150,8 @@ func (c *Command) Fingerprint() int64 {
 	for _, id := range c.Students {
 		text = append(append(text, id...), 1)
 	}
-	for _, id := range c.Choices {
-		text = append(append(text, id...), 2)
+	for _, choice := range c.Choices {
+		text = append(append(text, choice.String()...), 2)
 	}
 	if c.Version != nil {
 		text = strconv.AppendInt(text, *c.Version, 10)

@@ -165,11 +165,11 @@ func (j judge) eligible(r Record, id TeacherID) Code {
 	return code
 }
 
-// move takes steps through the state machine, and ends with teacher.
-func (j judge) move(r Record, teacher TeacherID, source Source, steps ...step) (Record, Code) {
+// move takes steps through the state machine, and ends with choice.
+func (j judge) move(r Record, choice Choice, source Source, steps ...step) (Record, Code) {
 	var code Code
 	r.State, code = r.State.after(steps...)
-	r.Teacher, r.Source, r.Round, r.Since = teacher, source, j.Round.ID, j.now
+	r.Teacher, r.Topic, r.Source, r.Round, r.Since = choice.Teacher, choice.Topic, source, j.Round.ID, j.now
 	if r.State == Init {
 		r.Choices = nil
 	}
@@ -179,7 +179,7 @@ func (j judge) move(r Record, teacher TeacherID, source Source, steps ...step) (
 // seatWith moves to a seat with the command's teacher, if the student may ask for it.
 func (j judge) seatWith(r Record, source Source, steps ...step) (Record, Code) {
 	eligibility := j.eligible(r, j.cmd.Teacher)
-	r, code := j.move(r, j.cmd.Teacher, source, steps...)
+	r, code := j.move(r, j.cmd.Choice(), source, steps...)
 	if code == OK || eligibility == UnknownTeacher {
 		code = eligibility
 	}

@@ -14,13 +14,13 @@ const (
 func (judge) accept(r Record) (Record, Code) { return r, OK }
 
 func (j judge) bar(r Record) (Record, Code) {
-	if !slices.Contains(r.RejectedBy, j.cmd.Teacher) {
-		r.RejectedBy = append(slices.Clip(r.RejectedBy), j.cmd.Teacher)
+	if !r.RejectedBy.Bar(j.cmd.Choice()) {
+		r.RejectedBy = append(slices.Clip(r.RejectedBy), Rejection{Choice: j.cmd.Choice()})
 	}
 	return r, OK
 }
 
 func (j judge) allow(r Record) (Record, Code) {
-	r.RejectedBy = slices.DeleteFunc(slices.Clone(r.RejectedBy), func(id TeacherID) bool { return id == j.cmd.Teacher })
+	r.RejectedBy = without(r.RejectedBy, func(rejection Rejection) bool { return rejection.Teacher == j.cmd.Teacher })
 	return r, OK
 }

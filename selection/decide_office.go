@@ -11,7 +11,7 @@ func (j judge) assign(r Record) (Record, Code) {
 	if r.State.HoldsSeat() && r.Round != j.Round.ID {
 		r.Choices = nil // or an earlier round's list would pass for this one's
 	}
-	return j.move(r, j.cmd.Teacher, FromOffice, overrule, ask, seat, confirm)
+	return j.move(r, j.cmd.Choice(), FromOffice, overrule, ask, seat, confirm)
 }
 
 func (j judge) unassign(r Record) (Record, Code) {
@@ -24,15 +24,15 @@ func (j judge) unassign(r Record) (Record, Code) {
 	// A list filed in this round stays on file: as it was before the deadline,
 	// and after it for placement alone to use.
 	if j.Round.Phase(j.now) == PhaseClosed {
-		return j.move(r, "", "", overrule, ask)
+		return j.move(r, Choice{}, "", overrule, ask)
 	}
-	if first := r.choiceAfter(0); first != "" {
+	if first := r.choiceAfter(0); !first.IsZero() {
 		return j.move(r, first, "", overrule, ask)
 	}
 	return j.clear(r)
 }
 
-func (j judge) clear(r Record) (Record, Code) { return j.move(r, "", "", overrule) }
+func (j judge) clear(r Record) (Record, Code) { return j.move(r, Choice{}, "", overrule) }
 
 func (j judge) reset(r Record) (Record, Code) {
 	r.State, r.RejectedBy = Init, nil // whatever state damage left it in
@@ -53,7 +53,7 @@ func (j judge) advance(r Record) (Record, Code) {
 
 func (j judge) publish(r Record) (Record, Code) {
 	if r.State == Selecting {
-		return j.move(r, "", "", release)
+		return j.move(r, Choice{}, "", release)
 	}
 	return j.confirm(r)
 }

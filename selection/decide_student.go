@@ -1,7 +1,5 @@
 package selection
 
-import "slices"
-
 func (j judge) selectTeacher(r Record) (Record, Code) {
 	if j.Round.Mode != Rush {
 		return r, RoundClosed
@@ -19,7 +17,7 @@ func (j judge) withdraw(r Record) (Record, Code) {
 	if r.Teacher != j.cmd.Teacher {
 		return r, NotHeld
 	}
-	return j.move(r, "", "", release)
+	return j.move(r, Choice{}, "", release)
 }
 
 // switchTeacher is one decision: the student gets the new seat or keeps the old.
@@ -44,11 +42,11 @@ func (j judge) fileList(r Record) (Record, Code) {
 	if j.Round.Mode != Ranked || !j.Round.Running() {
 		return r, RoundClosed
 	}
-	if len(choices) == 0 || len(choices) > j.Round.MaxChoices || !distinctIDs(choices) {
+	if len(choices) == 0 || len(choices) > j.Round.MaxChoices || !distinctIDs(TeachersOf(choices)) {
 		return r, BadRequest
 	}
-	for _, id := range choices {
-		if code := j.eligible(r, id); code != OK {
+	for _, choice := range choices {
+		if code := j.eligible(r, choice.Teacher); code != OK {
 			return r, code
 		}
 	}
@@ -58,23 +56,23 @@ func (j judge) fileList(r Record) (Record, Code) {
 
 // dropChoice takes one teacher off a list, and with the last one the list itself.
 func (j judge) dropChoice(r Record) (Record, Code) {
-	if r.State != Selecting || r.Rank(j.cmd.Teacher) == 0 {
+	if r.State != Selecting || r.Rank(j.cmd.Choice()) == 0 {
 		return r, NotHeld
 	}
-	waitsWith := r.Teacher
-	if waitsWith == j.cmd.Teacher {
+	waitsWith := r.Choice()
+	if waitsWith == j.cmd.Choice() {
 		waitsWith = r.nextChoice()
 	}
-	r.Choices = slices.DeleteFunc(slices.Clone(r.Choices), func(id TeacherID) bool { return id == j.cmd.Teacher })
+	r.Choices = without(r.Choices, j.cmd.Choice().Covers)
 	if len(r.Choices) == 0 {
-		return j.moveList(r, "", release)
+		return j.moveList(r, Choice{}, release)
 	}
 	return j.moveList(r, waitsWith, ask)
 }
 
 // moveList records a change of list. The office may load lists after the
 // deadline, which must not read as a decision on them, so it leaves the time.
-func (j judge) moveList(r Record, waitsWith TeacherID, step step) (Record, Code) {
+func (j judge) moveList(r Record, waitsWith Choice, step step) (Record, Code) {
 	since := r.Since
 	r, code := j.move(r, waitsWith, "", step)
 	if j.cmd.Privileged() {

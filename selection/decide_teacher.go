@@ -14,9 +14,9 @@ func (j judge) confirm(r Record) (Record, Code) {
 }
 
 func (j judge) reject(r Record) (Record, Code) {
-	r.RejectedBy = append(slices.Clip(r.RejectedBy), j.cmd.Teacher)
+	r.RejectedBy = append(slices.Clip(r.RejectedBy), Rejection{Choice: r.Choice()})
 	if r.State == Selecting {
 		return j.advance(r)
 	}
-	return j.move(r, "", "", release)
+	return j.move(r, Choice{}, "", release)
 }

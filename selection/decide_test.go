@@ -27,11 +27,11 @@ func sample(mode Mode) *Ledger {
 	for _, r := range []Record{
 		{Student: "new", State: Init},
 		{Student: "maths", State: Init, Major: "数学 （师范）"},
-		{Student: "declined", State: Init, RejectedBy: []TeacherID{"B"}},
+		{Student: "declined", State: Init, RejectedBy: Rejections{{Choice: Choice{Teacher: "B"}}}},
 		{Student: "held", State: Selected, Teacher: "A"},
 		{Student: "final", State: Confirmed, Teacher: "A", Round: 1},
-		{Student: "waits", State: Selecting, Teacher: "B", Choices: []TeacherID{"B", "A"}},
-		{Student: "waits too", State: Selecting, Teacher: "B", Choices: []TeacherID{"B"}},
+		{Student: "waits", State: Selecting, Teacher: "B", Choices: ChoicesOf("B", "A")},
+		{Student: "waits too", State: Selecting, Teacher: "B", Choices: ChoicesOf("B")},
 	} {
 		r.Version = 7
 		l.Records[r.Student] = &r
@@ -54,7 +54,7 @@ func office(action Action, id StudentID, teacher TeacherID) Command {
 
 func (c Command) at(t time.Time) Command            { c.At = t; return c }
 func (c Command) from(id TeacherID) Command         { c.From = id; return c }
-func (c Command) listing(ids ...TeacherID) Command  { c.Choices = ids; return c }
+func (c Command) listing(ids ...TeacherID) Command  { c.Choices = ChoicesOf(ids...); return c }
 func (c Command) saw(round string, v int64) Command { c.Round, c.Version = round, &v; return c }
 
 func TestDecide(t *testing.T) {
@@ -177,14 +177,14 @@ func TestRankedResultsStaySealedUntilPublished(t *testing.T) {
 		}
 		sealed := Standing{State: Selecting, Teacher: "B"}
 		shown := l.Records["waits"].ShownToStudent(l.Round, closes)
-		if shown.Standing() != sealed || !slices.Equal(shown.Choices, []TeacherID{"B", "A"}) || shown.RejectedBy != nil {
+		if shown.Standing() != sealed || !slices.Equal(shown.Choices, ChoicesOf("B", "A")) || shown.RejectedBy != nil {
 			t.Errorf("after %s the student sees %+v", decision.Action, shown)
 		}
 		probe := student("waits", Choose, "").listing("A").saw("second", 7).at(closes)
 		if got := l.Apply(&probe); got != (Outcome{Code: RoundClosed, Standing: sealed}) {
 			t.Errorf("after %s a late list is told %+v", decision.Action, got)
 		}
-		if got := l.Round.RemainShown(*l.Teachers["B"]); got != 1 {
+		if got := l.Round.RemainShown(l.Teachers["B"].Limit()); got != 1 {
 			t.Errorf("after %s B shows %d seats", decision.Action, got)
 		}
 		if got := l.Records["final"].ShownToStudent(l.Round, closes); got.State != Confirmed {

@@ -18,9 +18,11 @@ type Entry struct {
 	Student StudentID
 	Teacher TeacherID // the teacher asked for or acted on
 	From    TeacherID // the teacher whose seat was left for another, or whom a switch named
-	Choices []TeacherID
-	Facts   EntryFacts
-	Reason  string // the actor's own words
+	// Topic and FromTopic go with those teachers, in a round by topic.
+	Topic, FromTopic TopicID
+	Choices          []Choice
+	Facts            EntryFacts
+	Reason           string // the actor's own words
 	// LegacyText is the sentence that format 1 stored in place of Facts and Reason.
 	LegacyText string
 
@@ -29,6 +31,9 @@ type Entry struct {
 	// caller was shown, which may be less.
 	After Standing
 }
+
+// Choice is what was asked for or acted on.
+func (e *Entry) Choice() Choice { return Choice{e.Teacher, e.Topic} }
 
 // Receipt is what must be known of an earlier decision to repeat its answer.
 type Receipt struct {

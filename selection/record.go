@@ -26,9 +26,10 @@ type Record struct {
 	// Teacher holds the student's seat or, in state Selecting, is the choice
 	// that they wait with. It is empty once every choice is struck.
 	Teacher    TeacherID
+	Topic      TopicID // of that teacher, in a round by topic
 	Version    int64
-	Choices    []TeacherID // best first; kept with a seat that came from them
-	RejectedBy []TeacherID
+	Choices    []Choice // best first; kept with a seat that came from them
+	RejectedBy Rejections
 	Source     Source // empty without a seat
 	// Round and Since say when the record last moved. Confirming a seat that is
 	// already held leaves them, so for a seat they say when it was taken.
@@ -39,7 +40,7 @@ type Record struct {
 	Major string
 	// Departed is the choices whose teachers were removed. Past the deadline they stay on
 	// the list, because editing only the lists of those still waiting would tell them so.
-	Departed []TeacherID
+	Departed []Choice
 }
 
 // Seat is the teacher whose seat the student holds, if any.
@@ -50,12 +51,15 @@ func (r Record) Seat() TeacherID {
 	return ""
 }
 
-// Rank is the place of teacher on the student's list, from 1, or 0 if absent.
-func (r Record) Rank(teacher TeacherID) int { return slices.Index(r.Choices, teacher) + 1 }
+// Choice is what the student holds or waits with, if anything.
+func (r Record) Choice() Choice { return Choice{r.Teacher, r.Topic} }
+
+// Rank is the place of choice on the student's list, from 1, or 0 if absent.
+func (r Record) Rank(choice Choice) int { return slices.Index(r.Choices, choice) + 1 }
 
 // MayAsk reports whether the student is eligible for the teacher.
 func (r Record) MayAsk(t Teacher) bool {
-	return t.Takes(r.Major) && !slices.Contains(r.RejectedBy, t.ID)
+	return t.Takes(r.Major) && !r.RejectedBy.Bar(Choice{Teacher: t.ID})
 }
 
 // Standing is the record as its teacher and the office see it.
@@ -70,27 +74,27 @@ func (r Record) MovedAfterDeadline(round Round) bool {
 // MarkDeparted sets Departed from the teachers who were removed.
 func (r *Record) MarkDeparted(removed map[TeacherID]bool) {
 	r.Departed = nil
-	for _, id := range r.Choices {
-		if removed[id] {
-			r.Departed = append(r.Departed, id)
+	for _, choice := range r.Choices {
+		if removed[choice.Teacher] {
+			r.Departed = append(r.Departed, choice)
 		}
 	}
 }
 
 // nextChoice is the choice after the one that the student waits with.
-func (r Record) nextChoice() TeacherID {
-	if rank := r.Rank(r.Teacher); rank > 0 {
+func (r Record) nextChoice() Choice {
+	if rank := r.Rank(r.Choice()); rank > 0 {
 		return r.choiceAfter(rank)
 	}
-	return ""
+	return Choice{}
 }
 
 // choiceAfter is the best choice below rank whose teacher is still in the cohort, if any.
-func (r Record) choiceAfter(rank int) TeacherID {
-	for _, id := range r.Choices[rank:] {
-		if !slices.Contains(r.Departed, id) {
-			return id
+func (r Record) choiceAfter(rank int) Choice {
+	for _, choice := range r.Choices[rank:] {
+		if !slices.Contains(r.Departed, choice) {
+			return choice
 		}
 	}
-	return ""
+	return Choice{}
 }

@@ -16,16 +16,16 @@ const (
 // still that of the whole request.
 func (f *Facts) abridge(e *Entry) {
 	e.Teacher, e.From = f.abridgeID(e.Teacher), f.abridgeID(e.From)
-	var kept []TeacherID
+	var kept []Choice
 	size := 0
-	for _, id := range e.Choices {
-		id = f.abridgeID(id)
+	for _, choice := range e.Choices {
+		id := f.abridgeID(choice.Teacher)
 		stored, _ := json.Marshal(id) // a string always encodes
 		if size += len(stored) + len(","); size > refusedListBytes {
-			kept = append(kept, omitted)
+			kept = append(kept, Choice{Teacher: omitted})
 			break
 		}
-		kept = append(kept, id)
+		kept = append(kept, Choice{Teacher: id})
 	}
 	e.Choices = kept
 }

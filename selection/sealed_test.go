@@ -9,7 +9,7 @@ import (
 func TestASealedRoundNeverShowsFewerThanNoSeats(t *testing.T) {
 	round := selection.Round{ID: 2, Mode: selection.Ranked, Status: selection.Closed}
 	// The teacher began the round with two students. One was unassigned, and the capacity lowered.
-	if shown := round.RemainShown(selection.Teacher{Capacity: 1, OpeningHeld: 2}); shown != 0 {
+	if shown := round.RemainShown(selection.Limit{Capacity: 1, OpeningHeld: 2}); shown != 0 {
 		t.Errorf("students are shown %d seats", shown)
 	}
 }

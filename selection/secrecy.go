@@ -10,12 +10,12 @@ import (
 // HidesResults reports whether students must not yet learn what was decided.
 func (r Round) HidesResults() bool { return r.Mode == Ranked && r.Running() }
 
-// RemainShown is the teacher's free seats as students may know them.
-func (r Round) RemainShown(t Teacher) int {
+// RemainShown is the free seats under a limit, as students may know them.
+func (r Round) RemainShown(l Limit) int {
 	if r.HidesResults() {
-		return max(t.Capacity-t.OpeningHeld, 0) // the office may since have unassigned and lowered the capacity
+		return max(l.Capacity-l.OpeningHeld, 0) // the office may since have unassigned and lowered the capacity
 	}
-	return t.Remain
+	return l.Remain
 }
 
 // HidesApplicants reports whether teachers must not yet learn who listed them,
@@ -44,7 +44,7 @@ func (r Record) ShownToStudent(round Round, now time.Time) Record {
 	}
 	shown := Record{Student: r.Student, State: Init, Choices: r.Choices, Major: r.Major}
 	if len(r.Choices) > 0 {
-		shown.State, shown.Teacher = Selecting, r.Choices[0]
+		shown.State, shown.Teacher, shown.Topic = Selecting, r.Choices[0].Teacher, r.Choices[0].Topic
 	}
 	return shown
 }

@@ -83,7 +83,7 @@ func leftOrConfirmedSeat(before *selection.Record, e *selection.Entry) bool {
 }
 
 func hadOrListed(before *selection.Record, e *selection.Entry) bool {
-	return wasWith(before, e) || (before.State == selecting && slices.Contains(before.Choices, e.Teacher))
+	return wasWith(before, e) || (before.State == selecting && slices.Contains(before.Choices, e.Choice()))
 }
 
 // follows reports whether e could have been decided on before, versions apart.
@@ -96,9 +96,7 @@ func (l link) follows(before *selection.Record, e *selection.Entry, removed map[
 	case tookSeat && e.After.Teacher != e.Teacher:
 		return false
 	case l.asks:
-		return !slices.ContainsFunc(before.RejectedBy, func(id selection.TeacherID) bool {
-			return id == e.Teacher || slices.Contains(e.Choices, id)
-		})
+		return !before.RejectedBy.Bar(e.Choice()) && !slices.ContainsFunc(e.Choices, before.RejectedBy.Bar)
 	case l.strikes && before.State == selecting:
 		return keptToList(before, e, removed)
 	}
@@ -110,11 +108,11 @@ func keptToList(before *selection.Record, e *selection.Entry, removed map[select
 	if !wasWith(before, e) {
 		return stayed(before, e)
 	}
-	for _, id := range before.Choices[slices.Index(before.Choices, before.Teacher)+1:] {
-		if id == e.After.Teacher {
+	for _, choice := range before.Choices[slices.Index(before.Choices, before.Choice())+1:] {
+		if choice.Teacher == e.After.Teacher {
 			return true
 		}
-		if !removed[id] && !slices.Contains(before.RejectedBy, id) {
+		if !removed[choice.Teacher] && !before.RejectedBy.Bar(choice) {
 			return false
 		}
 	}

@@ -20,7 +20,7 @@ func (c Census) flawAgainstJournal(r selection.Record) *flaw {
 	case !journal.hasVersion(r.Version):
 		return &flaw{JournalMismatch, selection.Textf("version of the record"), verbatim(int(journal.Version)), verbatim(int(r.Version))}
 	case len(missingFrom(r.RejectedBy, journal.RejectedBy))+len(missingFrom(journal.RejectedBy, r.RejectedBy)) > 0:
-		return &flaw{JournalMismatch, selection.Textf("rejected by"), listed(journal.RejectedBy), listed(r.RejectedBy)}
+		return &flaw{JournalMismatch, selection.Textf("rejected by"), listed(journal.RejectedBy.Choices()), listed(r.RejectedBy.Choices())}
 	case holdsSeat(r) && len(r.Choices) > 0 && !slices.Equal(r.Choices, journal.Choices):
 		return &flaw{JournalMismatch, selection.Textf("list behind the seat"), listed(journal.Choices), listed(r.Choices)}
 	}
@@ -77,14 +77,14 @@ func (s *Snapshot) lostRowWarnings() []Warning {
 		"rows deleted from the journal: %d; histories lack them, and only a backup has them", s.LostRows)}}
 }
 
-// missingFrom lists the teachers of wanted that list lacks.
-func missingFrom(list, wanted []selection.TeacherID) []selection.TeacherID {
-	return without(wanted, func(id selection.TeacherID) bool { return slices.Contains(list, id) })
+// missingFrom lists the choices that wanted bars and list does not.
+func missingFrom(list, wanted selection.Rejections) []selection.Choice {
+	return without(wanted.Choices(), func(choice selection.Choice) bool { return slices.Contains(list.Choices(), choice) })
 }
 
-func listed(teachers []selection.TeacherID) selection.Text {
-	if len(teachers) == 0 {
+func listed(choices []selection.Choice) selection.Text {
+	if len(choices) == 0 {
 		return none
 	}
-	return verbatim(fmt.Sprint(teachers))
+	return verbatim(fmt.Sprint(choices))
 }

@@ -95,13 +95,13 @@ func (c Census) flawOfStanding(r selection.Record) *flaw {
 
 func (c Census) flawOfList(r selection.Record) *flaw {
 	switch {
-	case len(r.Choices) == 0 || len(slices.Compact(slices.Sorted(slices.Values(r.Choices)))) < len(r.Choices):
+	case len(r.Choices) == 0 || len(slices.Compact(slices.Sorted(slices.Values(selection.TeachersOf(r.Choices))))) < len(r.Choices):
 		return contradiction(r, "a list of different teachers")
-	case r.Teacher != "" && !slices.Contains(r.Choices, r.Teacher):
+	case r.Teacher != "" && !slices.Contains(r.Choices, r.Choice()):
 		return contradiction(r, "a teacher from the list")
 	}
 	// A removed teacher may stay on a list, as a choice that is already struck.
-	if i := slices.IndexFunc(r.Choices, func(id selection.TeacherID) bool { return c.TeacherByID[id] == nil }); i >= 0 {
+	if i := slices.IndexFunc(r.Choices, func(choice selection.Choice) bool { return c.TeacherByID[choice.Teacher] == nil }); i >= 0 {
 		return &flaw{Orphan, selection.Textf("choice %d, teacher %s", i+1, r.Choices[i]), onRoster, none}
 	}
 	return nil

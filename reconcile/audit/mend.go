@@ -59,7 +59,7 @@ func (c Census) beforeBreak(id selection.StudentID) (_ selection.Record, ok bool
 	latest := c.Replay.student(id)
 	b := latest.broken
 	if b == nil || !b.undoable || b.entry.Round != c.Round.ID || c.Round.Status == selection.Cancelled ||
-		slices.Contains(latest.RejectedBy, b.sound.Teacher) {
+		latest.RejectedBy.Bar(b.sound.Choice()) {
 		return selection.Record{}, false
 	}
 	sound := b.sound
@@ -80,14 +80,14 @@ func (c Census) beyondRepair(id selection.StudentID) bool {
 // withoutUnlisted takes missing teachers off a list, and moves on if the
 // student was waiting with one.
 func (c Census) withoutUnlisted(r, cleared selection.Record) selection.Record {
-	unlisted := func(id selection.TeacherID) bool { return !c.hasTeacher(id) }
-	var ahead []selection.TeacherID
-	if at := slices.Index(r.Choices, r.Teacher); at >= 0 {
+	unlisted := func(choice selection.Choice) bool { return !c.hasTeacher(choice.Teacher) }
+	var ahead []selection.Choice
+	if at := slices.Index(r.Choices, r.Choice()); at >= 0 {
 		ahead = without(r.Choices[at:], unlisted)
 	}
 	r.Choices, r.Teacher = without(r.Choices, unlisted), ""
 	if len(ahead) > 0 {
-		r.Teacher = ahead[0]
+		r.Teacher, r.Topic = ahead[0].Teacher, ahead[0].Topic
 	}
 	if len(r.Choices) == 0 {
 		return cleared

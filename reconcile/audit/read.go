@@ -108,7 +108,7 @@ func Answer(ctx context.Context, db *store.Store, lang selection.Lang) (api.Audi
 		}
 	}
 	for i, r := range s.Records {
-		answer.Records[i] = api.Record{Student: r.Student, State: r.State, Teacher: r.Teacher, Version: r.Version, Choices: r.Choices, Major: r.Major}
+		answer.Records[i] = api.Record{Student: r.Student, State: r.State, Teacher: r.Teacher, Version: r.Version, Choices: selection.TeachersOf(r.Choices), Major: r.Major}
 	}
 	for i, f := range report.Findings {
 		answer.Findings[i] = f.Wire(lang)

@@ -87,10 +87,10 @@ func (s *replayed) move(e *selection.Entry) {
 	} else if seat != seatBefore {
 		s.Round, s.Since, s.Source = e.Round, e.At, sourceOf(e)
 	}
-	named := func(id selection.TeacherID) bool { return id == e.Teacher }
+	named := func(r selection.Rejection) bool { return r.Teacher == e.Teacher }
 	switch e.Action {
 	case selection.Reject, selection.Bar:
-		s.RejectedBy = append(without(s.RejectedBy, named), e.Teacher)
+		s.RejectedBy = append(without(s.RejectedBy, named), selection.Rejection{Choice: e.Choice()})
 	case selection.Allow:
 		s.RejectedBy = without(s.RejectedBy, named)
 	case selection.Reset:
@@ -102,7 +102,7 @@ func (s *replayed) move(e *selection.Entry) {
 	case len(e.Choices) > 0:
 		s.Choices = e.Choices
 	case e.Action == selection.Withdraw:
-		s.Choices = without(s.Choices, named)
+		s.Choices = without(s.Choices, e.Choice().Covers)
 	}
 }
 

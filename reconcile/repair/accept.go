@@ -58,16 +58,16 @@ func acceptance(c audit.Census, by selection.Actor, id selection.StudentID, reas
 }
 
 // rejectionCommands turn one set of a student's rejections into another.
-func rejectionCommands(id selection.StudentID, from, to []selection.TeacherID) (commands []*selection.Command) {
-	add := func(action selection.Action, teachers, except []selection.TeacherID) {
-		for _, teacher := range teachers {
-			if slices.Contains(except, teacher) {
+func rejectionCommands(id selection.StudentID, from, to selection.Rejections) (commands []*selection.Command) {
+	add := func(action selection.Action, choices, except []selection.Choice) {
+		for _, choice := range choices {
+			if slices.Contains(except, choice) {
 				continue
 			}
-			commands = append(commands, &selection.Command{Action: action, Students: []selection.StudentID{id}, Teacher: teacher})
+			commands = append(commands, &selection.Command{Action: action, Students: []selection.StudentID{id}, Teacher: choice.Teacher, Topic: choice.Topic})
 		}
 	}
-	add(selection.Allow, from, to)
-	add(selection.Bar, to, from)
+	add(selection.Allow, from.Choices(), to.Choices())
+	add(selection.Bar, to.Choices(), from.Choices())
 	return commands
 }

@@ -161,7 +161,7 @@ func (d *Decision) Command(action selection.Action, actor selection.Actor) (sele
 	case selection.Switch:
 		cmd.From, cmd.Teacher = d.From, d.To
 	case selection.Choose:
-		cmd.Choices = d.Teachers
+		cmd.Choices = selection.ChoicesOf(d.Teachers...)
 	default:
 		cmd.Teacher = d.Teacher
 	}

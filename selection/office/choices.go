@@ -81,7 +81,7 @@ type listMerge struct {
 type filing struct {
 	Student selection.StudentID
 	Version int64
-	Choices []selection.TeacherID
+	Choices []selection.Choice
 }
 
 func planLists(tx *store.Tx, lists Lists, replace bool) (m listMerge, err error) {
@@ -137,7 +137,7 @@ func (m *listMerge) checkLengths(lists []List) {
 
 func (m *listMerge) mergeChoices(list List) {
 	student, known := m.student(list.Owner)
-	record, choices := m.people.Records[student.ID], ListedIDs[selection.TeacherID](list)
+	record, choices := m.people.Records[student.ID], selection.ChoicesOf(ListedIDs[selection.TeacherID](list)...)
 	switch {
 	case known && (student.Removed || record.State.HoldsSeat()):
 		m.skip(&m.Choices, list.Owner, student.Removed)

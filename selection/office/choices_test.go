@@ -29,7 +29,7 @@ func (c imported) wantOnFile(choices []selection.TeacherID, ranking []selection.
 	_, _, records := c.people()
 	c.ok(c.store.View(c.t.Context(), func(tx *store.Tx) error {
 		rankings, err := tx.Rankings()
-		if !slices.Equal(records[0].Choices, choices) || !slices.Equal(rankings["01"], ranking) {
+		if !slices.Equal(selection.TeachersOf(records[0].Choices), choices) || !slices.Equal(rankings["01"], ranking) {
 			c.t.Errorf("on file: %v and %v", records[0].Choices, rankings)
 		}
 		return err
@@ -99,11 +99,11 @@ func TestListsAreRefusedIfAStudentFiledSinceThePreview(t *testing.T) {
 		preview, err := c.PreviewLists(c.t.Context(), lists, true)
 		c.ok(err)
 		own := storetest.ByStudent(selection.Choose, "001", "")
-		own.Choices = []selection.TeacherID{"03"}
+		own.Choices = selection.ChoicesOf("03")
 		c.decide(own)
 		if _, err := c.ImportLists(c.t.Context(), lists, true, preview.Stamp); !errors.Is(err, query.ErrChanged) {
 			c.t.Errorf("got %v", err)
 		}
-		c.wantOnFile(own.Choices, nil)
+		c.wantOnFile(selection.TeachersOf(own.Choices), nil)
 	})
 }

@@ -8,8 +8,8 @@ import (
 // dropDeparted takes removed teachers off a list that its student can edit again. A list that
 // names one is refused, so the student could otherwise neither reorder it nor add to it.
 func (d *draft) dropDeparted(record selection.Record) {
-	for _, teacher := range record.Departed {
-		d.command(selection.Withdraw, "", record.Student).Teacher = teacher
+	for _, choice := range record.Departed {
+		d.command(selection.Withdraw, "", record.Student).Teacher = choice.Teacher
 	}
 }
 

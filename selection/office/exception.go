@@ -35,7 +35,7 @@ func (a Assign) plan(d *draft) error {
 	if !to.Takes(record.Major) {
 		d.warn("%s does not take the major %q", teacher.Label(), record.Major)
 	}
-	if slices.Contains(record.RejectedBy, to.ID) {
+	if record.RejectedBy.Bar(selection.Choice{Teacher: to.ID}) {
 		d.warn("%s has rejected this student", teacher.Label())
 	}
 	d.Question = selection.Textf("Assign %s to %s?", student.Label(), teacher.Label())
@@ -153,7 +153,7 @@ func (d *draft) removeTeacher(who query.Person, reason string) error {
 		return nil
 	}
 	withdrawals := d.sweep(people, selection.Withdraw, "", func(r selection.Record) bool {
-		return r.State == selection.Selecting && r.Rank(id) > 0
+		return r.State == selection.Selecting && slices.ContainsFunc(r.Choices, selection.Choice{Teacher: id}.Covers)
 	})
 	for _, cmd := range withdrawals {
 		cmd.Teacher = id
@@ -184,7 +184,7 @@ func (d *draft) except(action selection.Action, reason string, student, teacher 
 		return facts, &ruledOutError{explainRuling(decision.Code, student, teacher, facts.Held[cmd.Teacher]), cmd}
 	}
 	for _, after := range decision.Records {
-		move := Move{Student: student, To: teacher, State: after.State, Rank: after.Rank(after.Teacher)}
+		move := Move{Student: student, To: teacher, State: after.State, Rank: after.Rank(after.Choice())}
 		from, known, err := d.tx.Teacher(facts.Records[after.Student].Teacher) // the facts have no names
 		if err != nil {
 			return facts, err

@@ -72,7 +72,9 @@ func studentExport(lang selection.Lang) []exportColumn[exportedStudent] {
 		{"department", false, func(r row) string { return r.teacher.Department }},
 		{"outcome", false, func(r row) string { return query.OutcomeOf(r.record, r.chose).Label().In(lang) }},
 		{"placed_by", false, func(r row) string { return sourceNames[r.record.Source].In(lang) }},
-		{"choice_rank", true, func(r row) string { return rankText(r.record.Rank(r.teacher.ID)) }},
+		{"choice_rank", true, func(r row) string {
+			return rankText(r.record.Rank(selection.Choice{Teacher: r.teacher.ID, Topic: r.record.Topic}))
+		}},
 		{"round", false, func(r row) string { return r.round }},
 		{"placed_at", false, func(r row) string { return r.since }},
 	}
@@ -182,7 +184,7 @@ func ownListExport(lang selection.Lang) []exportColumn[store.Applicant] {
 		{"student_name", false, func(r row) string { return r.Student.Name }},
 		{"major", false, func(r row) string { return r.Student.Major }},
 		{"grade", true, func(r row) string { return gradeText(r.Student.Grade) }},
-		{"choice_rank", true, func(r row) string { return rankText(r.Record.Rank(r.Record.Teacher)) }},
+		{"choice_rank", true, func(r row) string { return rankText(r.Record.Rank(r.Record.Choice())) }},
 		{"decision", false, func(r row) string {
 			if r.Record.State == selection.Confirmed {
 				return selection.Textf("confirmed").In(lang)

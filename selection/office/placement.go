@@ -166,13 +166,13 @@ func addLists(v query.Vacancies, people query.Enrolled, rankings store.Rankings)
 	for s := range v.Students {
 		student := &v.Students[s]
 		record := people.Records[selection.StudentID(student.ID)]
-		for i, id := range record.Choices {
-			if t, ok := index[id]; ok && record.MayAsk(v.Offered[t]) {
+		for i, choice := range record.Choices {
+			if t, ok := index[choice.Teacher]; ok && record.MayAsk(v.Offered[t]) {
 				student.Choices = append(student.Choices, place.Choice{Teacher: t, Rank: i + 1, Standing: standing[pair{t, record.Student}]})
 			}
 		}
-		for _, id := range record.RejectedBy {
-			if t, ok := index[id]; ok {
+		for _, rejection := range record.RejectedBy {
+			if t, ok := index[rejection.Teacher]; ok {
 				student.Barred = append(student.Barred, t)
 			}
 		}

@@ -29,15 +29,15 @@ func closedLargeRound(b *testing.B, url string, mode selection.Mode) (*office.Of
 	for i := range students {
 		list := storetest.ByStudent(selection.Choose, storetest.Student(i), "")
 		for len(list.Choices) < 5 {
-			if id := storetest.Teacher(int(teachers * math.Pow(random.Float64(), 1.4))); !slices.Contains(list.Choices, id) {
-				list.Choices = append(list.Choices, id)
+			if choice := (selection.Choice{Teacher: storetest.Teacher(int(teachers * math.Pow(random.Float64(), 1.4)))}); !slices.Contains(list.Choices, choice) {
+				list.Choices = append(list.Choices, choice)
 			}
 		}
 		if mode == selection.Ranked {
 			commands = append(commands, list)
 			continue
 		}
-		for _, teacher := range list.Choices[:2] {
+		for _, teacher := range selection.TeachersOf(list.Choices[:2]) {
 			commands = append(commands, storetest.ByStudent(selection.Select, storetest.Student(i), teacher))
 		}
 	}

@@ -86,5 +86,5 @@ type ruledOutError struct {
 func (e *ruledOutError) Unwrap() error { return e.error }
 
 func moveOf(people query.Enrolled, before, after selection.Record) Move {
-	return Move{people.Student(before.Student), people.Teacher(before.Teacher), people.Teacher(after.Teacher), after.State, after.Rank(after.Teacher)}
+	return Move{people.Student(before.Student), people.Teacher(before.Teacher), people.Teacher(after.Teacher), after.State, after.Rank(after.Choice())}
 }

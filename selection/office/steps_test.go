@@ -112,7 +112,7 @@ func (f *faculty) selects(student selection.StudentID, teacher selection.Teacher
 func (f *faculty) files(student selection.StudentID, want selection.Code, list ...selection.TeacherID) {
 	f.t.Helper()
 	cmd := storetest.ByStudent(selection.Choose, student, "")
-	cmd.Choices = list
+	cmd.Choices = selection.ChoicesOf(list...)
 	f.decide(cmd, want)
 }
 

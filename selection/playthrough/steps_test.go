@@ -43,11 +43,11 @@ var steps = []step{
 	}},
 	{"withdraw", "", weights{6, 2, 1}, func(g *game) move {
 		r := g.record(waiting)
-		return g.asks(r, selection.Command{Action: selection.Withdraw, Teacher: cmp.Or(pick(g, r.Choices...), r.Teacher, g.teacher())})
+		return g.asks(r, selection.Command{Action: selection.Withdraw, Teacher: cmp.Or(pick(g, r.Choices...).Teacher, r.Teacher, g.teacher())})
 	}},
 	{"choices", selection.Ranked, weights{45, 2, 1}, func(g *game) move {
 		r := g.record(unseated)
-		return g.asks(r, selection.Command{Action: selection.Choose, Choices: g.list(r)})
+		return g.asks(r, selection.Command{Action: selection.Choose, Choices: selection.ChoicesOf(g.list(r)...)})
 	}},
 	{"resend", "", weights{2, 2, 1}, (*game).resend},
 

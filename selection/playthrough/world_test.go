@@ -95,7 +95,7 @@ func (w *world) seenBy(id selection.StudentID) string {
 		fmt.Fprintf(&seen, "round: %s\nme: %+v\nchose: %t\n", round.Phase(w.now), record.ShownToStudent(round, w.now), choosers[id])
 		for _, teacher := range teachers {
 			if !teacher.Removed {
-				fmt.Fprintf(&seen, "%s: %d of %d\n", teacher.ID, round.RemainShown(teacher), teacher.Capacity)
+				fmt.Fprintf(&seen, "%s: %d of %d\n", teacher.ID, round.RemainShown(teacher.Limit()), teacher.Capacity)
 			}
 		}
 		return errors.Join(recordErr, choosersErr, teachersErr)

@@ -23,7 +23,7 @@ func TestPagesOfHistoryAddUpAndTellNothingSealed(t *testing.T) {
 
 		// A list, and then enough refusals to fill exactly two pages.
 		filing := storetest.ByStudent(selection.Choose, student, "")
-		filing.Choices = []selection.TeacherID{first, second}
+		filing.Choices = selection.ChoicesOf(first, second)
 		commands := []*selection.Command{filing}
 		for i := range 2*query.HistoryPage - 1 {
 			commands = append(commands, storetest.ByStudent(selection.Withdraw, student, selection.TeacherID(fmt.Sprint("nobody-", i))))

@@ -16,7 +16,7 @@ type narrator struct {
 	rounds map[int64]selection.Round
 	names  map[selection.Actor]string
 	// list is the last one that the entries so far have shown filed.
-	list []selection.TeacherID
+	list []selection.Choice
 }
 
 func newNarrator(tx *store.Tx, now time.Time, own bool) (*narrator, error) {
@@ -33,7 +33,7 @@ func (n *narrator) narrate(tx *store.Tx, entries []selection.Entry) (events []Ev
 	var teachers []selection.TeacherID
 	for _, e := range entries {
 		students = append(students, e.Student)
-		teachers = append(append(teachers, e.Teacher, e.From, e.After.Teacher), e.Choices...)
+		teachers = append(append(teachers, e.Teacher, e.From, e.After.Teacher), selection.TeachersOf(e.Choices)...)
 	}
 	if n.names, err = tx.Names(students, teachers); err != nil {
 		return nil, err
@@ -143,7 +143,7 @@ func (n *narrator) words(e selection.Entry) selection.Text {
 		text = publishedWithoutSeat
 	}
 	list := make([]string, len(e.Choices))
-	for i, id := range e.Choices {
+	for i, id := range selection.TeachersOf(e.Choices) {
 		list[i] = n.teacher(id)
 	}
 	names := strings.NewReplacer("{student}", n.name(selection.RoleStudent, string(e.Student)),
@@ -178,7 +178,7 @@ func (n *narrator) sequel(e selection.Entry) (sentences []selection.Text) {
 		say("The seat with %s was given back.", n.teacher(e.From))
 	case e.Action == selection.Place:
 		say("%s", placedHow[e.Facts.Source])
-		if rank := slices.Index(n.list, e.Teacher) + 1; rank > 1 && e.Facts.Source != selection.FromFill {
+		if rank := slices.Index(n.list, e.Choice()) + 1; rank > 1 && e.Facts.Source != selection.FromFill {
 			say("That was choice %d; those before it went to other students or were not open to them.", rank)
 		}
 		return sentences

@@ -36,7 +36,7 @@ func (m *Me) Shown(round selection.Round, now time.Time) api.Me {
 	me := m.shown
 	if me.Role == selection.RoleStudent {
 		record := m.record.ShownToStudent(round, now)
-		me.Major, me.State, me.Teacher, me.Version, me.Choices = record.Major, record.State, record.Teacher, record.Version, record.Choices
+		me.Major, me.State, me.Teacher, me.Version, me.Choices = record.Major, record.State, record.Teacher, record.Version, selection.TeachersOf(record.Choices)
 	}
 	return me
 }

@@ -32,8 +32,8 @@ func (r *Reader) StudentStanding(ctx context.Context, id selection.StudentID) (s
 	if err != nil {
 		return s, err
 	}
-	s.Seat, s.Choices, s.DeclinedBy = teachers.teacher(s.Record.Seat()), teachers.each(s.Record.Choices), teachers.each(s.Record.RejectedBy)
-	s.Barred = slices.Concat(teachers.notTaking(s.Record.Major), s.Record.RejectedBy)
+	s.Seat, s.Choices, s.DeclinedBy = teachers.teacher(s.Record.Seat()), teachers.each(selection.TeachersOf(s.Record.Choices)), teachers.each(selection.TeachersOf(s.Record.RejectedBy.Choices()))
+	s.Barred = slices.Concat(teachers.notTaking(s.Record.Major), selection.TeachersOf(s.Record.RejectedBy.Choices()))
 	return s, nil
 }
 

@@ -35,7 +35,7 @@ func (r *Reader) Teachers(ctx context.Context) (list TeacherList, err error) {
 		Remain: make(map[selection.TeacherID]int, len(teachers)),
 	}
 	for _, t := range withoutRemoved(teachers) {
-		list.Seats.Remain[t.ID] = round.RemainShown(t)
+		list.Seats.Remain[t.ID] = round.RemainShown(t.Limit())
 		list.Whole.Teachers = append(list.Whole.Teachers, api.Teacher{
 			ID: t.ID, Name: t.Name, Capacity: t.Capacity, Remain: list.Seats.Remain[t.ID],
 			Department: t.Department, Areas: t.Areas, Majors: t.Majors,

@@ -96,7 +96,7 @@ func (h *Handler) applicants(ctx *fasthttp.RequestCtx) {
 	for i, a := range page.Applicants {
 		answer.Applicants[i] = api.Applicant{
 			ID: a.Record.Student, Name: a.Student.Name, Major: a.Student.Major, Grade: a.Student.Grade,
-			Rank: a.Record.Rank(request.Teacher), State: a.Record.State, Version: a.Record.Version,
+			Rank: a.Record.Rank(a.Record.Choice()), State: a.Record.State, Version: a.Record.Version,
 		}
 	}
 	writeJSON(ctx, &answer)

@@ -23,7 +23,7 @@ func movesAlongList(cmd *selection.Command) bool {
 func (snap *Snapshot) loadDeparted(ledger *selection.Ledger) error {
 	var listed []selection.TeacherID
 	for _, record := range ledger.Records {
-		listed = append(listed, record.Choices...)
+		listed = append(listed, selection.TeachersOf(record.Choices)...)
 	}
 	if len(listed) == 0 {
 		return nil

@@ -31,7 +31,7 @@ func (snap *Snapshot) EntriesBefore(person selection.Actor, id int64, limit int)
 }
 
 // ListBefore is the last list filed for a student before the entry with an ID, if there was one.
-func (snap *Snapshot) ListBefore(student selection.StudentID, id int64) ([]selection.TeacherID, error) {
+func (snap *Snapshot) ListBefore(student selection.StudentID, id int64) ([]selection.Choice, error) {
 	filed, err := snap.entriesIn("id DESC", 1, "student_id = ? AND action = ? AND code = ? AND id < ?",
 		string(student), string(selection.Choose), string(selection.OK), id)
 	if len(filed) == 0 {

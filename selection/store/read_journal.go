@@ -33,7 +33,7 @@ func scanEntry(rows *sql.Rows, e *selection.Entry) error {
 // decodeEntry reads the columns that hold JSON.
 func decodeEntry(e *selection.Entry, choices, facts []byte) error {
 	var choicesErr, factsErr error
-	e.Choices, choicesErr = listOf[selection.TeacherID](choices)
+	e.Choices, choicesErr = choicesOf(choices)
 	e.Facts, factsErr = factsOf(facts)
 	if err := errors.Join(choicesErr, factsErr); err != nil {
 		return selection.Errorf("journal row %d: %w", e.ID, err)

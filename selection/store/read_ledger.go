@@ -42,8 +42,8 @@ func teachersNamed(commands []*selection.Command) []selection.TeacherID {
 	named := map[selection.TeacherID]bool{}
 	for _, cmd := range commands {
 		named[cmd.Teacher], named[cmd.From] = true, true
-		for _, id := range cmd.Choices {
-			named[id] = true
+		for _, choice := range cmd.Choices {
+			named[choice.Teacher] = true
 		}
 	}
 	delete(named, "")

@@ -33,10 +33,10 @@ func recordScanner(rest ...any) func(*sql.Rows, *selection.Record) error {
 		}
 		*r = row.Record
 		r.Teacher, r.Major, r.Since = selection.TeacherID(row.teacher.String), row.major.String, timeOf(row.since)
-		if r.Choices, err = listOf[selection.TeacherID](row.choices); err != nil {
+		if r.Choices, err = choicesOf(row.choices); err != nil {
 			return err
 		}
-		r.RejectedBy, err = listOf[selection.TeacherID](row.rejectedBy)
+		r.RejectedBy, err = rejectionsOf(row.rejectedBy)
 		return err
 	}
 }

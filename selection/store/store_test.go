@@ -85,15 +85,15 @@ func TestListsAndRejectionsAreStored(t *testing.T) {
 		lists := [][]selection.TeacherID{{Teacher(2), Teacher(0)}, {Teacher(1)}}
 		for i, list := range lists {
 			cmd := ByStudent(selection.Choose, Student(i), "")
-			cmd.Choices = list
+			cmd.Choices = selection.ChoicesOf(list...)
 			Apply(t, s, cmd)
 		}
 		reject := ByTeacher(selection.Reject, Teacher(2), Student(0))
 		reject.At = reject.At.Add(2 * time.Hour).Truncate(time.Microsecond).UTC()
 		Apply(t, s, reject)
 		want := selection.Record{
-			Student: Student(0), State: selection.Selecting, Teacher: Teacher(0), Version: 3, Choices: lists[0],
-			RejectedBy: []selection.TeacherID{Teacher(2)}, Round: 1, Since: reject.At, Major: "软件工程",
+			Student: Student(0), State: selection.Selecting, Teacher: Teacher(0), Version: 3, Choices: selection.ChoicesOf(lists[0]...),
+			RejectedBy: selection.Rejections{{Choice: selection.Choice{Teacher: Teacher(2)}}}, Round: 1, Since: reject.At, Major: "软件工程",
 		}
 		if got := read(t, s, (*store.Tx).Records)[0]; !reflect.DeepEqual(got, want) {
 			t.Errorf("got %+v\nwant %+v", got, want)

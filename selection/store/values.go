@@ -35,7 +35,7 @@ func orNull[T ~string](text T) any {
 }
 
 // listValue stores a list as a JSON array, and an empty one as NULL.
-func listValue[T ~string](list []T) any {
+func listValue[T any](list []T) any {
 	if len(list) == 0 {
 		return nil
 	}
@@ -44,7 +44,7 @@ func listValue[T ~string](list []T) any {
 }
 
 // listOf reads what listValue stored.
-func listOf[T ~string](stored []byte) (list []T, err error) {
+func listOf[T any](stored []byte) (list []T, err error) {
 	if len(stored) == 0 {
 		return nil, nil
 	}

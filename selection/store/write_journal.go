@@ -23,7 +23,7 @@ func (tx *Tx) addEntries(entries []selection.Entry) error {
 		args = append(args, micros(e.At), e.Round, e.RequestID, token, e.Fingerprint, string(e.Actor.Role), string(e.Action),
 			string(e.Student), string(e.Teacher), string(e.Code), string(e.After.State), string(e.After.Teacher), e.After.Version)
 		if whole {
-			args = append(args, string(e.From), listValue(e.Choices), orNull(storedActorID(e)), orNull(e.Reason), factsValue(e.Facts))
+			args = append(args, string(e.From), choicesValue(e.Choices), orNull(storedActorID(e)), orNull(e.Reason), factsValue(e.Facts))
 		}
 		return args
 	})

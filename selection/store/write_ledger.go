@@ -40,7 +40,7 @@ func (tx *Tx) writeStudents(w studentWrites) error {
 	err := tx.updateMany(recordUpdate, len(w.records), func(args []any, i int) []any {
 		r := w.records[i]
 		return append(args, orNull(r.Teacher), string(r.State), r.Version, string(r.Source), r.Round, micros(r.Since),
-			listValue(r.Choices), listValue(r.RejectedBy), string(r.Student), r.loadedVersion)
+			choicesValue(r.Choices), rejectionsValue(r.RejectedBy), string(r.Student), r.loadedVersion)
 	})
 	if err != nil {
 		return err

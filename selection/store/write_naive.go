@@ -41,7 +41,7 @@ func (tx *Tx) overwrite(ledger *selection.Ledger) error {
 		}
 		after := ledger.Records[id]
 		if _, err := tx.exec("INSERT INTO choose_record (student_id, teacher_id, status, version, choices) VALUES (?, ?, ?, ?, ?)",
-			string(id), orNull(after.Teacher), string(after.State), after.Version, listValue(after.Choices)); err != nil {
+			string(id), orNull(after.Teacher), string(after.State), after.Version, choicesValue(after.Choices)); err != nil {
 			return err
 		}
 	}

@@ -22,7 +22,7 @@ func (tx *Tx) ReplaceRecordRows(r selection.Record) error {
 	_, err := tx.exec(`INSERT INTO choose_record (student_id, teacher_id, status, version, source, round_id, since, choices, rejected_by)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		string(r.Student), orNull(r.Teacher), string(r.State), r.Version, string(r.Source), r.Round, micros(r.Since),
-		listValue(r.Choices), listValue(r.RejectedBy))
+		choicesValue(r.Choices), rejectionsValue(r.RejectedBy))
 	return err
 }
 

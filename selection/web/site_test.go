@@ -124,7 +124,7 @@ func (s *site) apply(commands ...*selection.Command) {
 
 func fileList(student selection.StudentID, teachers ...selection.TeacherID) *selection.Command {
 	command := storetest.ByStudent(selection.Choose, student, "")
-	command.Choices = teachers
+	command.Choices = selection.ChoicesOf(teachers...)
 	return command
 }
 

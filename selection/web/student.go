@@ -28,7 +28,7 @@ func (v *visit) student() error {
 	v.cohort = s.Cohort
 	page := studentPage{s, scriptStanding{State: s.Record.State, Version: s.Record.Version, Seat: s.Record.Seat(), Barred: s.Barred}}
 	if s.Record.State == selection.Selecting {
-		page.ForScript.Choices = s.Record.Choices
+		page.ForScript.Choices = selection.TeachersOf(s.Record.Choices)
 	}
 	return render(v, screen{"student", selection.Textf("Choose an advisor"), "student.js"}, page)
 }
