@@ -31,21 +31,21 @@ import (
 
 const small = " --teachers 12 --students 300 --capacity 10 --clients 60 --duration 1s --rand-seed 1"
 
-// A desk is a directory in which the real program is run. It is its temporary directory too.
-type desk struct {
+// A workdir is a directory in which the real program is run. It is its temporary directory too.
+type workdir struct {
 	*testing.T
 	dir string
 }
 
-func newDesk(t *testing.T) desk { return desk{t, t.TempDir()} }
+func newWorkdir(t *testing.T) workdir { return workdir{t, t.TempDir()} }
 
-func (d desk) command(line string) *exec.Cmd {
+func (d workdir) command(line string) *exec.Cmd {
 	cmd := exec.CommandContext(d.Context(), need.Duoselect(d), strings.Fields(line)...)
 	cmd.Dir, cmd.Env = d.dir, []string{"PATH=" + os.Getenv("PATH"), "TMPDIR=" + d.dir}
 	return cmd
 }
 
-func (d desk) finish(cmd *exec.Cmd, status int) (stdout, stderr string) {
+func (d workdir) finish(cmd *exec.Cmd, status int) (stdout, stderr string) {
 	d.Helper()
 	var out, complaints bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &out, &complaints
@@ -55,13 +55,13 @@ func (d desk) finish(cmd *exec.Cmd, status int) (stdout, stderr string) {
 	return out.String(), complaints.String()
 }
 
-func (d desk) run(status int, line string) string {
+func (d workdir) run(status int, line string) string {
 	d.Helper()
 	stdout, stderr := d.finish(d.command(line), status)
 	return stdout + stderr
 }
 
-func (d desk) expect(status int, line string, phrases ...string) {
+func (d workdir) expect(status int, line string, phrases ...string) {
 	d.Helper()
 	output := d.run(status, line)
 	for _, phrase := range phrases {
@@ -71,13 +71,13 @@ func (d desk) expect(status int, line string, phrases ...string) {
 	}
 }
 
-func (d desk) report(status int, line string) report.Report {
+func (d workdir) report(status int, line string) report.Report {
 	d.Helper()
 	stdout, _ := d.finish(d.command(line+" --json"), status)
 	return decoded[report.Report](strings.NewReader(stdout))
 }
 
-func (d desk) read(name string) []byte {
+func (d workdir) read(name string) []byte {
 	d.Helper()
 	content, err := os.ReadFile(filepath.Join(d.dir, name))
 	if err != nil {
@@ -86,20 +86,20 @@ func (d desk) read(name string) []byte {
 	return content
 }
 
-func (d desk) write(name string, content []byte) {
+func (d workdir) write(name string, content []byte) {
 	d.Helper()
 	if err := os.WriteFile(filepath.Join(d.dir, name), content, 0o600); err != nil {
 		d.Fatal(err)
 	}
 }
 
-func (d desk) glob(pattern string) []string {
+func (d workdir) glob(pattern string) []string {
 	found, _ := filepath.Glob(filepath.Join(d.dir, pattern))
 	return found
 }
 
-// serve starts a server on the desk's cohort, with its default limits, and returns its URL.
-func (d desk) serve(flags string) string {
+// serve starts a server on the workdir's cohort, with its default limits, and returns its URL.
+func (d workdir) serve(flags string) string {
 	d.Helper()
 	cmd := d.command("select-serve --listen 127.0.0.1:0 --metrics-listen off " + flags)
 	stdout, _ := cmd.StdoutPipe()
@@ -115,16 +115,16 @@ func (d desk) serve(flags string) string {
 	return strings.Fields(line)[1]
 }
 
-func (d desk) database() *sql.DB { return storetest.SQL(d, filepath.Join(d.dir, "duoselect.db")) }
+func (d workdir) database() *sql.DB { return storetest.SQL(d, filepath.Join(d.dir, "duoselect.db")) }
 
-func (d desk) seed(size string) {
+func (d workdir) seed(size string) {
 	d.Helper()
 	d.run(0, "seed "+size)
 	d.run(0, "codes --out codes.csv")
 }
 
 func TestEveryScenarioIsCleanAndLeavesNothingBehind(t *testing.T) {
-	d := newDesk(t)
+	d := newWorkdir(t)
 	r := d.report(0, "loadgen --servers 2 --db untouched.db"+small)
 	sent := int64(0)
 	for i, storm := range r.Storms {
@@ -138,7 +138,7 @@ func TestEveryScenarioIsCleanAndLeavesNothingBehind(t *testing.T) {
 }
 
 func TestTheNaiveControlIsCaughtWithEvidence(t *testing.T) {
-	d := newDesk(t)
+	d := newWorkdir(t)
 	r := d.report(3, "loadgen rush tabs --strategy naive"+small+" --students 100 --capacity 4")
 	for _, kind := range []check.Kind{check.Oversubscription, check.Drift, check.Duplicate} {
 		if !slices.ContainsFunc(r.Findings, func(f check.Finding) bool { return f.Kind == kind }) {
@@ -156,11 +156,11 @@ func TestTheNaiveControlIsCaughtWithEvidence(t *testing.T) {
 }
 
 func TestFifteenSeatsForTwoHundredAndFifty(t *testing.T) {
-	newDesk(t).expect(0, "loadgen rush --teachers 1 --students 250 --capacity 15 --servers 2", "235 full, 15 ok")
+	newWorkdir(t).expect(0, "loadgen rush --teachers 1 --students 250 --capacity 15 --servers 2", "235 full, 15 ok")
 }
 
 func TestRealStudentsAreLeftOutOnlyWhenAllTheirTeachersAreFull(t *testing.T) {
-	d, from := newDesk(t), filepath.Join(need.Data(t), "wpi", "2017")
+	d, from := newWorkdir(t), filepath.Join(need.Data(t), "wpi", "2017")
 	d.expect(0, "loadgen rush --out kept --from "+from, "928 students, 46 teachers")
 	run, err := history.Read(bytes.NewReader(d.read("kept/history.jsonl")))
 	if err != nil {
@@ -185,7 +185,7 @@ func TestRealStudentsAreLeftOutOnlyWhenAllTheirTeachersAreFull(t *testing.T) {
 }
 
 func TestFaultsThatNeedNoDatabaseServer(t *testing.T) {
-	r := newDesk(t).report(0, "loadgen rush --servers 2 --fault kill-server,drop-replies"+small)
+	r := newWorkdir(t).report(0, "loadgen rush --servers 2 --fault kill-server,drop-replies"+small)
 	for _, storm := range r.Storms {
 		if storm.Fault.To == 0 || storm.Outcomes["no_reply"] == 0 {
 			t.Errorf("%s was not felt: %v", storm.Name, storm.Outcomes)
@@ -194,7 +194,7 @@ func TestFaultsThatNeedNoDatabaseServer(t *testing.T) {
 }
 
 func TestEvidenceAndThresholds(t *testing.T) {
-	d := newDesk(t)
+	d := newWorkdir(t)
 	d.expect(4, "loadgen rush --out kept --threshold p99<1us --threshold errors<1"+small, "missed p99<1us", "1 threshold(s) missed")
 	var junit struct {
 		Failures int `xml:"failures,attr"`
@@ -214,11 +214,11 @@ func TestEvidenceAndThresholds(t *testing.T) {
 }
 
 func TestCompare(t *testing.T) {
-	newDesk(t).expect(0, "loadgen compare"+small, "rush batch", "rush optimistic", "rush pessimistic", "redis-lock was left out")
+	newWorkdir(t).expect(0, "loadgen compare"+small, "rush batch", "rush optimistic", "rush pessimistic", "redis-lock was left out")
 }
 
 func TestARehearsalIsStormedTwiceOverHTTPS(t *testing.T) {
-	d := newDesk(t)
+	d := newWorkdir(t)
 	d.seed("--teachers 1 --students 100 --capacity 15")
 	plain := d.serve("")
 	upstream, _ := url.Parse(plain)
@@ -233,14 +233,14 @@ func TestARehearsalIsStormedTwiceOverHTTPS(t *testing.T) {
 }
 
 func TestDamageThatATargetAlreadyHadIsToldApart(t *testing.T) {
-	d := newDesk(t)
+	d := newWorkdir(t)
 	d.seed("--teachers 3 --students 60")
 	storetest.Exec(t, d.database(), "UPDATE teacher SET remain = 2")
 	d.expect(3, "loadgen rush --codes codes.csv --target "+d.serve("--reconcile-every off"), "drift", "false_full", "already damaged")
 }
 
 func TestALiveCohortIsRefusedUntouched(t *testing.T) {
-	d := newDesk(t)
+	d := newWorkdir(t)
 	d.write("teachers.csv", []byte("id,name,capacity\nT1,Wang,2\n"))
 	d.write("students.csv", []byte("id,name\nS1,Li\n"))
 	d.run(0, "seed import --teachers teachers.csv --students students.csv")
@@ -252,7 +252,7 @@ func TestALiveCohortIsRefusedUntouched(t *testing.T) {
 }
 
 func TestBadInputIsNeverAPass(t *testing.T) {
-	d, other := newDesk(t), newDesk(t)
+	d, other := newWorkdir(t), newWorkdir(t)
 	d.seed("--teachers 3 --students 30")
 	other.seed("--teachers 3 --students 30")
 	target := " --target " + other.serve("")
@@ -287,7 +287,7 @@ func TestBadInputIsNeverAPass(t *testing.T) {
 }
 
 func TestTooFewFileDescriptors(t *testing.T) {
-	d := newDesk(t)
+	d := newWorkdir(t)
 	cmd := d.command("loadgen rush")
 	cmd.Path, cmd.Args = "/bin/sh", append([]string{"sh", "-c", `ulimit -n 128 && exec "$@"`, "sh"}, cmd.Args...)
 	if _, stderr := d.finish(cmd, 1); !strings.Contains(stderr, "too few file descriptors") {
@@ -296,7 +296,7 @@ func TestTooFewFileDescriptors(t *testing.T) {
 }
 
 func TestAnInterruptedStormIsStillSettledCheckedAndReported(t *testing.T) {
-	d := newDesk(t)
+	d := newWorkdir(t)
 	d.seed("--teachers 12 --students 300")
 	cmd := d.command("loadgen mixed --duration 1h --clients 20 --json --out kept --codes codes.csv --target " + d.serve(""))
 	var stdout bytes.Buffer
@@ -314,7 +314,7 @@ func TestAnInterruptedStormIsStillSettledCheckedAndReported(t *testing.T) {
 	if status := cmd.ProcessState.ExitCode(); status != 130 || r.Verdict != check.Undetermined || len(r.Storms) != 1 {
 		t.Fatalf("status %d with %+v", status, r)
 	}
-	if storm := r.Storms[0]; storm.Seated == 0 || strings.Contains(strings.Join(storm.Doubts, ""), "final") {
+	if storm := r.Storms[0]; storm.Seated == 0 || strings.Contains(strings.Join(storm.Inconclusive, ""), "final") {
 		t.Errorf("it was not settled and audited: %+v", storm)
 	}
 	d.expect(1, "loadgen report kept", "interrupted")

@@ -2,5 +2,5 @@
 
 package loadgen
 
-// CheckDescriptors has nothing to check: this system sets no small limit on sockets.
-func CheckDescriptors(int) error { return nil }
+// checkDescriptors has nothing to check: this system sets no small limit on sockets.
+func checkDescriptors(int) error { return nil }

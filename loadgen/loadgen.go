@@ -1,178 +1,166 @@
-// Package loadgen storms a rehearsal and judges what became of its data.
+// Package loadgen storms a selection system and judges what became of its data.
 //
-// A storm is a plan drawn from a seed (package plan), sent over HTTP (runner,
-// client) to a running target or to throwaway servers (rig), recorded (history),
-// judged (check) and summarised (report). This package runs those steps in order.
+// A storm is a plan drawn from a seed (package plan), sent (runner, driver) to a
+// running target or to throwaway servers (rig), recorded (history), judged
+// (check), summarised (report) and kept (evidence). This package runs those steps in order.
 package loadgen
 
 import (
 	"context"
-	"fmt"
+	"errors"
+	"maps"
+	"runtime/debug"
+	"slices"
 	"time"
 
-	"github.com/duoselect/duoselect/loadgen/check"
-	"github.com/duoselect/duoselect/loadgen/client"
+	"github.com/duoselect/duoselect/loadgen/driver"
+	"github.com/duoselect/duoselect/loadgen/driver/native"
+	"github.com/duoselect/duoselect/loadgen/evidence"
 	"github.com/duoselect/duoselect/loadgen/history"
 	"github.com/duoselect/duoselect/loadgen/plan"
+	"github.com/duoselect/duoselect/loadgen/report"
+	"github.com/duoselect/duoselect/loadgen/rig"
 	"github.com/duoselect/duoselect/loadgen/runner"
 	"github.com/duoselect/duoselect/selection"
 )
-
-// maxAttempts bounds how often a storm is repeated because its race did not happen.
-const maxAttempts = 4
-
-const progressEvery = 200 * time.Millisecond
 
 // An Order is one storm to run.
 type Order struct {
 	Scenario plan.Scenario
 	Shape    plan.Shape
-	Fault    *runner.Fault
+	// Fault is empty for none. Only throwaway servers can be given one.
+	Fault rig.Fault
 	// Recorded, when set, is sent instead of a plan drawn from the seed.
 	Recorded *plan.Plan
 }
 
 // A Job is a whole run.
 type Job struct {
-	Target  *client.Target
-	Codes   runner.Codes
+	// Driver speaks to a running target. Without one, the job builds the throwaway servers of Rig.
+	Driver  driver.Driver
+	Rig     rig.Spec
 	Setting history.Setting
 	Orders  []Order
-	// Renew, when set, replaces the target's cohort with an undamaged one of the same people.
-	Renew func(context.Context) (runner.Codes, error)
 	// Wishes are real preferences; without them they are invented.
 	Wishes []plan.Wish
 	// Recorded is the cohort of the orders' recorded plans.
 	Recorded *plan.Cohort
 	// Duration is the length of the mixed scenario.
 	Duration time.Duration
-	// Timeout is how long a request is repeated before the run gives up.
+	// Timeout is how long a request is retried before the run gives up.
 	Timeout time.Duration
-	Lang    selection.Lang
-	// Progress, when set, is told several times a second how the named storm is going.
+	Output
+	// Progress, when set, is told several times a second how the named storm is going, and with no name when it is over.
 	Progress func(storm plan.Scenario, progress runner.Progress)
+
+	throwaway *throwaway
 }
 
-// A Judged run has one result for each of its storms.
-type Judged struct {
-	*history.Run
-	Results []check.Result
+// Output says how a run is reported and kept.
+type Output struct {
+	Lang       selection.Lang
+	Thresholds []report.Threshold
+	Evidence   evidence.Keeper
+	// During runs a slow step, and may tell the user what it is.
+	During func(doing selection.Text, step func() error) error
 }
 
-// Judge checks a recorded run.
-func Judge(run *history.Run, lang selection.Lang) Judged {
-	judged := Judged{Run: run}
-	for _, storm := range run.Storms {
-		judged.Results = append(judged.Results, check.Storm(run.Cohort, storm, lang))
+// Add orders a storm, or one under each fault.
+func (job *Job) Add(order Order, faults ...rig.Fault) {
+	if len(faults) == 0 {
+		job.Orders = append(job.Orders, order)
 	}
-	return judged
+	for _, order.Fault = range faults {
+		job.Orders = append(job.Orders, order)
+	}
 }
 
-// Run carries out the job. Trouble, and the end of ctx, stop the run and are part
-// of its record; they are returned as well if no storm could begin.
-func Run(ctx context.Context, job Job) (Judged, error) {
-	judged := Judged{Run: &history.Run{Setting: job.Setting, Cohort: &plan.Cohort{}}}
-	err := job.carryOutAll(ctx, &judged)
-	judged.Ending.Requests = job.Target.Sent()
+// Execute runs the job, reports on it and keeps its evidence. There may be both
+// a report and an error, in starting or in cleaning up.
+func Execute(ctx context.Context, job Job) (r *report.Report, err error) {
+	if err := checkDescriptors(job.connections()); err != nil {
+		return nil, err
+	}
+	defer collectEagerly()()
+	job.Setting.Started = time.Now()
+	if job.Driver == nil {
+		if err := job.startRig(ctx); err != nil {
+			return nil, err
+		}
+		defer func() { err = errors.Join(err, job.throwaway.Close()) }()
+	}
+	judged, err := Run(ctx, job)
+	var logs []string
+	if job.throwaway != nil {
+		if crash := job.throwaway.Crashed(ctx); crash != nil {
+			// The crash is the cause of any other error, and its log must be kept.
+			judged.Ending.Unfinished, err = selection.Explain(crash, job.Lang), nil
+		}
+		logs = job.throwaway.Logs()
+	}
+	r = report.New(judged.Run, judged.Results, job.Thresholds, job.Lang)
 	if err != nil {
-		judged.Ending.Unfinished = err.Error()
+		return r, err
 	}
-	if len(judged.Storms) > 0 {
-		return judged, nil
-	}
-	return judged, err
+	return r, job.keep(r, judged.Run, logs)
 }
 
-func (job Job) carryOutAll(ctx context.Context, judged *Judged) error {
-	r, err := job.connect(ctx)
+func (o Output) keep(r *report.Report, run *history.Run, logs []string) error {
+	return o.During(selection.Textf("Writing the evidence"), func() error { return o.Evidence.Keep(r, run, logs) })
+}
+
+// throwaway is a running rig and the driver that is aimed at it.
+type throwaway struct {
+	*rig.Rig
+	driver *native.Driver
+}
+
+// rigSpec is the job's rig, prepared for the faults of its orders.
+func (job *Job) rigSpec() rig.Spec {
+	spec := job.Rig
+	for _, order := range job.Orders {
+		spec.Faults = append(slices.Clip(spec.Faults), order.Fault)
+	}
+	return spec
+}
+
+func (job *Job) startRig(ctx context.Context) error {
+	var built *rig.Rig
+	err := job.During(selection.Textf("Starting the %s environment", job.Rig.Env.Kind), func() (err error) {
+		built, err = rig.Start(ctx, job.rigSpec())
+		return err
+	})
 	if err != nil {
 		return err
 	}
-	judged.Cohort = r.Cohort()
-	for _, order := range job.Orders {
-		if r, err = job.afresh(ctx, r, *judged); err != nil {
-			return err
-		}
-		if err := job.carryOut(ctx, r, order, judged); err != nil {
-			return err
-		}
+	versions, noVersions := built.Versions(ctx)
+	target, noTarget := driver.ParseTarget(built.URLs(), nil)
+	if noVersions != nil || noTarget != nil {
+		return errors.Join(noVersions, noTarget, built.Close())
 	}
+	maps.Copy(versions, job.Setting.Versions)
+	job.Setting.Env, job.Setting.Strategy = string(job.Rig.Env.Kind), string(job.Rig.Strategy)
+	job.Setting.Servers, job.Setting.Versions = job.Rig.Servers, versions
+	job.throwaway = &throwaway{built, native.New(target, built.Codes(), job.Timeout)}
+	job.Driver = job.throwaway.driver
 	return nil
 }
 
-func (job Job) connect(ctx context.Context) (*runner.Runner, error) {
-	r, err := runner.Connect(ctx, job.Target, job.Codes, job.Timeout)
-	switch {
-	case err != nil:
-		return nil, err
-	case job.Recorded != nil:
-		return r, r.Recast(job.Recorded)
-	case job.Wishes != nil:
-		return r, r.Cohort().SetWishes(job.Wishes)
+// connections is the most sockets that the job can have open in this process.
+func (job *Job) connections() int {
+	most := 0
+	for _, order := range job.Orders {
+		most = max(most, order.Shape.Connections())
 	}
-	return r, nil
+	if slices.Contains(job.rigSpec().Faults, rig.DropReplies) {
+		return 3 * most // both ends of the proxy are here too
+	}
+	return most
 }
 
-// afresh returns a runner on an undamaged cohort, where one can be had, so
-// that one storm's findings are not laid at the door of the next.
-func (job Job) afresh(ctx context.Context, r *runner.Runner, sofar Judged) (_ *runner.Runner, err error) {
-	if n := len(sofar.Results); job.Renew == nil || n == 0 || sofar.Results[n-1].Verdict != check.Violated {
-		return r, nil
-	}
-	if job.Codes, err = job.Renew(ctx); err != nil {
-		return nil, fmt.Errorf("replace the damaged cohort: %w", err)
-	}
-	return job.connect(ctx)
-}
-
-// carryOut storms until the race has happened, and keeps the last attempt.
-func (job Job) carryOut(ctx context.Context, r *runner.Runner, order Order, judged *Judged) error {
-	defer job.watch(r, order.Scenario)()
-	for attempt := 1; ; attempt++ {
-		p, err := job.draw(order, r.Cohort(), attempt)
-		if err != nil {
-			judged.Ending.LeaveOut(order.Scenario, err.Error())
-			return nil
-		}
-		storm, err := r.Storm(ctx, p, order.Shape, order.Fault)
-		if err != nil {
-			return fmt.Errorf("%s could not begin: %w", order.Scenario, err)
-		}
-		storm.Attempt = attempt
-		result := check.Storm(r.Cohort(), storm, job.Lang)
-		if result.Missed && attempt < maxAttempts && ctx.Err() == nil {
-			continue
-		}
-		judged.Storms, judged.Results = append(judged.Storms, storm), append(judged.Results, result)
-		if goesOnAfresh := job.Renew != nil && result.Verdict == check.Violated && ctx.Err() == nil; storm.Unfinished != "" && !goesOnAfresh {
-			return fmt.Errorf("%s did not finish", storm.Name())
-		}
-		return nil
-	}
-}
-
-func (job Job) draw(order Order, c *plan.Cohort, attempt int) (plan.Plan, error) {
-	if order.Recorded != nil {
-		return *order.Recorded, nil
-	}
-	return plan.Draw(order.Scenario, c, plan.Options{Seed: job.Setting.Seed, Attempt: attempt, Duration: job.Duration})
-}
-
-// watch reports progress until stop is called.
-func (job Job) watch(r *runner.Runner, scenario plan.Scenario) (stop func()) {
-	if job.Progress == nil {
-		return func() {}
-	}
-	done := make(chan struct{})
-	go func() {
-		for tick := time.Tick(progressEvery); ; {
-			select {
-			case <-tick:
-				job.Progress(scenario, r.Progress())
-			case <-done:
-				return
-			}
-		}
-	}()
-	return func() { done <- struct{}{} }
+// collectEagerly keeps the heap near its live size until restored. A history is
+// most of that heap and holds no pointers, so collecting more often costs little.
+func collectEagerly() (restore func()) {
+	before := debug.SetGCPercent(40)
+	return func() { debug.SetGCPercent(before) }
 }

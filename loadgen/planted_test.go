@@ -18,7 +18,8 @@ import (
 
 	"github.com/duoselect/duoselect/loadgen"
 	"github.com/duoselect/duoselect/loadgen/check"
-	"github.com/duoselect/duoselect/loadgen/client"
+	"github.com/duoselect/duoselect/loadgen/driver"
+	"github.com/duoselect/duoselect/loadgen/driver/native"
 	"github.com/duoselect/duoselect/loadgen/history"
 	"github.com/duoselect/duoselect/loadgen/plan"
 	"github.com/duoselect/duoselect/loadgen/report"
@@ -36,6 +37,12 @@ type bug func(w http.ResponseWriter, r *http.Request, honest http.Handler)
 // planted returns a job for a real server, of 80 students and 10 teachers with 6 seats, behind the bug.
 func planted(t *testing.T, scenario plan.Scenario, misbehave bug) loadgen.Job {
 	t.Helper()
+	job, _ := plantedWithCodes(t, scenario, misbehave)
+	return job
+}
+
+func plantedWithCodes(t *testing.T, scenario plan.Scenario, misbehave bug) (loadgen.Job, native.Codes) {
+	t.Helper()
 	teachers, students := seeds.Generate(seeds.Spec{Teachers: 10, Students: 80, Capacity: 6})
 	built, err := rig.Start(t.Context(), rig.Spec{
 		Env: testenv.Options{Kind: rig.Embedded}, Strategy: selection.Batch, Servers: 1, RateLimit: "off",
@@ -50,14 +57,14 @@ func planted(t *testing.T, scenario plan.Scenario, misbehave bug) loadgen.Job {
 	honest.Transport = &http.Transport{MaxIdleConnsPerHost: 100}
 	front := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { misbehave(w, r, honest) }))
 	t.Cleanup(front.Close)
-	target, err := client.NewTarget([]string{front.URL}, nil)
+	target, err := driver.ParseTarget([]string{front.URL}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return loadgen.Job{
-		Target: target, Codes: built.Codes(), Duration: 2 * time.Second, Timeout: 20 * time.Second,
+		Driver: native.New(target, built.Codes(), 20*time.Second), Duration: 2 * time.Second, Timeout: 20 * time.Second,
 		Orders: []loadgen.Order{{Scenario: scenario, Shape: plan.Shape{Clients: 40}}},
-	}
+	}, built.Codes()
 }
 
 func run(t *testing.T, job loadgen.Job) (loadgen.Judged, *report.Report) {
@@ -190,8 +197,8 @@ func TestATargetThatAnswersOnlyErrorsIsNoPass(t *testing.T) {
 			honest.ServeHTTP(w, r)
 		})
 		job.Timeout = 100 * time.Millisecond
-		if _, r := run(t, job); r.Verdict != check.Undetermined || !strings.Contains(r.Storms[0].Doubts[0], "a select request") {
-			t.Errorf("HTTP %d: %s, %q", status, r.Verdict, r.Storms[0].Doubts)
+		if _, r := run(t, job); r.Verdict != check.Undetermined || !strings.Contains(r.Storms[0].Inconclusive[0], "a select request") {
+			t.Errorf("HTTP %d: %s, %q", status, r.Verdict, r.Storms[0].Inconclusive)
 		}
 	}
 }
@@ -200,7 +207,7 @@ func TestAnOverloadedTargetIsWaitedFor(t *testing.T) {
 	var starved atomic.Pointer[string]
 	var refusals atomic.Int64
 	job := planted(t, plan.Mixed, func(w http.ResponseWriter, r *http.Request, honest http.Handler) {
-		// Nine refusals take from one and a half to three times the patience.
+		// Nine refusals take from one and a half to three times the timeout.
 		if token := r.Header.Get(api.HeaderToken); selects(r) {
 			if starved.CompareAndSwap(nil, &token); *starved.Load() == token && refusals.Add(1) <= 9 {
 				answer(w, http.StatusServiceUnavailable, api.Outcome{Code: selection.Busy})
@@ -212,7 +219,7 @@ func TestAnOverloadedTargetIsWaitedFor(t *testing.T) {
 	job.Timeout, job.Duration = time.Second, 3500*time.Millisecond
 	job.Orders[0].Shape.Pace = plan.Pace{From: 300, To: 300}
 	if _, r := run(t, job); r.Verdict != check.Clean || r.Storms[0].Outcomes["busy"] < 9 {
-		t.Errorf("%s, %q, %v", r.Verdict, r.Storms[0].Doubts, r.Storms[0].Outcomes)
+		t.Errorf("%s, %q, %v", r.Verdict, r.Storms[0].Inconclusive, r.Storms[0].Outcomes)
 	}
 }
 
@@ -255,7 +262,7 @@ func TestLatencyIsAddedToEveryRoundTrip(t *testing.T) {
 
 func TestTheHistoryHoldsNoSecretAndReadsBackTheSame(t *testing.T) {
 	var secrets sync.Map
-	job := planted(t, plan.Ranked, func(w http.ResponseWriter, r *http.Request, honest http.Handler) {
+	job, codes := plantedWithCodes(t, plan.Ranked, func(w http.ResponseWriter, r *http.Request, honest http.Handler) {
 		secrets.Store(strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "), true)
 		secrets.Store(r.Header.Get(api.HeaderToken), true)
 		honest.ServeHTTP(w, r)
@@ -263,9 +270,9 @@ func TestTheHistoryHoldsNoSecretAndReadsBackTheSame(t *testing.T) {
 	judged, r := run(t, job)
 	var file bytes.Buffer
 	if err := history.Write(&file, judged.Run); err != nil || r.Verdict != check.Clean {
-		t.Fatal(err, r.Verdict, r.Findings, r.Storms[0].Doubts)
+		t.Fatal(err, r.Verdict, r.Findings, r.Storms[0].Inconclusive)
 	}
-	all := slices.Collect(maps.Values(job.Codes))
+	all := slices.Collect(maps.Values(codes))
 	for secret := range secrets.Range {
 		all = append(all, secret.(string))
 	}

@@ -59,9 +59,9 @@ func publish(port network.Port, at netip.AddrPort) testcontainers.ContainerCusto
 
 func connectEngine(ctx context.Context) (*testcontainers.DockerClient, error) {
 	silenceTestcontainers()
-	patient, cancel := context.WithTimeout(ctx, engineTimeout)
+	bounded, cancel := context.WithTimeout(ctx, engineTimeout)
 	defer cancel()
-	engine, err := pingEngine(patient)
+	engine, err := pingEngine(bounded)
 	if err == nil {
 		return engine, nil
 	}

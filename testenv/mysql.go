@@ -71,7 +71,7 @@ func (m *MySQL) Open() (*sql.DB, error) {
 	config := mysql.NewConfig()
 	config.Net, config.Addr = "tcp", m.Addr()
 	config.User, config.Passwd = m.url.User.Username(), m.password()
-	config.TLSConfig = "preferred" // MySQLArgs may make the server insist on TLS
+	config.TLSConfig = "preferred" // MySQLArgs may make the server require TLS
 	config.Logger = &mysql.NopLogger{}
 	connector, err := mysql.NewConnector(config)
 	if err != nil {

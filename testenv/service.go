@@ -103,9 +103,9 @@ func (s *service) password() string {
 func (s *service) start(ctx context.Context) error {
 	err := s.host.start(ctx)
 	if err == nil {
-		patient, cancel := context.WithTimeout(ctx, readyTimeout)
+		bounded, cancel := context.WithTimeout(ctx, readyTimeout)
 		defer cancel()
-		err = child.Poll(patient, s.probe, s.host.ended)
+		err = child.Poll(bounded, s.probe, s.host.ended)
 	}
 	switch {
 	case err == nil:
@@ -113,12 +113,12 @@ func (s *service) start(ctx context.Context) error {
 	case ctx.Err() != nil:
 		return fmt.Errorf("start %s: %w", s.name, ctx.Err())
 	default:
-		return fmt.Errorf("start %s: %w%s", s.name, err, s.lastWords(ctx))
+		return fmt.Errorf("start %s: %w%s", s.name, err, s.logTail(ctx))
 	}
 }
 
-// lastWords quotes the end of the log, which is about to be deleted.
-func (s *service) lastWords(ctx context.Context) string {
+// logTail quotes the end of the log, which is about to be deleted.
+func (s *service) logTail(ctx context.Context) string {
 	text, err := s.Log(ctx)
 	if text = strings.TrimSpace(text); err != nil || text == "" {
 		return ""

@@ -74,8 +74,8 @@ type Result struct {
 	Race     string       `json:"race"`
 	Counts   map[Kind]int `json:"finding_counts,omitempty"`
 	Findings []Finding    `json:"-"`
-	// Doubts are why the storm cannot be called clean, though no rule may be broken.
-	Doubts []string `json:"doubts,omitempty"`
+	// Inconclusive lists why the storm cannot be called clean, though no rule may be broken.
+	Inconclusive []string `json:"doubts,omitempty"`
 	// Missed is set when all that is wrong is that the race or the fault did not
 	// happen, so that another attempt may do better.
 	Missed bool `json:"-"`
@@ -146,37 +146,37 @@ func (c *checker) aboutStudent(kind Kind, s plan.Student) subject {
 }
 
 func (c *checker) conclude() {
-	doubts, misses := c.doubts(), c.misses()
-	c.result.Doubts = slices.Concat(doubts, misses)
+	problems, misses := c.problems(), c.misses()
+	c.result.Inconclusive = slices.Concat(problems, misses)
 	switch {
 	case len(c.result.Findings) > 0:
 		c.result.Verdict = Violated
-	case len(c.result.Doubts) > 0:
+	case len(c.result.Inconclusive) > 0:
 		c.result.Verdict = Undetermined
-		c.result.Missed = len(doubts) == 0
+		c.result.Missed = len(problems) == 0
 	default:
 		c.result.Verdict = Clean
 	}
 }
 
-// doubts are the ways in which the storm did not finish or was not understood.
-func (c *checker) doubts() []string {
-	var doubts []string
+// problems are the ways in which the storm did not finish or was not understood.
+func (c *checker) problems() []string {
+	var problems []string
 	if c.storm.Unfinished != "" {
-		doubts = append(doubts, c.say("the storm stopped early: %s", c.storm.Unfinished))
+		problems = append(problems, c.say("the storm stopped early: %s", c.storm.Unfinished))
 	}
 	if c.storm.After == nil {
-		doubts = append(doubts, c.say("the final state could not be read"))
+		problems = append(problems, c.say("the final state could not be read"))
 	}
 	if n := c.count((*decision).unknown); n > 0 {
-		doubts = append(doubts, c.say("%d tokens never got a final answer", n))
+		problems = append(problems, c.say("%d tokens never got a final answer", n))
 	}
 	malformed := func(r history.Request) bool { return !r.Code.Final() && !r.Code.Retryable() }
 	if i := slices.IndexFunc(c.storm.Requests, malformed); i >= 0 {
 		r := &c.storm.Requests[i]
-		doubts = append(doubts, c.say("well-formed requests were turned away, the first a %s with %s", r.Op, r.Code))
+		problems = append(problems, c.say("well-formed requests were turned away, the first a %s with %s", r.Op, r.Code))
 	}
-	return doubts
+	return problems
 }
 
 // misses are the ways in which a finished storm tested too little.
@@ -189,8 +189,8 @@ func (c *checker) misses() []string {
 		misses = append(misses, c.say("the race never happened: there were no %s", c.result.Race))
 	}
 	if fault := c.storm.Fault; fault != nil {
-		struck := func(d *decision) bool { return fault.To > 0 && d.span.Overlaps(fault.Span) }
-		if c.count(struck) == 0 {
+		affected := func(d *decision) bool { return fault.To > 0 && d.span.Overlaps(fault.Span) }
+		if c.count(affected) == 0 {
 			misses = append(misses, c.say("no decision was under way during %s", fault.Name))
 		}
 	}

@@ -15,7 +15,7 @@ import (
 )
 
 // The cohort of every case: students x, y and z; teacher A with one seat and B with two.
-var cohort = &plan.Cohort{Students: []string{"x", "y", "z"}, Teachers: []plan.Post{{ID: "A", Capacity: 1}, {ID: "B", Capacity: 2}}}
+var cohort = &plan.Cohort{Students: []string{"x", "y", "z"}, Teachers: []plan.TeacherInfo{{ID: "A", Capacity: 1}, {ID: "B", Capacity: 2}}}
 
 // storm builds a history whose round closes at 100. A request is written
 //
@@ -195,7 +195,7 @@ func TestAStormThatShowedTooLittleIsNoPass(t *testing.T) {
 	if result := check.Storm(cohort, storm(t, raced, "x SELECTED A 1"), selection.English); result.Verdict != check.Clean || result.Races != 2 {
 		t.Fatalf("the undamaged storm: %+v", result)
 	}
-	for doubt, spoil := range map[string]func(*history.Storm){
+	for reason, spoil := range map[string]func(*history.Storm){
 		"never happened":        func(s *history.Storm) { s.Requests[1].Sent, s.Requests[1].Answered = 20, 30 },
 		"final answer":          func(s *history.Storm) { s.Requests[0].Answer = history.Answer{Code: history.Busy} },
 		"turned away":           func(s *history.Storm) { s.Requests[1].Answer = history.Answer{Code: history.TokenInvalid} },
@@ -209,8 +209,8 @@ func TestAStormThatShowedTooLittleIsNoPass(t *testing.T) {
 		s := storm(t, raced, "x SELECTED A 1")
 		spoil(s)
 		result := check.Storm(cohort, s, selection.English)
-		if result.Verdict != check.Undetermined || !strings.Contains(strings.Join(result.Doubts, "\n"), doubt) {
-			t.Errorf("want undetermined for %q, got %+v", doubt, result)
+		if result.Verdict != check.Undetermined || !strings.Contains(strings.Join(result.Inconclusive, "\n"), reason) {
+			t.Errorf("want undetermined for %q, got %+v", reason, result)
 		}
 	}
 }

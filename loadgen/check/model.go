@@ -7,8 +7,8 @@ import (
 	"github.com/duoselect/duoselect/loadgen/plan"
 )
 
-// A standing is all that the model knows of a student.
-type standing struct {
+// A snapshot is all that the model knows of a student.
+type snapshot struct {
 	state   history.State
 	held    plan.Teacher
 	version int64
@@ -17,20 +17,20 @@ type standing struct {
 	rejectedBy []plan.Teacher
 }
 
-func (s standing) selected(t plan.Teacher) bool { return s.state == history.Selected && s.held == t }
+func (s snapshot) selected(t plan.Teacher) bool { return s.state == history.Selected && s.held == t }
 
-func (s standing) waitsFor(t plan.Teacher) bool {
+func (s snapshot) waitsFor(t plan.Teacher) bool {
 	return s.state == history.Selecting && len(s.waiting) > 0 && s.waiting[0] == t
 }
 
-// shows reports whether an answer or a record describes this standing.
-func (s standing) shows(state history.State, held plan.Teacher) bool {
+// shows reports whether an answer or a record describes this snapshot.
+func (s snapshot) shows(state history.State, held plan.Teacher) bool {
 	return s.state == state && (s.held == held || !state.HoldsSeat())
 }
 
-// apply returns the standing after d succeeds, and whether it may succeed, seats and eligibility apart.
-func (c *checker) apply(s standing, d *decision) (standing, bool) {
-	next := standing{state: history.Init, held: plan.Nobody, version: s.version + 1, rejectedBy: s.rejectedBy}
+// apply returns the snapshot after d succeeds, and whether it may succeed, seats and eligibility apart.
+func (c *checker) apply(s snapshot, d *decision) (snapshot, bool) {
+	next := snapshot{state: history.Init, held: plan.Nobody, version: s.version + 1, rejectedBy: s.rejectedBy}
 	if d.Op == plan.Reject {
 		next.rejectedBy = append(slices.Clip(s.rejectedBy), d.Teacher)
 	}
@@ -41,14 +41,14 @@ func (c *checker) apply(s standing, d *decision) (standing, bool) {
 }
 
 // eligible reports whether the student may ask every teacher whom d asks.
-func (c *checker) eligible(s standing, d *decision) bool {
+func (c *checker) eligible(s snapshot, d *decision) bool {
 	barred := func(t plan.Teacher) bool {
 		return t != plan.Nobody && (slices.Contains(s.rejectedBy, t) || !c.cohort.Eligible(d.Student, t))
 	}
 	return !barred(c.takes(d)) && !slices.ContainsFunc(c.storm.Lists[d.Token], barred)
 }
 
-func applyRush(s, next standing, d *decision) (standing, bool) {
+func applyRush(s, next snapshot, d *decision) (snapshot, bool) {
 	switch d.Op {
 	case plan.Select:
 		next.state, next.held = history.Selected, d.Teacher
@@ -66,7 +66,7 @@ func applyRush(s, next standing, d *decision) (standing, bool) {
 	}
 }
 
-func (c *checker) applyRanked(s, next standing, d *decision) (standing, bool) {
+func (c *checker) applyRanked(s, next snapshot, d *decision) (snapshot, bool) {
 	switch {
 	case d.Op == plan.Choices:
 		next.state, next.waiting = history.Selecting, c.storm.Lists[d.Token]
@@ -82,8 +82,8 @@ func (c *checker) applyRanked(s, next standing, d *decision) (standing, bool) {
 	}
 }
 
-// justifies reports whether d's refusal is true of a student with this standing.
-func (c *checker) justifies(s standing, d *decision) bool {
+// justifies reports whether d's refusal is true of a student with this snapshot.
+func (c *checker) justifies(s snapshot, d *decision) bool {
 	_, allowed := c.apply(s, d)
 	switch d.Code {
 	case history.AlreadySelected:
@@ -98,7 +98,7 @@ func (c *checker) justifies(s standing, d *decision) bool {
 		return c.takes(d) != plan.Nobody
 	default:
 		// Storms name only people in the cohort and send no round or version. The
-		// other refusals rest on clocks, which a standing does not hold.
+		// other refusals rest on clocks, which a snapshot does not hold.
 		return !slices.Contains([]history.Code{history.UnknownStudent, history.UnknownTeacher, history.Stale}, d.Code)
 	}
 }

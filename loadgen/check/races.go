@@ -16,13 +16,13 @@ type race struct {
 }
 
 var races = map[plan.Scenario]race{
-	plan.Rush:        {"selections in flight with another for the same teacher", (*checker).crowdedSelections},
+	plan.Rush:        {"selections in flight with another for the same teacher", (*checker).contendedSelections},
 	plan.LastSeat:    {"selections refused while the one that won was in flight", (*checker).lostLastSeats},
 	plan.Duplicates:  {"tokens in flight on several connections at once", (*checker).racedCopies},
 	plan.Tabs:        {"decisions in flight with another of the same student", (*checker).crossedTabs},
 	plan.Churn:       {"requests for a seat in flight with a release by that full teacher", (*checker).crossedReleases},
 	plan.ConfirmRace: {"teachers' decisions in flight with their student's", (*checker).crossedAnswers},
-	plan.Deadline:    {"decisions in flight at the close", (*checker).straddlers},
+	plan.Deadline:    {"decisions in flight at the close", (*checker).acrossDeadline},
 	plan.Ranked:      {"teachers' decisions in flight with another about the same student", (*checker).rivalAnswers},
 	plan.Mixed:       {"races of any kind", (*checker).anyRaces},
 }
@@ -33,13 +33,13 @@ func (c *checker) countRaces() {
 }
 
 func (c *checker) anyRaces() int {
-	return c.crowdedSelections() + c.racedCopies() + c.crossedTabs() + c.crossedAnswers()
+	return c.contendedSelections() + c.racedCopies() + c.crossedTabs() + c.crossedAnswers()
 }
 
-func (c *checker) crowdedSelections() int {
+func (c *checker) contendedSelections() int {
 	n := 0
 	for _, asking := range c.byTeacher(c.takes, (*decision).answered) {
-		n += overlapping(asking, crowded(asking, 2))
+		n += overlapping(asking, overlapOf(asking, 2))
 	}
 	return n
 }
@@ -48,7 +48,7 @@ func (c *checker) lostLastSeats() int {
 	n := 0
 	won := c.byTeacher(c.takes, (*decision).succeeded)
 	for t, lost := range c.byTeacher(c.takes, (*decision).foundFull) {
-		n += overlapping(lost, crowded(won[t], 1))
+		n += overlapping(lost, overlapOf(won[t], 1))
 	}
 	return n
 }
@@ -58,7 +58,7 @@ func (c *checker) crossedReleases() int {
 	released, full := c.byTeacher(c.leaves, (*decision).succeeded), c.byTeacher(c.takes, (*decision).foundFull)
 	for t, asking := range c.byTeacher(c.takes, (*decision).answered) {
 		if len(full[t]) > 0 {
-			n += overlapping(asking, crowded(released[t], 1))
+			n += overlapping(asking, overlapOf(released[t], 1))
 		}
 	}
 	return n
@@ -69,18 +69,18 @@ func (c *checker) racedCopies() int {
 }
 
 func (c *checker) crossedTabs() int {
-	return c.sumOverStudents(func(own, _ []history.Span) int { return overlapping(own, crowded(own, 2)) })
+	return c.sumOverStudents(func(own, _ []history.Span) int { return overlapping(own, overlapOf(own, 2)) })
 }
 
 func (c *checker) crossedAnswers() int {
-	return c.sumOverStudents(func(own, teachers []history.Span) int { return overlapping(teachers, crowded(own, 1)) })
+	return c.sumOverStudents(func(own, teachers []history.Span) int { return overlapping(teachers, overlapOf(own, 1)) })
 }
 
 func (c *checker) rivalAnswers() int {
-	return c.sumOverStudents(func(_, teachers []history.Span) int { return overlapping(teachers, crowded(teachers, 2)) })
+	return c.sumOverStudents(func(_, teachers []history.Span) int { return overlapping(teachers, overlapOf(teachers, 2)) })
 }
 
-func (c *checker) straddlers() int {
+func (c *checker) acrossDeadline() int {
 	if !slices.ContainsFunc(c.decisions, func(d decision) bool { return d.Code == history.RoundClosed }) {
 		return 0
 	}

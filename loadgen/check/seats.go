@@ -44,9 +44,9 @@ func (c *checker) holdSeats(chain []link) {
 	}
 }
 
-// perhapsHoldSeats lets a student whose life is unexplained have held any seat
+// mayHoldSeats lets a student whose timeline is unexplained have held any seat
 // that they asked for and were not refused, so that no `full` is blamed on them.
-func (c *checker) perhapsHoldSeats(start standing, decisions []*decision) {
+func (c *checker) mayHoldSeats(start snapshot, decisions []*decision) {
 	if start.state.HoldsSeat() && start.held != plan.Nobody {
 		c.seats[start.held].possible = append(c.seats[start.held].possible, history.Span{To: forever})
 	}
@@ -59,30 +59,30 @@ func (c *checker) perhapsHoldSeats(start standing, decisions []*decision) {
 
 // checkSeats checks that no teacher was ever over capacity, and that `full` was true.
 func (c *checker) checkSeats() {
-	perhapsFull := make([][]history.Span, len(c.seats))
-	for t, post := range c.cohort.Teachers {
-		if over := crowded(c.seats[t].certain, post.Capacity+1); len(over) > 0 {
-			message := c.say("more than its %d seats were acknowledged and held at once", post.Capacity)
-			c.report(subject{kind: Oversubscription, teacher: post.ID}, message, c.seats[t].lastTaken(over[0].From)...)
+	possiblyFull := make([][]history.Span, len(c.seats))
+	for t, info := range c.cohort.Teachers {
+		if over := overlapOf(c.seats[t].certain, info.Capacity+1); len(over) > 0 {
+			message := c.say("more than its %d seats were acknowledged and held at once", info.Capacity)
+			c.report(subject{kind: Oversubscription, teacher: info.ID}, message, c.seats[t].lastTaken(over[0].From)...)
 		}
-		perhapsFull[t] = crowded(c.seats[t].possible, post.Capacity)
+		possiblyFull[t] = overlapOf(c.seats[t].possible, info.Capacity)
 	}
 	for i := range c.decisions {
 		d := &c.decisions[i]
-		if t := c.takes(d); d.Code == history.Full && t != plan.Nobody && !touches(perhapsFull[t], d.span) {
+		if t := c.takes(d); d.Code == history.Full && t != plan.Nobody && !touches(possiblyFull[t], d.span) {
 			c.reportFalseFull(d, t)
 		}
 	}
 }
 
 func (c *checker) reportFalseFull(d *decision, t plan.Teacher) {
-	post := c.cohort.Teachers[t]
-	message := c.say("student %s was told full while one of its %d seats was certainly free", c.cohort.StudentID(d.Student), post.Capacity)
-	c.report(subject{kind: FalseFull, teacher: post.ID}, message, d.Request)
+	info := c.cohort.Teachers[t]
+	message := c.say("student %s was told full while one of its %d seats was certainly free", c.cohort.StudentID(d.Student), info.Capacity)
+	c.report(subject{kind: FalseFull, teacher: info.ID}, message, d.Request)
 }
 
-// crowded returns, in order, the times during which at least n of the spans overlap.
-func crowded(spans []history.Span, n int) []history.Span {
+// overlapOf returns, in order, the times during which at least n of the spans overlap.
+func overlapOf(spans []history.Span, n int) []history.Span {
 	if n <= 0 {
 		return []history.Span{{To: forever}}
 	}

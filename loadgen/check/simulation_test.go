@@ -59,7 +59,7 @@ func simulatedCohort(students, teachers int) (*plan.Cohort, *selection.Facts) {
 	}
 	for i := range teachers {
 		id, seats := selection.TeacherID(fmt.Sprint("T", i)), i%3*students/teachers/2
-		c.Teachers = append(c.Teachers, plan.Post{ID: string(id), Capacity: seats})
+		c.Teachers = append(c.Teachers, plan.TeacherInfo{ID: string(id), Capacity: seats})
 		facts.Teachers[id] = &selection.Teacher{ID: id, Capacity: seats, Remain: seats}
 	}
 	return c, facts
@@ -95,8 +95,8 @@ func auditOf(c *plan.Cohort, facts *selection.Facts) *history.Audit {
 		r := facts.Records[selection.StudentID(id)]
 		audit.Records = append(audit.Records, history.Record{StudentID: id, State: string(r.State), TeacherID: string(r.Teacher), Version: r.Version})
 	}
-	for _, post := range c.Teachers {
-		audit.Teachers = append(audit.Teachers, history.Teacher{ID: post.ID, Capacity: post.Capacity, Remain: facts.Teachers[selection.TeacherID(post.ID)].Remain})
+	for _, info := range c.Teachers {
+		audit.Teachers = append(audit.Teachers, history.Teacher{ID: info.ID, Capacity: info.Capacity, Remain: facts.Teachers[selection.TeacherID(info.ID)].Remain})
 	}
 	return audit
 }

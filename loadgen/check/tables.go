@@ -9,7 +9,7 @@ import (
 
 // checkTables recounts the final state, then adds what the service found or repaired itself.
 func (c *checker) checkTables() {
-	findings := c.storm.Meanwhile
+	findings := c.storm.MidStorm
 	if after := c.storm.After; after != nil {
 		c.recount(after)
 		findings = slices.Concat(findings, after.Findings)

@@ -16,8 +16,8 @@ type decision struct {
 	*history.Request
 	// span runs from the first send to the first final answer. The decision was made within it.
 	span history.Span
-	// perhapsHeard is set once a copy may have reached the database.
-	perhapsHeard bool
+	// mayHaveArrived is set once a copy may have reached the database.
+	mayHaveArrived bool
 	// copiesRaced is set when a second copy was sent before the final answer came.
 	copiesRaced bool
 }
@@ -26,7 +26,7 @@ func (d *decision) succeeded() bool { return d.Code == history.OK }
 
 func (d *decision) refused() bool { return d.Code.Final() && !d.succeeded() }
 
-func (d *decision) unknown() bool { return d.perhapsHeard && !d.Code.Final() }
+func (d *decision) unknown() bool { return d.mayHaveArrived && !d.Code.Final() }
 
 // gatherDecisions groups requests by token and checks that each token had one effect and one answer.
 func (c *checker) gatherDecisions() {
@@ -66,7 +66,7 @@ func (d *decision) add(r *history.Request) {
 		d.Request, d.span = r, history.Span{From: r.Sent, To: forever}
 	}
 	d.span.From = min(d.span.From, r.Sent)
-	d.perhapsHeard = d.perhapsHeard || r.Code.Final() || r.Code.Retryable()
+	d.mayHaveArrived = d.mayHaveArrived || r.Code.Final() || r.Code.Retryable()
 	if r.Code.Final() && r.Answered < d.span.To {
 		d.Request, d.span.To = r, r.Answered
 	}

@@ -4,21 +4,23 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"time"
 
 	"github.com/goccy/go-json"
 
 	"github.com/duoselect/duoselect/loadgen/plan"
+	"github.com/duoselect/duoselect/selection"
 )
 
 // A history file is JSON Lines: a header; for each storm, a line that describes
 // it and then its requests; and an ending. Each part counts what follows it, so
 // a file that was cut short cannot pass for a whole one.
+//
+// Each version has only added fields and names, so one reader opens them all.
 const (
 	format  = "duoselect-history"
-	version = 1
+	version = 2
 )
 
 type header struct {
@@ -81,9 +83,9 @@ func (l *Line) request(index plan.Index) (Request, error) {
 	case err != nil:
 		return r, err
 	case r.Scheduled < 0 || r.Sent < r.Scheduled || r.Answered < r.Sent:
-		return r, errors.New("its times are out of order")
+		return r, selection.Refusef("its times are out of order")
 	case r.Op.Decides() && !r.complete():
-		return r, errors.New("the decision lacks a token, or names someone outside the cohort")
+		return r, selection.Refusef("the decision lacks a token, or names someone outside the cohort")
 	}
 	return r, nil
 }
@@ -138,7 +140,7 @@ func Read(r io.Reader) (*Run, error) {
 		return nil, err
 	}
 	if last.Ending == nil || in.advance() {
-		return nil, in.damaged(errors.New("the history should end here"))
+		return nil, in.damaged(selection.Refusef("the history should end here"))
 	}
 	run.Ending = *last.Ending
 	return run, nil
@@ -154,11 +156,11 @@ func (in *reader) header() (header, error) {
 	err := in.next(&head)
 	switch {
 	case head.Format != format:
-		return head, errors.Join(errors.New("not a storm history: give the history.jsonl that loadgen wrote"), in.lines.Err())
+		return head, errors.Join(selection.Refusef("not a storm history: give the history.jsonl that loadgen wrote"), in.lines.Err())
 	case head.Version > version:
-		return head, fmt.Errorf("the history has format %d and this release reads up to %d: use a newer duoselect", head.Version, version)
+		return head, selection.Refusef("the history has format %d and this release reads up to %d: use a newer duoselect", head.Version, version)
 	case err == nil && head.Cohort == nil:
-		return head, in.damaged(errors.New("it names no cohort"))
+		return head, in.damaged(selection.Refusef("it names no cohort"))
 	}
 	return head, err
 }
@@ -169,7 +171,7 @@ func (in *reader) storm(c *plan.Cohort, index plan.Index) (*Storm, error) {
 		return nil, err
 	}
 	if head.Storm == nil || head.Storm.Before == nil || head.Requests < 0 {
-		return nil, in.damaged(errors.New("a storm should start here"))
+		return nil, in.damaged(selection.Refusef("a storm should start here"))
 	}
 	if err := head.Storm.Plan.Validate(c); err != nil {
 		return nil, in.damaged(err)
@@ -204,7 +206,7 @@ func (in *reader) advance() bool {
 
 func (in *reader) next(into any) error {
 	if !in.advance() {
-		return errors.Join(fmt.Errorf("the history is truncated after line %d: copy the whole file again", in.number), in.lines.Err())
+		return errors.Join(selection.Refusef("the history is truncated after line %d: copy the whole file again", in.number), in.lines.Err())
 	}
 	if err := json.Unmarshal(in.lines.Bytes(), into); err != nil {
 		return in.damaged(err)
@@ -213,5 +215,5 @@ func (in *reader) next(into any) error {
 }
 
 func (in *reader) damaged(cause error) error {
-	return fmt.Errorf("the history is truncated or damaged at line %d: %w", in.number, cause)
+	return selection.Refusef("the history is truncated or damaged at line %d: %w", in.number, cause)
 }

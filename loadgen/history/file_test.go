@@ -66,7 +66,7 @@ func TestDamageIsNamed(t *testing.T) {
 	whole := fixture(t, "format1-naive")
 	lines := strings.SplitAfter(whole, "\n")
 	for cause, text := range map[string]string{
-		"newer duoselect":     strings.Replace(whole, `"version":1`, `"version":2`, 1),
+		"newer duoselect":     strings.Replace(whole, `"version":1`, `"version":3`, 1),
 		"not a storm history": "role,id,name,code\n",
 		"unknown code":        strings.Replace(whole, `"code":"ok"`, `"code":"fine"`, 1),
 		"unknown scenario":    strings.Replace(whole, `"scenario":"rush"`, `"scenario":"hush"`, 1),

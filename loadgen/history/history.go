@@ -82,8 +82,8 @@ type Storm struct {
 	// Before is the state after the reset. After is nil if it could not be read.
 	Before *Audit `json:"before"`
 	After  *Audit `json:"after"`
-	// Meanwhile are the findings of an audit made in mid-storm.
-	Meanwhile []Finding `json:"meanwhile,omitempty"`
+	// MidStorm holds the findings of an audit made halfway through.
+	MidStorm []Finding `json:"meanwhile,omitempty"`
 	// Unfinished is why the storm stopped early, if it did.
 	Unfinished string    `json:"unfinished,omitempty"`
 	Requests   []Request `json:"-"`
@@ -112,7 +112,7 @@ type Fault struct {
 	Span
 }
 
-// An Audit is the service's state and its own opinion of it.
+// An Audit is the service's state, and what its own audit found.
 type Audit struct {
 	Teachers []Teacher `json:"teachers"`
 	Records  []Record  `json:"records"`

@@ -1,11 +1,11 @@
 package history
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
 	"github.com/duoselect/duoselect/loadgen/plan"
+	"github.com/duoselect/duoselect/selection"
 )
 
 // A Token numbers an idempotency token within its storm, from 1. The token
@@ -31,7 +31,7 @@ func (r *Request) Latency() time.Duration { return r.Answered - r.Scheduled }
 
 // An Answer is the part of a reply that must be the same for every copy of a token.
 type Answer struct {
-	// Version, Held and State are the student's after the decision, unless State is Untold.
+	// Version, Held and State are the student's after the decision, unless State is NoState.
 	Version int64
 	Held    plan.Teacher
 	State   State
@@ -89,14 +89,16 @@ func (c Code) Retryable() bool { return c >= InFlight && c < BadRequest }
 func (c Code) Failure() bool { return c >= Busy }
 
 // ParseCode returns the code with this name.
-func ParseCode(name string) (Code, error) { return parse[Code]("code", codeNames, name) }
+func ParseCode(name string) (Code, error) {
+	return parse[Code](codeNames, name, "unknown code %q")
+}
 
 // A State is a student's state as an answer told it.
 type State uint8
 
 // The states.
 const (
-	Untold State = iota
+	NoState State = iota
 	Init
 	Selecting
 	Selected
@@ -111,12 +113,14 @@ func (s State) String() string { return stateNames[s] }
 func (s State) HoldsSeat() bool { return s >= Selected }
 
 // ParseState returns the state with this name.
-func ParseState(name string) (State, error) { return parse[State]("state", stateNames, name) }
+func ParseState(name string) (State, error) {
+	return parse[State](stateNames, name, "unknown state %q")
+}
 
-func parse[T ~uint8](what string, names []string, name string) (T, error) {
+func parse[T ~uint8](names []string, name string, unknown selection.Phrase) (T, error) {
 	i := slices.Index(names, name)
 	if i < 0 {
-		return 0, fmt.Errorf("unknown %s %q", what, name)
+		return 0, selection.Refusef(unknown, name)
 	}
 	return T(i), nil
 }

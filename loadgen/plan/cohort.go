@@ -2,7 +2,6 @@ package plan
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/duoselect/duoselect/selection"
@@ -20,17 +19,17 @@ const Nobody = -1
 
 // A Cohort is the people that a storm may use.
 type Cohort struct {
-	Students []string `json:"students"`
-	Teachers []Post   `json:"teachers"`
-	// Majors are the students', by ID. They are kept only if some teacher minds.
+	Students []string      `json:"students"`
+	Teachers []TeacherInfo `json:"teachers"`
+	// Majors are the students', by ID. They are kept only if some teacher is limited to majors.
 	Majors map[string]string `json:"majors,omitempty"`
 	// Wishes are each student's real preferences, best first; nil invents them.
 	// Plans repeat them, so they are not kept.
 	Wishes [][]Teacher `json:"-"`
 }
 
-// A Post is a teacher and their seats.
-type Post struct {
+// A TeacherInfo is a teacher and their seats.
+type TeacherInfo struct {
 	ID       string   `json:"id"`
 	Capacity int      `json:"capacity"`
 	Majors   []string `json:"majors,omitempty"`
@@ -66,8 +65,8 @@ func (c *Cohort) Index() Index {
 	for i, id := range c.Students {
 		x.students[id] = Student(i)
 	}
-	for i, post := range c.Teachers {
-		x.teachers[post.ID] = Teacher(i)
+	for i, info := range c.Teachers {
+		x.teachers[info.ID] = Teacher(i)
 	}
 	return x
 }
@@ -101,11 +100,11 @@ func (c *Cohort) SetWishes(wishes []Wish) error {
 	for _, wish := range wishes {
 		s := index.Student(wish.StudentID)
 		if s == Nobody {
-			return fmt.Errorf("the choices name student %q, who is not in the cohort or has no access code", wish.StudentID)
+			return selection.Refusef("the choices name student %q, who is not in the cohort or has no access code", wish.StudentID)
 		}
 		for _, id := range wish.TeacherIDs {
 			if index.Teacher(id) == Nobody {
-				return fmt.Errorf("student %q chose teacher %q, who is not in the cohort", wish.StudentID, id)
+				return selection.Refusef("student %q chose teacher %q, who is not in the cohort", wish.StudentID, id)
 			}
 			c.Wishes[s] = append(c.Wishes[s], index.Teacher(id))
 		}
@@ -123,5 +122,24 @@ func (c *Cohort) Eligible(s Student, t Teacher) bool {
 func (c *Cohort) Sort() {
 	slices.Sort(c.Students)
 	c.Students = slices.Compact(c.Students)
-	slices.SortFunc(c.Teachers, func(a, b Post) int { return cmp.Compare(a.ID, b.ID) })
+	slices.SortFunc(c.Teachers, func(a, b TeacherInfo) int { return cmp.Compare(a.ID, b.ID) })
+}
+
+// Restrict returns the people of a recorded run as this cohort has them, so that its plans can be sent again.
+func (c *Cohort) Restrict(recorded *Cohort) (*Cohort, error) {
+	index := c.Index()
+	for _, id := range recorded.Students {
+		if index.Student(id) == Nobody {
+			return nil, selection.Refusef("the history's student %q is not in the target or has no code; replay it with --env instead", id)
+		}
+	}
+	restricted := &Cohort{Students: recorded.Students, Majors: c.Majors}
+	for _, info := range recorded.Teachers {
+		t := index.Teacher(info.ID)
+		if t == Nobody {
+			return nil, selection.Refusef("the history's teacher %q is not in the target; replay it with --env instead", info.ID)
+		}
+		restricted.Teachers = append(restricted.Teachers, c.Teachers[t])
+	}
+	return restricted, nil
 }

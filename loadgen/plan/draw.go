@@ -2,11 +2,12 @@ package plan
 
 import (
 	"cmp"
-	"errors"
 	"hash/crc64"
 	"math/rand/v2"
 	"slices"
 	"time"
+
+	"github.com/duoselect/duoselect/selection"
 )
 
 // A Scenario is a kind of storm, built around one race.
@@ -70,7 +71,7 @@ func Draw(scenario Scenario, c *Cohort, o Options) (Plan, error) {
 		}
 	}
 	if len(d.unused) == 0 {
-		return Plan{}, errors.New("it needs a student with an access code and a teacher with a seat for them")
+		return Plan{}, selection.Refusef("it needs a student with an access code and a teacher with a seat for them")
 	}
 	p, err := drawers[scenario](d)
 	p.Scenario = scenario
@@ -154,11 +155,11 @@ func (d *draw) smallestFirst(pool []Teacher) []Teacher {
 	})
 }
 
-// signingIn returns the teachers with seats whom the storm can act as.
-func (d *draw) signingIn() ([]Teacher, error) {
+// teachersWithCodes returns the teachers with seats whom the storm can act as.
+func (d *draw) teachersWithCodes() ([]Teacher, error) {
 	pool := slices.DeleteFunc(slices.Clone(d.teachers), func(t Teacher) bool { return !d.cohort.Teachers[t].SignsIn })
 	if len(pool) == 0 {
-		return nil, errors.New("it needs teachers' access codes, and the codes file has none")
+		return nil, selection.Refusef("it needs teachers' access codes, and the codes file has none")
 	}
 	return pool, nil
 }
@@ -190,7 +191,7 @@ func (s Step) joining() Step { s.Joins = true; return s }
 
 func (s Step) at(offset time.Duration) Step { s.At = &offset; return s }
 
-// together makes the steps one volley.
+// together makes the steps one burst.
 func together(steps ...Step) Visit {
 	for i := 1; i < len(steps); i++ {
 		steps[i].Joins = true

@@ -2,7 +2,11 @@ package plan
 
 import (
 	"math"
+	"strconv"
+	"strings"
 	"time"
+
+	"github.com/duoselect/duoselect/selection"
 )
 
 // A Shape is how hard a plan is driven.
@@ -16,7 +20,7 @@ type Shape struct {
 }
 
 // Connections is the most that a storm of this shape keeps open: a client takes
-// a second to resend on, and one volley may be wider than all the clients.
+// a second to resend on, and one burst may be wider than all the clients.
 func (s Shape) Connections() int { return max(2*s.Clients, crowd) }
 
 // A Pace is an arrival rate in requests a second, which moves evenly from From
@@ -46,3 +50,22 @@ func (p Pace) At(n int64) time.Duration {
 }
 
 func seconds(s float64) time.Duration { return time.Duration(s * float64(time.Second)) }
+
+const maxRate = 10_000_000
+
+// ParsePace reads a rate as it is typed: N, or FROM..TO to ramp. An empty one sets no pace.
+func ParsePace(text string, ramp time.Duration) (Pace, error) {
+	if text == "" {
+		return Pace{}, nil
+	}
+	first, last, ramps := strings.Cut(strings.TrimSuffix(text, "/s"), "..")
+	if !ramps {
+		last, ramp = first, 0
+	}
+	from, badFrom := strconv.ParseFloat(first, 64)
+	to, badTo := strconv.ParseFloat(last, 64)
+	if inRange := from >= 0 && to >= 1 && max(from, to) <= maxRate; badFrom != nil || badTo != nil || !inRange {
+		return Pace{}, selection.Refusef("--rate is requests a second, such as 5000, or a ramp such as 100..5000; not %q", text)
+	}
+	return Pace{From: from, To: to, Ramp: ramp}, nil
+}

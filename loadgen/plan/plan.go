@@ -3,9 +3,10 @@
 package plan
 
 import (
-	"fmt"
 	"slices"
 	"time"
+
+	"github.com/duoselect/duoselect/selection"
 )
 
 // Op is a kind of request.
@@ -38,6 +39,9 @@ func (o Op) String() string { return opNames[o] }
 // Decides reports whether the request spends a token and returns an outcome.
 func (o Op) Decides() bool { return o >= Select }
 
+// Reads reports whether the request only reads.
+func (o Op) Reads() bool { return o >= ReadTeachers && o <= ReadRound }
+
 // ByTeacher reports whether a teacher, not the student, sends the request.
 func (o Op) ByTeacher() bool { return o >= Confirm }
 
@@ -48,7 +52,7 @@ func (o Op) MarshalText() ([]byte, error) { return []byte(o.String()), nil }
 func (o *Op) UnmarshalText(text []byte) error {
 	i := slices.Index(opNames, string(text))
 	if i < 0 {
-		return fmt.Errorf("unknown request %q", text)
+		return selection.Refusef("unknown request %q", text)
 	}
 	*o = Op(i)
 	return nil
@@ -74,8 +78,8 @@ type Step struct {
 // A Visit is a run of steps that one client takes in order.
 type Visit []Step
 
-// Volley returns the steps at the head of v that are sent at once.
-func (v Visit) Volley() Visit {
+// Burst returns the steps at the head of v that are sent at once.
+func (v Visit) Burst() Visit {
 	n := 1
 	for n < len(v) && v[n].Joins {
 		n++
@@ -102,7 +106,7 @@ type Plan struct {
 	Ranked   bool     `json:"ranked,omitempty"`
 	// Window is how long the round stays open; 0 keeps it open past the storm.
 	Window time.Duration `json:"window_ns,omitempty"`
-	// Setup brings the round to the brink of the race, unpaced and without faults.
+	// Setup is sent before the race, unpaced and without faults.
 	Setup []Visit `json:"setup,omitempty"`
 	Race  []Visit `json:"race"`
 	// Duration, when set, repeats Race until that much time has passed.
@@ -118,9 +122,9 @@ func (p *Plan) TakesSeat(op Op) bool {
 	return op == Select || op == Switch || op == Confirm && p.Ranked
 }
 
-// Cast returns who must be signed in beforehand: the students who act without
+// Participants returns who must be signed in beforehand: the students who act without
 // signing in themselves, and whether teachers act.
-func (p *Plan) Cast() (students []Student, teachers bool) {
+func (p *Plan) Participants() (students []Student, teachers bool) {
 	for _, visit := range slices.Concat(p.Setup, p.Race) {
 		if visit[0].Op == SignIn {
 			continue
@@ -137,16 +141,16 @@ func (p *Plan) Cast() (students []Student, teachers bool) {
 // Validate refuses a plan, read from a file, that cannot be run on c.
 func (p *Plan) Validate(c *Cohort) error {
 	if !slices.Contains(Scenarios, p.Scenario) {
-		return fmt.Errorf("unknown scenario %q", p.Scenario)
+		return selection.Refusef("unknown scenario %q", p.Scenario)
 	}
-	stranger := func(t Teacher) bool { return t < 0 || int(t) >= len(c.Teachers) }
+	unknown := func(t Teacher) bool { return t < 0 || int(t) >= len(c.Teachers) }
 	for i, visit := range slices.Concat(p.Setup, p.Race) {
 		if len(visit) == 0 || visit.Width() > crowd {
-			return fmt.Errorf("visit %d is empty, or uses over %d connections", i+1, crowd)
+			return selection.Refusef("visit %d is empty, or uses over %d connections", i+1, crowd)
 		}
 		for _, step := range visit {
-			if step.Student < 0 || int(step.Student) >= len(c.Students) || slices.ContainsFunc(step.Teachers, stranger) {
-				return fmt.Errorf("visit %d names someone outside the cohort", i+1)
+			if step.Student < 0 || int(step.Student) >= len(c.Students) || slices.ContainsFunc(step.Teachers, unknown) {
+				return selection.Refusef("visit %d names someone outside the cohort", i+1)
 			}
 		}
 	}

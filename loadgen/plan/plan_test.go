@@ -17,7 +17,7 @@ func cohort(students, teachers, capacity int) *plan.Cohort {
 		c.Students = append(c.Students, fmt.Sprint("S", i))
 	}
 	for i := range teachers {
-		c.Teachers = append(c.Teachers, plan.Post{ID: fmt.Sprint("T", i), Capacity: capacity, SignsIn: true})
+		c.Teachers = append(c.Teachers, plan.TeacherInfo{ID: fmt.Sprint("T", i), Capacity: capacity, SignsIn: true})
 	}
 	return c
 }

@@ -2,14 +2,15 @@ package plan
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 	"time"
+
+	"github.com/duoselect/duoselect/selection"
 )
 
 // The sizes of the scenarios that aim at one race. A small cohort shrinks them.
 const (
-	crowd          = 250 // students after one seat, and the widest volley
+	crowd          = 250 // students after one seat, and the widest burst
 	lastSeats      = 6
 	largestToFill  = 2000 // a teacher with more seats is not worth filling first
 	duplicators    = 100
@@ -24,7 +25,7 @@ const (
 	rankedChoices  = 3
 )
 
-var errCannotFill = errors.New("it needs full teachers, and the cohort has too few students to fill one")
+var errCannotFill = selection.Refusef("it needs full teachers, and the cohort has too few students to fill one")
 
 // rush is the opening minute: everyone signs in, looks, and works down their wishes.
 func (d *draw) rush() (Plan, error) {
@@ -73,7 +74,7 @@ func (d *draw) duplicates() (Plan, error) {
 func (d *draw) tabs() (Plan, error) {
 	var p Plan
 	if len(d.teachers) < 2 {
-		return p, errors.New("it needs two teachers with seats")
+		return p, selection.Refusef("it needs two teachers with seats")
 	}
 	for i, s := range d.take(tabUsers) {
 		visit := selectAtOnce(s, d.among(d.openTo(s), tabsEach))
@@ -106,7 +107,7 @@ func (d *draw) churn() (Plan, error) {
 			holders := d.takeFor(t, d.capacity(t))
 			p.Setup = append(p.Setup, seat(holders, t)...)
 			for _, s := range slices.Concat(holders, d.takeFor(t, d.capacity(t))) {
-				p.Race = append(p.Race, d.wander(s, d.eligible(s, group)))
+				p.Race = append(p.Race, d.churnVisit(s, d.eligible(s, group)))
 			}
 		}
 	}
@@ -117,7 +118,7 @@ func (d *draw) churn() (Plan, error) {
 	return p, nil
 }
 
-func (d *draw) wander(s Student, group []Teacher) Visit {
+func (d *draw) churnVisit(s Student, group []Teacher) Visit {
 	var visit Visit
 	for range 2 {
 		visit = append(visit, step(Switch, s, d.among(group, 2)...), step(Withdraw, s), step(Select, s, d.among(group, 2)...))
@@ -128,7 +129,7 @@ func (d *draw) wander(s Student, group []Teacher) Visit {
 // confirmRace seats students, then has each leave just as their teacher answers.
 func (d *draw) confirmRace() (Plan, error) {
 	var p Plan
-	pool, err := d.signingIn()
+	pool, err := d.teachersWithCodes()
 	for row := range racersEach {
 		for _, t := range pool {
 			if row >= d.capacity(t) || len(p.Race) == racers {
@@ -136,14 +137,14 @@ func (d *draw) confirmRace() (Plan, error) {
 			}
 			for _, s := range d.takeFor(t, 1) {
 				p.Setup = append(p.Setup, Visit{step(Select, s, t)})
-				p.Race = append(p.Race, d.leaveAsAnswered(s))
+				p.Race = append(p.Race, d.leaveWhileAnswered(s))
 			}
 		}
 	}
 	return p, err
 }
 
-func (d *draw) leaveAsAnswered(s Student) Visit {
+func (d *draw) leaveWhileAnswered(s Student) Visit {
 	leave, answer := step(Withdraw, s), step(Confirm, s)
 	if len(d.openTo(s)) > 1 && d.rand.IntN(4) == 0 {
 		leave = step(Switch, s, d.among(d.openTo(s), 2)...)
@@ -163,7 +164,7 @@ func (d *draw) deadline() (Plan, error) {
 	const spread, lastMoment = 100 * time.Millisecond, 2 * time.Millisecond
 	p := Plan{Window: d.window()}
 	if len(d.unused) < 4 {
-		return p, errors.New("it needs four students")
+		return p, selection.Refusef("it needs four students")
 	}
 	for _, s := range d.take(min(racers, len(d.unused)) / 4) {
 		p.Setup = append(p.Setup, Visit{step(Select, s, d.among(d.openTo(s), 1)...)})
@@ -185,7 +186,7 @@ func (d *draw) deadline() (Plan, error) {
 // second choice, who may just have become entitled, confirms.
 func (d *draw) ranked() (Plan, error) {
 	p := Plan{Ranked: true, Window: 2 * d.window()}
-	pool, err := d.signingIn()
+	pool, err := d.teachersWithCodes()
 	pool = d.smallestFirst(pool)[:min(len(pool), rankedTeachers)]
 	seats := 0
 	for _, t := range pool {
@@ -213,13 +214,13 @@ func (d *draw) mixed() (Plan, error) {
 	p := Plan{Duration: d.Duration, Window: d.Duration - min(d.Duration/20, 250*time.Millisecond)}
 	for _, s := range d.take(len(d.unused)) {
 		visit := Visit{step(ReadTeachers, s), step(Withdraw, s)}
-		visit = append(visit, d.chooseSomehow(s, d.wishes(s))...)
+		visit = append(visit, d.mixedChoice(s, d.wishes(s))...)
 		p.Race = append(p.Race, append(visit, step(ReadMe, s)))
 	}
 	return p, nil
 }
 
-func (d *draw) chooseSomehow(s Student, wishes []Teacher) Visit {
+func (d *draw) mixedChoice(s Student, wishes []Teacher) Visit {
 	plain := Visit{step(Select, s, wishes...)}
 	switch lot := d.rand.IntN(20); {
 	case lot < 2:
@@ -229,7 +230,7 @@ func (d *draw) chooseSomehow(s Student, wishes []Teacher) Visit {
 	case lot < 8:
 		return append(plain, step(ReadRound, s), step(Switch, s, d.among(d.openTo(s), 2)...))
 	case lot < 9:
-		return append(plain, d.leaveAsAnswered(s)...)
+		return append(plain, d.leaveWhileAnswered(s)...)
 	default:
 		return plain
 	}

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
@@ -46,7 +45,7 @@ func ParseThreshold(text string) (Threshold, error) {
 			return t, nil
 		}
 	}
-	return Threshold{}, fmt.Errorf("%q is not a threshold: write one such as 'p99<200ms', 'decision-p50<20ms', 'rate>1000', 'seats>500', 'errors<1%%' or 'busy<1'", text)
+	return Threshold{}, selection.Refusef("%q is not a threshold: write one such as 'p99<200ms', 'decision-p50<20ms', 'rate>1000', 'seats>500', 'errors<1%%' or 'busy<1'", text)
 }
 
 func (t *Threshold) read(name, limit string) bool {

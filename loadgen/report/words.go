@@ -60,7 +60,7 @@ func (s Storm) Tally() string { return tally(s.Outcomes) }
 
 // Remarks are what a reader must know about a storm besides its figures and findings.
 func (r *Report) Remarks(s Storm) []string {
-	remarks := slices.Concat(s.Doubts, s.Missed)
+	remarks := slices.Concat(s.Inconclusive, s.Missed)
 	if s.Behind != "" {
 		remarks = append(remarks, s.Behind)
 	}

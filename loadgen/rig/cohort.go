@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 
+	"github.com/duoselect/duoselect/loadgen/driver/native"
 	"github.com/duoselect/duoselect/loadgen/plan"
-	"github.com/duoselect/duoselect/loadgen/runner"
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/auth"
 	"github.com/duoselect/duoselect/selection/store"
@@ -13,8 +13,8 @@ import (
 
 // PeopleOf returns people to stand for those of a recorded cohort, whose names were not kept.
 func PeopleOf(c *plan.Cohort) (teachers []selection.Teacher, students []selection.Student) {
-	for _, post := range c.Teachers {
-		teachers = append(teachers, selection.Teacher{ID: selection.TeacherID(post.ID), Name: post.ID, Capacity: post.Capacity, Majors: post.Majors})
+	for _, info := range c.Teachers {
+		teachers = append(teachers, selection.Teacher{ID: selection.TeacherID(info.ID), Name: info.ID, Capacity: info.Capacity, Majors: info.Majors})
 	}
 	for _, id := range c.Students {
 		students = append(students, selection.Student{ID: selection.StudentID(id), Name: id, Major: c.Majors[id]})
@@ -23,10 +23,10 @@ func PeopleOf(c *plan.Cohort) (teachers []selection.Teacher, students []selectio
 }
 
 // Codes are everyone's access codes. They exist only in this process.
-func (r *Rig) Codes() runner.Codes { return r.codes }
+func (r *Rig) Codes() native.Codes { return r.codes }
 
 // Renew replaces a damaged cohort with the same people, and returns their new codes.
-func (r *Rig) Renew(ctx context.Context) (runner.Codes, error) {
+func (r *Rig) Renew(ctx context.Context) (native.Codes, error) {
 	if err := r.Crashed(ctx); err != nil {
 		return nil, err
 	}
@@ -72,7 +72,7 @@ func (r *Rig) issueCodes() []store.Account {
 	for _, s := range r.spec.Students {
 		accounts = append(accounts, store.Account{Actor: selection.Actor{Role: selection.RoleStudent, ID: string(s.ID)}})
 	}
-	r.codes = make(runner.Codes, len(accounts))
+	r.codes = make(native.Codes, len(accounts))
 	for i := range accounts {
 		r.codes[accounts[i].Actor], accounts[i].Credential = auth.NewCode()
 	}

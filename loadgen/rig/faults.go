@@ -40,7 +40,7 @@ const (
 var faults = map[Fault]struct {
 	needs  string
 	lasts  time.Duration
-	strike func(*Rig, context.Context) error
+	inject func(*Rig, context.Context) error
 }{
 	KillServer:     {"", outage, (*Rig).killServer},
 	RestartMySQL:   {"MySQL", outage, (*Rig).restartMySQL},
@@ -54,10 +54,10 @@ var faults = map[Fault]struct {
 // Fault returns one of the spec's faults, ready for a storm.
 func (r *Rig) Fault(name Fault) *runner.Fault {
 	fault := faults[name]
-	return &runner.Fault{Name: string(name), Lasts: fault.lasts, Strike: func(ctx context.Context) error {
+	return &runner.Fault{Name: string(name), Lasts: fault.lasts, Inject: func(ctx context.Context) error {
 		ctx, cancel := context.WithTimeout(ctx, undoTimeout)
 		defer cancel()
-		return fault.strike(r, ctx)
+		return fault.inject(r, ctx)
 	}}
 }
 

@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/duoselect/duoselect/loadgen/runner"
+	"github.com/duoselect/duoselect/loadgen/driver/native"
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/testenv"
 	"github.com/duoselect/duoselect/testenv/proxy"
@@ -41,19 +41,18 @@ type Spec struct {
 
 // Validate says why the environment cannot do what the spec asks.
 func (s Spec) Validate() error {
-	const remedy = "add --env local or --env containers"
 	if s.Strategy == selection.Naive && slices.Contains(s.Faults, SwitchStrategy) {
-		return errors.New("the naive control cannot be switched to; use switch-strategy with a real strategy")
+		return selection.Refusef("the naive control cannot be switched to; use switch-strategy with a real strategy")
 	}
 	if s.Env.Kind != Embedded {
 		return nil
 	}
 	if s.Strategy.NeedsRedis() {
-		return fmt.Errorf("the %s strategy needs Redis, which --env embedded does not have; %s", s.Strategy, remedy)
+		return selection.Refusef("the %s strategy needs Redis, which --env embedded does not have; add --env local or --env containers", s.Strategy)
 	}
 	for _, fault := range s.Faults {
 		if needs := faults[fault].needs; needs != "" {
-			return fmt.Errorf("the %s fault needs %s, which --env embedded does not have; %s", fault, needs, remedy)
+			return selection.Refusef("the %s fault needs %s, which --env embedded does not have; add --env local or --env containers", fault, needs)
 		}
 	}
 	return nil
@@ -65,7 +64,7 @@ type Rig struct {
 	dir       string
 	env       *testenv.Env
 	db, redis string
-	codes     runner.Codes
+	codes     native.Codes
 	dbLink    *proxy.Proxy
 	servers   []*server
 	// fronts, when replies are to be dropped, stand one before each server.
@@ -172,7 +171,7 @@ func (r *Rig) Logs() []string {
 func (r *Rig) Crashed(ctx context.Context) error {
 	for _, s := range r.servers {
 		if err := s.process.Ended(ctx); err != nil {
-			return fmt.Errorf("a server crashed, see %s: %w", filepath.Base(s.log), err)
+			return selection.Refusef("a server crashed, see %s: %w", filepath.Base(s.log), err)
 		}
 	}
 	return nil

@@ -3,14 +3,13 @@ package rig
 import (
 	"bytes"
 	"context"
-	"errors"
-	"fmt"
 	"os"
 	"os/exec"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/testenv/child"
 )
 
@@ -52,31 +51,31 @@ func (s *server) start(ctx context.Context) (err error) {
 	started := s.timesServing()
 	process, err := child.Start(cmd)
 	if err != nil {
-		return fmt.Errorf("start a server: %w", err)
+		return selection.Refusef("start a server: %w", err)
 	}
 	s.process = process
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
-	// The server's own word is awaited, because an answer on the port could come from any program.
+	// Wait for the server's log line, because an answer on the port could come from any program.
 	err = s.process.WaitReady(ctx, func(context.Context) error {
 		if s.timesServing() == started {
-			return errors.New("it is not serving yet")
+			return selection.Refusef("it is not serving yet")
 		}
 		return nil
 	})
 	if err != nil {
 		s.process.Kill()
-		return fmt.Errorf("a server did not start: %w\n%s", err, s.lastWords())
+		return selection.Refusef("a server did not start: %w\n%s", err, s.logTail())
 	}
 	return nil
 }
 
 func (s *server) timesServing() int {
-	written, _ := os.ReadFile(s.log) // an unreadable log counts as silence, and times out
+	written, _ := os.ReadFile(s.log) // an unreadable log counts as empty, so the start times out
 	return bytes.Count(written, []byte("Serving http://"+s.address))
 }
 
-func (s *server) lastWords() string {
+func (s *server) logTail() string {
 	const kept = 5
 	written, _ := os.ReadFile(s.log) // the error that this adds to is reported either way
 	lines := slices.Collect(strings.Lines(string(written)))

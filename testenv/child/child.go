@@ -28,7 +28,7 @@ type Process struct {
 
 // Start starts cmd and takes over waiting for it.
 func Start(cmd *exec.Cmd) (*Process, error) {
-	release, err := tether(cmd)
+	release, err := killWithParent(cmd)
 	if err != nil {
 		return nil, err
 	}

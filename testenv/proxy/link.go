@@ -12,11 +12,11 @@ import (
 
 // Together these bound what one connection holds: beyond them the sender waits.
 const (
-	readSize        = 16 << 10
-	parcelsInFlight = 128
+	readSize       = 16 << 10
+	chunksInFlight = 128
 )
 
-// link is one client's connection and its twin to the server.
+// link is one client's connection and the matching one to the server.
 type link struct {
 	proxy          *Proxy
 	client, server net.Conn
@@ -27,21 +27,21 @@ type link struct {
 	breakOnce sync.Once
 }
 
-// parcel is bytes on their way to the client or, with err set, the news that
-// the server has hung up, which must not overtake them.
-type parcel struct {
+// chunk is bytes on their way to the client or, with err set, the end of the
+// server's connection, which must arrive after them.
+type chunk struct {
 	data []byte
 	err  error
 	due  time.Time
 }
 
 func (l *link) run() {
-	inFlight := make(chan parcel, parcelsInFlight)
-	var pumps sync.WaitGroup
-	pumps.Go(l.forwardRequests)
-	pumps.Go(func() { l.collectReplies(inFlight) })
+	inFlight := make(chan chunk, chunksInFlight)
+	var copiers sync.WaitGroup
+	copiers.Go(l.forwardRequests)
+	copiers.Go(func() { l.collectReplies(inFlight) })
 	l.deliverReplies(inFlight)
-	pumps.Wait()
+	copiers.Wait()
 	_ = l.client.Close()
 	_ = l.server.Close()
 }
@@ -59,7 +59,7 @@ func (l *link) forwardRequests() {
 	}
 }
 
-func (l *link) collectReplies(inFlight chan<- parcel) {
+func (l *link) collectReplies(inFlight chan<- chunk) {
 	defer close(inFlight)
 	buffer := make([]byte, readSize)
 	for {
@@ -70,7 +70,7 @@ func (l *link) collectReplies(inFlight chan<- parcel) {
 		}
 		due := time.Now().Add(time.Duration(l.proxy.delay.Load()))
 		select {
-		case inFlight <- parcel{data: bytes.Clone(buffer[:n]), err: err, due: due}:
+		case inFlight <- chunk{data: bytes.Clone(buffer[:n]), err: err, due: due}:
 		case <-l.broken:
 			return
 		}
@@ -80,7 +80,7 @@ func (l *link) collectReplies(inFlight chan<- parcel) {
 	}
 }
 
-func (l *link) deliverReplies(inFlight <-chan parcel) {
+func (l *link) deliverReplies(inFlight <-chan chunk) {
 	for p := range inFlight {
 		if wait := time.Until(p.due); wait > 0 {
 			select {

@@ -51,8 +51,8 @@ func Start(upstream string) (*Proxy, error) {
 // Addr is the host:port that clients connect to.
 func (p *Proxy) Addr() string { return p.listener.Addr().String() }
 
-// SetDelay makes every round trip take d longer. As on a long cable, bytes in
-// flight do not wait for each other, so the delay does not add up.
+// SetDelay makes every round trip take d longer. Each chunk is delayed from
+// its own arrival, so the delay does not add up.
 func (p *Proxy) SetDelay(d time.Duration) { p.delay.Store(int64(d)) }
 
 // SetStalled holds all bytes in both directions, or lets them go on.

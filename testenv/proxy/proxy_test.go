@@ -15,7 +15,7 @@ import (
 	"github.com/duoselect/duoselect/testenv/proxy"
 )
 
-const patience = 30 * time.Second
+const timeout = 30 * time.Second
 
 // echo is a server that sends back what it reads, behind a proxy.
 type echo struct {
@@ -63,7 +63,7 @@ func (e *echo) dial(t testing.TB) *net.TCPConn {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { conn.Close() })
-	must.Succeed(t, conn.SetDeadline(time.Now().Add(patience)))
+	must.Succeed(t, conn.SetDeadline(time.Now().Add(timeout)))
 	return conn.(*net.TCPConn)
 }
 
@@ -115,7 +115,7 @@ func TestStallHoldsBytesAndLosesNone(t *testing.T) {
 		t.Fatalf("stalled round trip: %v, and the server read %d bytes", err, e.received.Load())
 	}
 	e.SetStalled(false)
-	must.Succeed(t, conn.SetReadDeadline(time.Now().Add(patience)))
+	must.Succeed(t, conn.SetReadDeadline(time.Now().Add(timeout)))
 	_, err := conn.Read(make([]byte, 1))
 	must.Succeed(t, err)
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -69,48 +68,38 @@ func (o *loadgenOptions) addFlags(cmd *cobra.Command) {
 }
 
 func runLoadgen(cmd *cobra.Command, a *app, opts *loadgenOptions, args []string) error {
-	work, err := opts.prepare(cmd, a, args)
+	job, err := opts.prepare(cmd, a, args)
 	if err != nil {
 		return err
 	}
-	return opts.stormAndShow(cmd.Context(), a, work)
+	return opts.execute(cmd.Context(), a, job)
 }
 
 // prepare checks the command line and reads its files, before anything is started.
-func (o *loadgenOptions) prepare(cmd *cobra.Command, a *app, args []string) (stormWork, error) {
+func (o *loadgenOptions) prepare(cmd *cobra.Command, a *app, args []string) (loadgen.Job, error) {
 	scenarios, err := pickNamed("scenario", args, plan.Scenarios)
 	if err != nil {
-		return stormWork{}, err
+		return loadgen.Job{}, err
 	}
 	faults, err := pickNamed("fault", o.faults, rig.Faults)
 	if err != nil {
-		return stormWork{}, err
+		return loadgen.Job{}, err
 	}
 	if !cmd.Flags().Changed("rand-seed") {
 		o.seed = rand.Int64N(1e9)
 	}
-	work, err := o.newWork(cmd, o.seed)
+	job, shape, err := o.newJob(cmd, a, o.seed)
 	if err != nil {
-		return work, err
+		return job, err
 	}
 	if len(scenarios) == 0 {
 		scenarios = plan.Scenarios
 	}
 	for _, scenario := range scenarios {
-		work.order(loadgen.Order{Scenario: scenario, Shape: work.shape}, faults...)
+		job.Add(loadgen.Order{Scenario: scenario, Shape: shape}, faults...)
 	}
-	return work, o.people.load(a, &work, o.site.throwaway())
-}
-
-func (o *stormOptions) stormAndShow(ctx context.Context, a *app, work stormWork) error {
-	if err := o.output.reserve(o.output.dir); err != nil {
-		return err
-	}
-	r, err := o.storm(ctx, a, work, o.output.dir)
-	if r == nil {
-		return err
-	}
-	return o.output.finish(a, r, err)
+	err = o.people.load(a, &job, o.site.throwaway())
+	return job, err
 }
 
 // stormStrategies are the real strategies and the control.

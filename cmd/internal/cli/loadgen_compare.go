@@ -1,19 +1,14 @@
 package cli
 
 import (
-	"context"
 	"errors"
-	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/duoselect/duoselect/cmd/internal/render"
-	"github.com/duoselect/duoselect/loadgen/check"
+	"github.com/duoselect/duoselect/loadgen"
 	"github.com/duoselect/duoselect/loadgen/plan"
-	"github.com/duoselect/duoselect/loadgen/report"
-	"github.com/duoselect/duoselect/loadgen/rig"
-	"github.com/duoselect/duoselect/selection"
 )
 
 type compareOptions struct {
@@ -39,66 +34,27 @@ func newLoadgenCompareCommand(a *app) *cobra.Command {
 }
 
 func runLoadgenCompare(cmd *cobra.Command, a *app, opts *compareOptions, args []string) error {
-	strategies, leftOut, err := opts.pickStrategies()
+	if slices.Contains(opts.strategies, "all") {
+		opts.strategies = nil // the default, which leaves out the control
+	}
+	strategies, err := pickNamed("strategy", opts.strategies, stormStrategies)
 	if err != nil {
 		return err
 	}
 	if len(args) == 0 {
 		args = []string{string(plan.Rush)}
 	}
-	work, err := opts.prepare(cmd, a, args)
+	job, err := opts.prepare(cmd, a, args)
 	if err != nil {
 		return err
 	}
-	for _, work.strategy = range strategies {
-		if err := errors.Join(opts.site.spec(work).Validate(), opts.output.reserve(opts.dirOf(work.strategy))); err != nil {
-			return err
-		}
-	}
-	reports, err := opts.stormEach(cmd.Context(), a, work, strategies)
-	if len(reports) == 0 {
+	if err := opts.output.reserve(job.Evidence); err != nil {
 		return err
 	}
-	c := report.Compare(reports, leftOut)
-	if len(reports) < len(strategies) {
-		c.Verdict = c.Verdict.Worse(check.Undetermined)
+	c, err := loadgen.Compare(cmd.Context(), job, strategies)
+	if c == nil {
+		return err
 	}
 	return a.conclude(c.Verdict, c.ThresholdsMissed, errors.Join(err,
-		writeReportFile(opts.output.junit, junitOf(reports...)), show(a, c, func(out *render.Printer) { out.Comparison(c) })))
-}
-
-func (o *compareOptions) pickStrategies() (picked, leftOut []selection.Strategy, err error) {
-	if len(o.strategies) > 0 && !slices.Contains(o.strategies, "all") {
-		picked, err = pickNamed("strategy", o.strategies, stormStrategies)
-		return picked, nil, err
-	}
-	for _, strategy := range selection.Strategies {
-		if strategy.NeedsRedis() && o.site.env.Kind == rig.Embedded {
-			leftOut = append(leftOut, strategy)
-		} else {
-			picked = append(picked, strategy)
-		}
-	}
-	return picked, leftOut, nil
-}
-
-func (o *compareOptions) stormEach(ctx context.Context, a *app, work stormWork, strategies []selection.Strategy) ([]*report.Report, error) {
-	var reports []*report.Report
-	for _, work.strategy = range strategies {
-		r, err := o.storm(ctx, a, work, o.dirOf(work.strategy))
-		if r != nil {
-			reports = append(reports, r)
-		}
-		if err != nil || ctx.Err() != nil {
-			return reports, err
-		}
-	}
-	return reports, nil
-}
-
-func (o *compareOptions) dirOf(strategy selection.Strategy) string {
-	if o.output.dir == "" {
-		return ""
-	}
-	return filepath.Join(o.output.dir, string(strategy))
+		writeReportFile(opts.output.junit, junitOf(c.Reports...)), show(a, c, func(out *render.Printer) { out.Comparison(c) })))
 }

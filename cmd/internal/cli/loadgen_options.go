@@ -1,11 +1,10 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"runtime"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"al.essio.dev/pkg/shellescape"
@@ -15,23 +14,18 @@ import (
 	"github.com/duoselect/duoselect/loadgen"
 	"github.com/duoselect/duoselect/loadgen/history"
 	"github.com/duoselect/duoselect/loadgen/plan"
-	"github.com/duoselect/duoselect/loadgen/rig"
-	"github.com/duoselect/duoselect/selection"
 )
 
-const (
-	maxStormClients = 50_000
-	maxStormRate    = 10_000_000
-)
+const maxStormClients = 50_000
 
 // stormOptions are those of every command that sends a storm.
 type stormOptions struct {
-	site               siteOptions
-	output             outputOptions
-	clients            int
-	rate               string
-	latency            time.Duration
-	duration, patience time.Duration
+	site              siteOptions
+	output            outputOptions
+	clients           int
+	rate              string
+	latency           time.Duration
+	duration, timeout time.Duration
 }
 
 func (o *stormOptions) addFlags(cmd *cobra.Command) {
@@ -42,66 +36,39 @@ func (o *stormOptions) addFlags(cmd *cobra.Command) {
 	flags.StringVar(&o.rate, "rate", "", "send `N` requests a second whatever the answers, or FROM..TO to ramp over --duration")
 	flags.DurationVar(&o.duration, "duration", 5*time.Second, "the length of mixed, and of a ramp")
 	flags.DurationVar(&o.latency, "latency", 0, "add this to every round trip, such as 3ms")
-	flags.DurationVar(&o.patience, "patience", 30*time.Second, "give up when a request has had no final answer for this long")
+	flags.DurationVar(&o.timeout, "patience", 30*time.Second, "give up when a request has had no final answer for this long")
 }
 
-// stormWork is a run that is ready but for its servers.
-type stormWork struct {
-	job   loadgen.Job
-	shape plan.Shape
-	// faults are the orders', one each; "" is none.
-	faults   []rig.Fault
-	strategy selection.Strategy
-	teachers []selection.Teacher
-	students []selection.Student
-}
-
-// order adds a storm, or one under each fault.
-func (w *stormWork) order(order loadgen.Order, faults ...rig.Fault) {
-	if len(faults) == 0 {
-		faults = []rig.Fault{""}
-	}
-	for _, fault := range faults {
-		w.job.Orders, w.faults = append(w.job.Orders, order), append(w.faults, fault)
-	}
-}
-
-func (o *stormOptions) newWork(cmd *cobra.Command, seed int64) (stormWork, error) {
-	work := stormWork{strategy: selection.Strategy(o.site.strategy), shape: plan.Shape{Clients: o.clients, Latency: o.latency}}
+// newJob checks the flags, and returns a job that still lacks its orders and people, and the load that the flags ask for.
+func (o *stormOptions) newJob(cmd *cobra.Command, a *app, seed int64) (job loadgen.Job, shape plan.Shape, err error) {
 	switch {
 	case o.clients < 1 || o.clients > maxStormClients:
-		return work, usageErrorf("--clients must be from 1 to %d", maxStormClients)
-	case o.duration <= 0 || o.patience <= 0 || o.latency < 0:
-		return work, usageErrorf("--duration and --patience must be above zero, and --latency not below it")
+		return job, shape, usageErrorf("--clients must be from 1 to %d", maxStormClients)
+	case o.duration <= 0 || o.timeout <= 0 || o.latency < 0:
+		return job, shape, usageErrorf("--duration and --patience must be above zero, and --latency not below it")
 	}
-	var err error
-	if work.shape.Pace, err = parsePace(o.rate, o.duration); err != nil {
-		return work, err
+	shape = plan.Shape{Clients: o.clients, Latency: o.latency}
+	if shape.Pace, err = plan.ParsePace(o.rate, o.duration); err != nil {
+		return job, shape, usageError{err}
 	}
-	work.job = loadgen.Job{Duration: o.duration, Timeout: o.patience, Setting: history.Setting{
+	job = loadgen.Job{Duration: o.duration, Timeout: o.timeout, Progress: a.stormProgress(cmd.Context()), Setting: history.Setting{
 		Seed: seed, Flags: repeatFlags(cmd.Flags(), seed),
 		Versions: map[string]string{"duoselect": programVersion(), "go": runtime.Version() + " " + runtime.GOOS + "/" + runtime.GOARCH},
 	}}
-	if err := o.site.validate(); err != nil {
-		return work, err
+	if job.Output, err = o.output.parse(a); err != nil {
+		return job, shape, err
 	}
-	return work, o.output.parseThresholds()
+	err = o.site.aim(&job)
+	return job, shape, err
 }
 
-func parsePace(text string, ramp time.Duration) (plan.Pace, error) {
-	if text == "" {
-		return plan.Pace{}, nil
+// execute runs the job and prints its report.
+func (o *stormOptions) execute(ctx context.Context, a *app, job loadgen.Job) error {
+	if err := o.output.reserve(job.Evidence); err != nil {
+		return err
 	}
-	first, last, ramps := strings.Cut(strings.TrimSuffix(text, "/s"), "..")
-	if !ramps {
-		last, ramp = first, 0
-	}
-	from, badFrom := strconv.ParseFloat(first, 64)
-	to, badTo := strconv.ParseFloat(last, 64)
-	if inRange := from >= 0 && to >= 1 && max(from, to) <= maxStormRate; badFrom != nil || badTo != nil || !inRange {
-		return plan.Pace{}, usageErrorf("--rate is requests a second, such as 5000, or a ramp such as 100..5000; not %q", text)
-	}
-	return plan.Pace{From: from, To: to, Ramp: ramp}, nil
+	r, err := loadgen.Execute(ctx, job)
+	return o.output.finish(a, r, err)
 }
 
 // repeatFlags are the flags that were given and shape the storm, less the strategy,

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -10,7 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/duoselect/duoselect/cmd/internal/render"
+	"github.com/duoselect/duoselect/loadgen"
 	"github.com/duoselect/duoselect/loadgen/check"
+	"github.com/duoselect/duoselect/loadgen/evidence"
 	"github.com/duoselect/duoselect/loadgen/report"
 	"github.com/duoselect/duoselect/selection"
 )
@@ -18,13 +19,12 @@ import (
 // outputOptions say how a run is judged and where its results go.
 type outputOptions struct {
 	dir, html, junit string
-	thresholdTexts   []string
-	thresholds       []report.Threshold
+	thresholds       []string
 }
 
 func (o *outputOptions) addFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringSliceVar(&o.thresholdTexts, "threshold", nil, "exit 4 unless every storm meets this `LIMIT`, such as 'p99<200ms', 'rate>1000' or 'errors<1%'; repeatable")
+	flags.StringSliceVar(&o.thresholds, "threshold", nil, "exit 4 unless every storm meets this `LIMIT`, such as 'p99<200ms', 'rate>1000' or 'errors<1%'; repeatable")
 	flags.StringVar(&o.dir, "out", "", "keep the history, reports, final tables and server logs in `DIR`")
 	flags.StringVar(&o.junit, "junit", "", "write a JUnit report to `FILE`")
 }
@@ -33,28 +33,26 @@ func (o *outputOptions) addHTMLFlag(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&o.html, "html", "", "write the HTML report to `FILE`")
 }
 
-func (o *outputOptions) parseThresholds() error {
-	for _, text := range o.thresholdTexts {
+func (o *outputOptions) parse(a *app) (loadgen.Output, error) {
+	out := loadgen.Output{Lang: a.lang, During: a.duringStorm, Evidence: evidence.Keeper{
+		Dir:   o.dir,
+		JSON:  func(w io.Writer, r *report.Report) error { return render.JSON(w, r) },
+		JUnit: func(w io.Writer, r *report.Report) error { return junitOf(r)(w) },
+	}}
+	for _, text := range o.thresholds {
 		threshold, err := report.ParseThreshold(text)
 		if err != nil {
-			return usageError{err}
+			return out, usageError{err}
 		}
-		o.thresholds = append(o.thresholds, threshold)
+		out.Thresholds = append(out.Thresholds, threshold)
 	}
-	return nil
+	return out, nil
 }
 
 // reserve finds out, before the storm and not after it, that its results have somewhere to go.
-func (o *outputOptions) reserve(dir string) error {
-	if dir != "" {
-		for _, name := range []string{evidenceHistory, evidenceJSON, evidenceHTML, evidenceJUnit, evidenceTables, evidenceLogs} {
-			if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
-				return selection.Refusef("%s already holds %s, and evidence is never overwritten: give --out another directory", dir, name)
-			}
-		}
-		if err := os.MkdirAll(dir, 0o755); err != nil {
-			return fmt.Errorf("--out: %w", err)
-		}
+func (o *outputOptions) reserve(keeper evidence.Keeper) error {
+	if err := keeper.Reserve(); err != nil {
+		return err
 	}
 	for _, path := range []string{o.html, o.junit} {
 		if _, err := os.Stat(filepath.Dir(path)); err != nil {
@@ -74,8 +72,11 @@ func junitOf(reports ...*report.Report) func(io.Writer) error {
 	}
 }
 
-// finish writes the single files that were asked for, and prints the report.
+// finish writes the single files that were asked for, and prints the report if there is one.
 func (o *outputOptions) finish(a *app, r *report.Report, trouble error) error {
+	if r == nil {
+		return trouble
+	}
 	shown := show(a, r, func(out *render.Printer) {
 		if len(r.Storms) > 0 || trouble == nil {
 			out.Storms(r)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/duoselect/duoselect/loadgen"
 	"github.com/duoselect/duoselect/loadgen/plan"
 	"github.com/duoselect/duoselect/seeds"
 	"github.com/duoselect/duoselect/selection/office"
@@ -26,23 +27,23 @@ func (o *peopleOptions) addFlags(cmd *cobra.Command) {
 	}
 }
 
-// load gives the work its wishes and, for a throwaway cohort, its people.
-func (o *peopleOptions) load(a *app, work *stormWork, throwaway bool) error {
+// load gives the job its wishes and, for a throwaway cohort, its people.
+func (o *peopleOptions) load(a *app, job *loadgen.Job, throwaway bool) error {
 	switch {
 	case o.from != "":
-		return o.read(a, work, throwaway)
+		return o.read(a, job, throwaway)
 	case !throwaway:
 		return nil
 	}
 	if err := checkSize(o.Spec, 1); err != nil {
 		return err
 	}
-	o.Seed = work.job.Setting.Seed
-	work.teachers, work.students = seeds.Generate(o.Spec)
+	o.Seed = job.Setting.Seed
+	job.Rig.Teachers, job.Rig.Students = seeds.Generate(o.Spec)
 	return nil
 }
 
-func (o *peopleOptions) read(a *app, work *stormWork, throwaway bool) error {
+func (o *peopleOptions) read(a *app, job *loadgen.Job, throwaway bool) error {
 	input := func(kind seeds.Kind, needed bool) tableInput {
 		if !needed {
 			return rosterInput(kind, "")
@@ -58,10 +59,10 @@ func (o *peopleOptions) read(a *app, work *stormWork, throwaway bool) error {
 		return err
 	}
 	printNotes(a.notes(), append(roster.Notes, lists.Notes...))
-	work.teachers, work.students = roster.People()
-	work.job.Wishes = make([]plan.Wish, len(lists.Choices))
+	job.Rig.Teachers, job.Rig.Students = roster.People()
+	job.Wishes = make([]plan.Wish, len(lists.Choices))
 	for i, list := range lists.Choices {
-		work.job.Wishes[i] = plan.Wish{StudentID: list.Owner.ID, TeacherIDs: office.ListedIDs[string](list)}
+		job.Wishes[i] = plan.Wish{StudentID: list.Owner.ID, TeacherIDs: office.ListedIDs[string](list)}
 	}
 	return nil
 }

@@ -1,16 +1,13 @@
 package cli
 
 import (
-	"slices"
-
 	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/duoselect/duoselect/loadgen"
+	"github.com/duoselect/duoselect/loadgen/evidence"
 	"github.com/duoselect/duoselect/loadgen/history"
 	"github.com/duoselect/duoselect/loadgen/plan"
-	"github.com/duoselect/duoselect/loadgen/rig"
 	"github.com/duoselect/duoselect/selection"
 )
 
@@ -36,25 +33,22 @@ change it; the environment, strategy and servers are as the flags say.`,
 }
 
 func runLoadgenReplay(cmd *cobra.Command, a *app, opts *stormOptions, path string) error {
-	run, err := working(a, selection.Textf("Reading"), func() (*history.Run, error) { return readHistory(path) })
+	run, err := working(a, selection.Textf("Reading"), func() (*history.Run, error) { return evidence.ReadHistory(path) })
 	if err != nil {
 		return err
 	}
 	if len(run.Storms) == 0 {
 		return selection.Refusef("%s holds no storm to send", path)
 	}
-	work, err := opts.newWork(cmd, run.Setting.Seed)
+	job, asked, err := opts.newJob(cmd, a, run.Setting.Seed)
 	if err != nil {
 		return err
 	}
-	work.job.Recorded, work.job.Setting.Replays = run.Cohort, shellescape.Quote(path)
-	work.teachers, work.students = rig.PeopleOf(run.Cohort)
-	for _, storm := range run.Storms {
-		recorded := storm.Plan // a copy, so that the old requests can be freed
-		order := loadgen.Order{Scenario: recorded.Scenario, Recorded: &recorded, Shape: reshape(storm.Shape, work.shape, cmd.Flags())}
-		work.order(order, opts.site.faultToRepeat(a, work, storm)...)
+	job.Setting.Replays = shellescape.Quote(path)
+	for _, storm := range job.Replay(run, func(recorded plan.Shape) plan.Shape { return reshape(recorded, asked, cmd.Flags()) }) {
+		a.notes().Linef("%s is sent without its fault, which cannot be made here.", storm)
 	}
-	return opts.stormAndShow(cmd.Context(), a, work)
+	return opts.execute(cmd.Context(), a, job)
 }
 
 // reshape changes in a recorded shape what the flags name.
@@ -69,17 +63,4 @@ func reshape(shape, asked plan.Shape, flags *pflag.FlagSet) plan.Shape {
 		shape.Latency = asked.Latency
 	}
 	return shape
-}
-
-// faultToRepeat gives the storm's fault if this site can make it, and otherwise says that it cannot.
-func (o *siteOptions) faultToRepeat(a *app, work stormWork, storm *history.Storm) []rig.Fault {
-	if storm.Fault == nil {
-		return nil
-	}
-	work.faults = []rig.Fault{rig.Fault(storm.Fault.Name)}
-	if o.throwaway() && slices.Contains(rig.Faults, work.faults[0]) && o.spec(work).Validate() == nil {
-		return work.faults
-	}
-	a.notes().Linef("%s is sent without its fault, which cannot be made here.", storm.Name())
-	return nil
 }

@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"context"
-	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -10,9 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/duoselect/duoselect/loadgen"
-	"github.com/duoselect/duoselect/loadgen/client"
+	"github.com/duoselect/duoselect/loadgen/driver"
+	"github.com/duoselect/duoselect/loadgen/driver/native"
 	"github.com/duoselect/duoselect/loadgen/rig"
-	"github.com/duoselect/duoselect/loadgen/runner"
 	"github.com/duoselect/duoselect/seeds"
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/auth"
@@ -71,56 +69,47 @@ func (o *siteOptions) validate() error {
 	return nil
 }
 
-func (o *siteOptions) spec(work stormWork) rig.Spec {
-	return rig.Spec{
-		Env: o.env, Strategy: work.strategy, Servers: o.servers, RateLimit: o.rateLimit,
-		Faults: work.faults, Teachers: work.teachers, Students: work.students,
+// aim gives the job a driver for the target, or the spec of its throwaway servers.
+func (o *siteOptions) aim(job *loadgen.Job) (err error) {
+	if err := o.validate(); err != nil {
+		return err
 	}
+	if o.throwaway() {
+		job.Rig = rig.Spec{Env: o.env, Strategy: selection.Strategy(o.strategy), Servers: o.servers, RateLimit: o.rateLimit}
+		job.Rig.Program, err = os.Executable()
+		return err
+	}
+	target, err := parseTarget(o.targets, o.caCert)
+	if err != nil {
+		return err
+	}
+	job.Setting.Env, job.Setting.Servers = "target", len(target)
+	codes, err := readStormCodes(o.codes)
+	job.Driver = native.New(target, codes, job.Timeout)
+	return err
 }
 
-func (o *siteOptions) build(ctx context.Context, work stormWork) (_ *rig.Rig, err error) {
-	spec := o.spec(work)
-	if spec.Program, err = os.Executable(); err != nil {
+func parseTarget(urls []string, caCert string) (driver.Target, error) {
+	roots, err := auth.Authorities(caCert)
+	if err != nil {
 		return nil, err
 	}
-	return rig.Start(ctx, spec)
+	target, err := driver.ParseTarget(urls, roots)
+	if err != nil {
+		return nil, usageError{err}
+	}
+	return target, nil
 }
 
-func (o *siteOptions) aimAtRig(ctx context.Context, job *loadgen.Job, work stormWork, built *rig.Rig) error {
-	versions, err := built.Versions(ctx)
+func readStormCodes(path string) (native.Codes, error) {
+	file, err := openTable(path)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	maps.Copy(versions, job.Setting.Versions)
-	job.Setting.Env, job.Setting.Strategy, job.Setting.Servers = string(o.env.Kind), string(work.strategy), o.servers
-	job.Setting.Versions, job.Codes, job.Orders = versions, built.Codes(), slices.Clone(job.Orders)
-	job.Renew = built.Renew
-	for i, fault := range work.faults {
-		if fault != "" {
-			job.Orders[i].Fault = built.Fault(fault)
-		}
+	listed, err := seeds.ReadCodes(file)
+	codes := make(native.Codes, len(listed))
+	for _, code := range listed {
+		codes[code.Actor] = code.Code
 	}
-	job.Target, err = client.NewTarget(built.URLs(), nil)
-	return err
-}
-
-func (o *siteOptions) aimAtTarget(job *loadgen.Job) error {
-	roots, err := auth.Authorities(o.caCert)
-	if err != nil {
-		return err
-	}
-	if job.Target, err = client.NewTarget(o.targets, roots); err != nil {
-		return usageError{err}
-	}
-	job.Setting.Env, job.Setting.Servers = "target", len(o.targets)
-	file, err := openTable(o.codes)
-	if err != nil {
-		return err
-	}
-	codes, err := seeds.ReadCodes(file)
-	job.Codes = make(runner.Codes, len(codes))
-	for _, code := range codes {
-		job.Codes[code.Actor] = code.Code
-	}
-	return err
+	return codes, err
 }

@@ -8,9 +8,9 @@ import (
 // Windows has no signal that asks one process to stop.
 const stopSignal = syscall.SIGKILL
 
-// tether only keeps Ctrl-C from the child: on Windows it outlives a parent
+// killWithParent only keeps Ctrl-C from the child: on Windows it outlives a parent
 // that is ended by force.
-func tether(cmd *exec.Cmd) (release func(), err error) {
+func killWithParent(cmd *exec.Cmd) (release func(), err error) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
 	return func() {}, nil
 }
