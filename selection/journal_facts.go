@@ -1,7 +1,5 @@
 package selection
 
-import "time"
-
 // EntryFacts is what only some actions have to put on record. The journal keeps
 // it as one JSON object, so a new fact is a new field. Admins query these names
 // and old rows keep them, so a name never changes. Fields must be comparable.
@@ -38,12 +36,13 @@ const (
 	CauseDamagedRecord Cause = "damaged_record"
 )
 
-// Schedule is a round's settings as a step left them.
+// Schedule is a round's settings as a step left them. Its times are
+// microseconds since 1970, like all that are stored.
 type Schedule struct {
-	Mode       Mode      `json:"mode"`
-	Opens      time.Time `json:"opens"`
-	Closes     time.Time `json:"closes"`
-	MaxChoices int       `json:"max_choices"`
+	Mode       Mode  `json:"mode"`
+	Opens      int64 `json:"opens"`
+	Closes     int64 `json:"closes"`
+	MaxChoices int   `json:"max_choices"`
 }
 
 // PlacementTotals sums up one placement.

@@ -105,7 +105,7 @@ func (d *draft) schedule(opens, closes, zone string) (err error) {
 
 func (d *draft) noteSchedule(action selection.Action) {
 	r := d.round
-	d.note(action).Facts.Schedule = &selection.Schedule{Mode: r.Mode, Opens: r.Opens, Closes: r.Closes, MaxChoices: r.MaxChoices}
+	d.note(action).Facts.Schedule = &selection.Schedule{Mode: r.Mode, Opens: r.Opens.UnixMicro(), Closes: r.Closes.UnixMicro(), MaxChoices: r.MaxChoices}
 }
 
 // EditRound moves the current round's times. What is empty or zero stays as it is.

@@ -1,6 +1,10 @@
 package query
 
-import "github.com/duoselect/duoselect/selection"
+import (
+	"time"
+
+	"github.com/duoselect/duoselect/selection"
+)
 
 // roundNotes each take the round's name.
 var roundNotes = map[selection.Action]selection.Phrase{
@@ -16,7 +20,8 @@ var roundNotes = map[selection.Action]selection.Phrase{
 // roundSequel words the facts of a note on a round.
 func (n *narrator) roundSequel(facts selection.EntryFacts) (sentences []selection.Text) {
 	if s := facts.Schedule; s != nil {
-		sentences = append(sentences, selection.Textf("It opens at %s and closes at %s.", n.clock.Stamp(s.Opens), n.clock.Stamp(s.Closes)))
+		opens, closes := n.clock.Stamp(time.UnixMicro(s.Opens)), n.clock.Stamp(time.UnixMicro(s.Closes))
+		sentences = append(sentences, selection.Textf("It opens at %s and closes at %s.", opens, closes))
 		if s.Mode == selection.Ranked {
 			sentences = append(sentences, selection.Textf("Choices on a list: up to %d.", s.MaxChoices))
 		}

@@ -31,7 +31,7 @@ func factsValue(facts selection.EntryFacts) any {
 	if facts.IsZero() {
 		return nil
 	}
-	text, _ := json.Marshal(facts) // fails only for a year past 9999, which no round has
+	text, _ := json.Marshal(facts) // strings and integers always encode
 	return string(text)
 }
 
