@@ -13,6 +13,7 @@ type draft struct {
 	Plan
 	tx    *store.Tx
 	audit Audit
+	actor selection.Actor
 	clock query.Clock
 	round selection.Round // as the step leaves it
 
@@ -22,7 +23,7 @@ type draft struct {
 }
 
 func (o *Office) draft(tx *store.Tx, step Step) (d *draft, err error) {
-	d = &draft{tx: tx, audit: o.audit, round: tx.Cohort.Round, Plan: Plan{Moves: []Move{}}}
+	d = &draft{tx: tx, audit: o.audit, actor: o.actor, round: tx.Cohort.Round, Plan: Plan{Moves: []Move{}}}
 	// Stored times are whole microseconds, and must compare the same before and after storing.
 	if d.clock, err = query.NewClock(o.now().Truncate(time.Microsecond), tx.Cohort.Zone); err != nil {
 		return d, err
@@ -55,7 +56,7 @@ func (d *draft) write() error {
 
 // command adds a command of the office to the draft.
 func (d *draft) command(action selection.Action, reason string, students ...selection.StudentID) *selection.Command {
-	cmd := &selection.Command{Action: action, Actor: selection.Office, At: d.clock.Now, Students: students, Reason: reason}
+	cmd := &selection.Command{Action: action, Actor: d.actor, At: d.clock.Now, Students: students, Reason: reason}
 	d.commands = append(d.commands, cmd)
 	return cmd
 }

@@ -15,12 +15,22 @@ type Office struct {
 	store *store.Store
 	now   func() time.Time
 	audit Audit
+	actor selection.Actor
 }
 
 // New returns the office of the cohort in s. It cannot publish without WithAudit.
-func New(s *store.Store, now func() time.Time) *Office { return &Office{store: s, now: now} }
+func New(s *store.Store, now func() time.Time) *Office {
+	return &Office{store: s, now: now, actor: selection.Office}
+}
+
+// As returns an office whose steps the journal records as the actor's.
+func (o *Office) As(actor selection.Actor) *Office {
+	acting := *o
+	acting.actor = actor
+	return &acting
+}
 
 // command begins a command of the office about some students.
 func (o *Office) command(action selection.Action, students ...selection.StudentID) *selection.Command {
-	return &selection.Command{Action: action, Actor: selection.Office, At: o.now(), Students: students}
+	return &selection.Command{Action: action, Actor: o.actor, At: o.now(), Students: students}
 }

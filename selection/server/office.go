@@ -36,14 +36,14 @@ func (h *Handler) reset(ctx *fasthttp.RequestCtx) {
 		h.refuseWith(ctx, selection.Forbidden, selection.Textf("This cohort is live; only a rehearsal can be emptied."))
 		return
 	}
-	if err := h.emptyRehearsal(ctx); err != nil {
+	if err := h.emptyRehearsal(ctx, c.Actor); err != nil {
 		h.fail(ctx, err)
 		return
 	}
 	h.round(ctx)
 }
 
-func (h *Handler) emptyRehearsal(ctx *fasthttp.RequestCtx) error {
+func (h *Handler) emptyRehearsal(ctx *fasthttp.RequestCtx, by selection.Actor) error {
 	var request api.Reset
 	if err := readJSON(ctx, &request); err != nil {
 		return err
@@ -55,7 +55,7 @@ func (h *Handler) emptyRehearsal(ctx *fasthttp.RequestCtx) error {
 	}
 	deadline, cancel := context.WithTimeout(context.Background(), officeTimeout)
 	defer cancel()
-	return h.Office.ResetRehearsal(deadline, request.Mode, opens, closes, request.MaxChoices)
+	return h.Office.As(by).ResetRehearsal(deadline, request.Mode, opens, closes, request.MaxChoices)
 }
 
 func parseTime(text string, now time.Time) (time.Time, error) {

@@ -164,7 +164,7 @@ func TestOfficeMakesExceptions(t *testing.T) {
 	b.see("#done", "")
 	b.closeAndReload()
 	b.see(".timeline", "joint project")
-	s.wantCount(1, "journal WHERE action = 'assign'")
+	s.wantCount(1, "journal WHERE action = 'assign' AND actor_id = 'office' AND reason = 'joint project'")
 
 	c := s.client(selection.Office)
 	for _, step := range []struct{ path, form, leaves string }{

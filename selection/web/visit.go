@@ -7,6 +7,7 @@ import (
 	"github.com/valyala/fasthttp"
 
 	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/office"
 	"github.com/duoselect/duoselect/selection/server"
 	"github.com/duoselect/duoselect/selection/sheet"
 )
@@ -18,6 +19,8 @@ type visit struct {
 	request *fasthttp.RequestCtx
 	lang    selection.Lang
 	reader  selection.Actor // zero until admitted
+	// Office acts as the reader, once admitted. It hides the site's, so that no page can act as anyone else.
+	Office *office.Office
 	// cohort is the server's recent copy, until a handler has read a newer one.
 	cohort selection.Cohort
 }
@@ -58,7 +61,7 @@ func (v *visit) admit(role selection.Role) bool {
 	caller, code := v.server.Caller(v.request)
 	switch {
 	case code == selection.OK && caller.Role == role:
-		v.reader, v.cohort = caller, v.Cohort()
+		v.reader, v.cohort, v.Office = caller, v.Cohort(), v.pages.Office.As(caller)
 		return true
 	case (code == selection.OK || code == selection.Unauthorized) && !v.wantsPart():
 		v.redirect("/")
@@ -94,7 +97,7 @@ func (v *visit) fail(err error) {
 	case inFiles && v.wantsPart():
 		v.request.SetStatusCode(fasthttp.StatusUnprocessableEntity)
 		v.logFailure(render(v, screen{name: "problems"}, problems))
-	case refused && v.reader == selection.Office:
+	case refused && v.reader.Role == selection.RoleOffice:
 		v.refuse(fasthttp.StatusConflict, refusal.Text)
 	default:
 		v.logFailure(err)
