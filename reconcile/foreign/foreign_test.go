@@ -49,7 +49,7 @@ func TestExportsOfOtherSystems(t *testing.T) {
 		}
 		var found []string
 		for _, f := range report.Findings {
-			found = append(found, fmt.Sprint(f.Kind, " ", f.Subject, f.Fix, f.Otherwise))
+			found = append(found, fmt.Sprint(f.Kind, " ", f.Subject, f.Fix.Command, f.Otherwise.Command))
 		}
 		if got := strings.Join(found, ", "); got != test.found {
 			t.Errorf("%s: found %q, want %q", name, got, test.found)
