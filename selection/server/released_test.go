@@ -1,10 +1,7 @@
 package server_test
 
 import (
-	"bytes"
-	"compress/gzip"
 	"encoding/json"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -17,54 +14,27 @@ import (
 	"github.com/duoselect/duoselect/testenv/need"
 )
 
-// Each folder in testdata/released holds a cohort as one release wrote it: a
-// rush and a ranked round, with exceptions. They are never changed, and a
-// release with a new format adds its own.
+// testdata/released/README.md describes the cohorts. A release with a new format adds its own.
 func TestReleasedDatabasesOpenWhole(t *testing.T) {
-	folders, err := filepath.Glob("testdata/released/*")
-	if err != nil || len(folders) == 0 {
-		t.Fatalf("no released databases: %v", err)
-	}
-	for _, folder := range folders {
-		t.Run(filepath.Base(folder), func(t *testing.T) {
-			db, data := filepath.Join(t.TempDir(), "cohort.db"), gunzip(t, filepath.Join(folder, "database.gz"))
-			if strings.HasSuffix(folder, "mysql") {
-				db = need.MySQL(t)
-				restore := storetest.SQL(t, db)
-				for statement := range strings.SplitSeq(strings.TrimSuffix(string(data), ";\n"), ";\n") {
-					storetest.Exec(t, restore, statement)
-				}
-			} else {
-				must.Succeed(t, os.WriteFile(db, data, 0o600))
-			}
-			expectWhole(t, &site{t: t, db: db}, folder)
-			expectBreakFound(t, &site{t: t, db: db})
+	for _, name := range storetest.Released(t) {
+		t.Run(name, func(t *testing.T) {
+			need.Databases(t, func(t *testing.T, db string) {
+				then := storetest.Restore(t, db, name)
+				expectWhole(t, &site{t: t, db: db}, then)
+				expectBreakFound(t, &site{t: t, db: db})
+			})
 		})
 	}
 }
 
-func gunzip(t *testing.T, path string) []byte {
-	packed, err := os.ReadFile(path)
-	must.Succeed(t, err)
-	reader, err := gzip.NewReader(bytes.NewReader(packed))
-	must.Succeed(t, err)
-	data, err := io.ReadAll(reader)
-	must.Succeed(t, err)
-	return data
-}
-
 // expectWhole checks that the seats are as they were, and that an old code and an old token still work.
-func expectWhole(t *testing.T, s *site, folder string) {
-	var then struct {
-		Student, Code, Token string
-		Request              api.Decision
-		Answer               api.Outcome
-		Seats                []string // the start of each row of an export
-	}
-	text, err := os.ReadFile(filepath.Join(folder, "expected.json"))
-	must.Succeed(t, err)
-	must.Succeed(t, json.Unmarshal(text, &then))
+func expectWhole(t *testing.T, s *site, then storetest.Fixture) {
+	var request api.Decision
+	var answer api.Outcome
+	must.Succeed(t, json.Unmarshal(then.Request, &request))
+	must.Succeed(t, json.Unmarshal(then.Answer, &answer))
 
+	s.run("upgrade")
 	s.run("reconcile")
 	out := filepath.Join(t.TempDir(), "students.csv")
 	s.run("export", "--by=student", "--out", out)
@@ -78,9 +48,9 @@ func expectWhole(t *testing.T, s *site, folder string) {
 
 	actor := selection.Actor{Role: selection.RoleStudent, ID: then.Student}
 	s.codes = map[selection.Actor]string{actor: then.Code}
-	r := intent{s.serve().signIn(actor), selection.Select, then.Request, then.Token}.settle()
-	if r.Message = then.Answer.Message; r.Outcome != then.Answer || !r.replayed() || len(then.Seats) == 0 {
-		t.Errorf("an old token got %s, want %+v replayed", r.body, then.Answer)
+	r := intent{s.serve().signIn(actor), selection.Select, request, then.Token}.settle()
+	if r.Message = answer.Message; r.Outcome != answer || !r.replayed() || len(then.Seats) == 0 {
+		t.Errorf("an old token got %s, want %+v replayed", r.body, answer)
 	}
 }
 

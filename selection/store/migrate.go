@@ -15,7 +15,7 @@ import (
 
 // The steps that goose runs. A fresh database takes the same ones.
 const (
-	tablesStep = 10*format + iota
+	tablesStep = 10*Format + iota
 	rowsStep
 )
 
@@ -23,8 +23,14 @@ const (
 func (s *Store) migrate(ctx context.Context) error {
 	err := s.retry(ctx, func() error {
 		// Asked of a reader first, so that a database that is not ours stays untouched.
-		if state, err := s.schemaState(ctx, s.reads); err != nil || state.isCurrent() {
+		state, err := s.schemaState(ctx, s.reads)
+		if err != nil || state.isCurrent() {
 			return refusal(err)
+		}
+		if slices.Contains(state.tables, "cohort") {
+			if s.upgraded, err = s.on(ctx, s.reads).hasCohort(); err != nil {
+				return err
+			}
 		}
 		if err := s.withSchemaLock(ctx, s.beginMigration); err != nil {
 			return err
@@ -76,13 +82,13 @@ func (s *Store) beginMigration(tx *Tx) error {
 			return err
 		}
 	}
-	_, err = tx.exec("REPLACE INTO "+formatTable+" (version) VALUES (?)", format)
+	_, err = tx.exec("REPLACE INTO "+formatTable+" (version) VALUES (?)", Format)
 	return err
 }
 
 // refuseOldServers takes any running server for an old one, since none of this release starts before the upgrade ends.
 func (s *Store) refuseOldServers(tx *Tx, state schemaState) error {
-	if !slices.Contains(state.tables, "server") {
+	if !slices.Contains(state.tables, "server") || !slices.Contains(state.tables, "lease") {
 		return nil
 	}
 	servers, err := collect(tx, func(rows *sql.Rows, server *string) error {
@@ -91,10 +97,22 @@ func (s *Store) refuseOldServers(tx *Tx, state schemaState) error {
 		*server = host + " (" + address + ")"
 		return err
 	}, "SELECT host, address FROM server WHERE expires > ? ORDER BY host, address", micros(time.Now()))
-	if err != nil || len(servers) == 0 {
+	if err != nil {
 		return err
 	}
+	if len(servers) == 0 {
+		return s.refuseOldWatcher(tx)
+	}
 	return refusal(selection.Refusef("%s cannot be upgraded while the old release serves it on %s: stop every old select-serve and try again; one that was killed is listed for six more seconds", s.name, strings.Join(servers, ", ")))
+}
+
+// refuseOldWatcher finds a `reconcile --watch`, which repairs seats, by its lease.
+func (s *Store) refuseOldWatcher(tx *Tx) error {
+	var leases int
+	if err := tx.queryRow("SELECT COUNT(*) FROM lease WHERE expires > ?", micros(time.Now())).Scan(&leases); err != nil || leases == 0 {
+		return err
+	}
+	return refusal(selection.Refusef("%s cannot be upgraded while the old release watches it: stop `reconcile --watch` and try again in a few seconds", s.name))
 }
 
 func (s *Store) runSteps(ctx context.Context) error {

@@ -11,8 +11,8 @@ import (
 	"sync"
 )
 
-// format is the database format that this release reads and writes.
-const format = 2
+// Format is the database format that this release reads and writes.
+const Format = 2
 
 // migrations/README.md says what these files may hold.
 //

@@ -22,7 +22,7 @@ type schemaState struct {
 	step   int64 // the last that was finished
 }
 
-func (s schemaState) isCurrent() bool { return s.format == format && s.step == rowsStep }
+func (s schemaState) isCurrent() bool { return s.format == Format && s.step == rowsStep }
 
 // schemaState refuses a newer database, and another program's.
 func (s *Store) schemaState(ctx context.Context, db querier) (state schemaState, err error) {
@@ -34,15 +34,15 @@ func (s *Store) schemaState(ctx context.Context, db querier) (state schemaState,
 		return state, s.refuseForeign(state)
 	}
 	err = tx.queryRow("SELECT COALESCE(MAX(version), 0) FROM " + formatTable).Scan(&state.format)
-	if err == nil && state.format == format && slices.Contains(state.tables, stepTable) {
+	if err == nil && state.format == Format && slices.Contains(state.tables, stepTable) {
 		err = tx.queryRow("SELECT COALESCE(MAX(version_id), 0) FROM " + stepTable).Scan(&state.step)
 	}
 	switch {
 	case err != nil:
 		return state, selection.Refusef("cannot read %s: %w", s.name, err)
-	case state.format > format:
+	case state.format > Format:
 		return state, selection.Refusef("%s was written by a newer release (format %d; this release reads up to %d): upgrade duoselect",
-			s.name, state.format, format)
+			s.name, state.format, Format)
 	case state.format == 1:
 		return state, s.refuseNameClash(state)
 	}

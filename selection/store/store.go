@@ -22,6 +22,7 @@ type Store struct {
 	decisions, updates, reads *sql.DB
 	name                      string
 	file                      *openedFile // nil on MySQL
+	upgraded                  bool
 	lastFullDisk              atomic.Pointer[failedWrite]
 }
 
@@ -130,6 +131,9 @@ func noCohort(name string) error {
 
 // String names the database, without its password.
 func (s *Store) String() string { return s.name }
+
+// Upgraded reports whether opening the database also upgraded an older release's cohort.
+func (s *Store) Upgraded() bool { return s.upgraded }
 
 // IsMySQL reports whether the database is MySQL or MariaDB.
 func (s *Store) IsMySQL() bool { return s.mysql }

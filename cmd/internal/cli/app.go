@@ -22,14 +22,26 @@ type app struct {
 	langGiven bool // by flag or environment, rather than by the locale
 	began     time.Time
 	started   bool // the command line was understood
+	onlyReads bool // so it never upgrades the database
+}
+
+// readOnly marks the command as one that changes nothing. --dry-run does so by itself.
+func (a *app) readOnly() *app {
+	a.onlyReads = true
+	return a
 }
 
 // withStore runs use on the cohort in --db.
 func (a *app) withStore(ctx context.Context, use func(*store.Store) error) error {
-	s, err := store.Open(ctx, a.db)
+	open := store.Open
+	if a.onlyReads {
+		open = store.OpenToRead
+	}
+	s, err := open(ctx, a.db)
 	if err != nil {
 		return err
 	}
+	a.noteUpgrade(s)
 	err = use(s)
 	if closeErr := s.Close(); err == nil {
 		return closeErr
@@ -52,7 +64,7 @@ func (a *app) withOffice(ctx context.Context, use func(*office.Office) error) er
 
 // withReader runs use on the read models of the cohort in --db.
 func (a *app) withReader(ctx context.Context, use func(*query.Reader) error) error {
-	return a.withStore(ctx, func(s *store.Store) error { return use(query.New(s, time.Now)) })
+	return a.readOnly().withStore(ctx, func(s *store.Store) error { return use(query.New(s, time.Now)) })
 }
 
 // show prints a command's result: document under --json, and otherwise what text prints.
@@ -74,6 +86,7 @@ func (a *app) withNewOffice(ctx context.Context, use func(*office.Office) error)
 	if err != nil {
 		return err
 	}
+	a.noteUpgrade(s)
 	return errors.Join(use(newOffice(s)), s.Close())
 }
 

@@ -50,7 +50,7 @@ func runExport(ctx context.Context, a *app, opts resultsOptions) error {
 		return usageError{err}
 	}
 	table, err := working(a, selection.Textf("Exporting"), func() (table sheet.Output, err error) {
-		err = a.withOffice(ctx, func(o *office.Office) (err error) {
+		err = a.readOnly().withOffice(ctx, func(o *office.Office) (err error) {
 			table, err = export(o, ctx, a.lang)
 			return err
 		})

@@ -105,6 +105,7 @@ func (o *reconcileOptions) audit(cmd *cobra.Command, a *app) (result reconciled,
 		result.report, err = o.exports.audit(a)
 		return result, err
 	}
+	a.onlyReads = o.dryRun || !o.repair
 	err = a.withStore(cmd.Context(), func(db *store.Store) error {
 		result, err = o.auditCohort(cmd.Context(), a, db)
 		return err

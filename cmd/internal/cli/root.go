@@ -83,7 +83,7 @@ func newRootCommand(a *app) *cobra.Command {
 	root.AddCommand(
 		newSeedCommand(a), newCodesCommand(a), newRoundCommand(a), newChoicesCommand(a), newPlaceCommand(a),
 		newAssignCommand(a), newUnassignCommand(a), newRemoveCommand(a), newCapacityCommand(a), newHistoryCommand(a), newExportCommand(a),
-		newServeCommand(a), newStrategyCommand(a), newReconcileCommand(a), newAlertCommand(a),
+		newServeCommand(a), newStrategyCommand(a), newReconcileCommand(a), newAlertCommand(a), newUpgradeCommand(a),
 		newLoadgenCommand(a), newTestenvCommand(a),
 	)
 	return root
@@ -106,6 +106,7 @@ func (a *app) start(cmd *cobra.Command) error {
 	if err := cmd.ValidateFlagGroups(); err != nil {
 		return err
 	}
+	a.onlyReads, _ = cmd.Flags().GetBool("dry-run") // false where there is no such flag
 	a.started = true
 	return nil
 }

@@ -31,6 +31,7 @@ func (o *stepOptions) addAskingFlags(cmd *cobra.Command) {
 
 // take previews, confirms and does a step, as far as the options say.
 func (o stepOptions) take(ctx context.Context, a *app, step office.Step) error {
+	a.onlyReads = o.dryRun
 	return a.withOffice(ctx, func(desk *office.Office) (err error) {
 		var plan office.Plan
 		asking := o.asks && !o.yes && !o.dryRun

@@ -33,6 +33,7 @@ func newStrategyCommand(a *app) *cobra.Command {
 		Args:    cobra.MatchAll(cobra.MaximumNArgs(1), cobra.OnlyValidArgs),
 		Example: "  duoselect strategy\n  duoselect strategy pessimistic",
 		RunE: func(cmd *cobra.Command, args []string) error {
+			a.onlyReads = len(args) == 0
 			return a.withStore(cmd.Context(), func(s *store.Store) error { return runStrategy(cmd.Context(), a, s, args) })
 		},
 	}
