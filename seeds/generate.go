@@ -1,5 +1,4 @@
-// Package seeds brings people into a cohort: invented for a rehearsal, or read
-// from the office's rosters and lists.
+// Package seeds invents the people of a rehearsal.
 package seeds
 
 import (

@@ -74,7 +74,7 @@ func nameOfSheet(layout *sheet.Layout) selection.Text {
 
 // overlookedSelections names a sheet that was left unread although it has the
 // columns of one that was read, all but the student's ID. It may hold seats.
-func overlookedSelections(read sheet.Reader, file sheet.File, teachers, selections sheet.Table) (incomplete selection.Text) {
+func overlookedSelections(file sheet.File, teachers, selections sheet.Table) (incomplete selection.Text) {
 	if len(selections.Notes) == 0 {
 		return incomplete
 	}
@@ -83,7 +83,7 @@ func overlookedSelections(read sheet.Reader, file sheet.File, teachers, selectio
 		wasRead[placeOf(row.Layout)] = true
 	}
 	withoutID := sheet.Schema{Fields: selectionsSchema.Fields[1:]}
-	candidates, _ := read(file, withoutID) // sheets of other things may have faults, and the rows come all the same
+	candidates, _ := sheet.Read(file, withoutID) // sheets of other things may have faults, and the rows come all the same
 	for _, row := range candidates.Rows {
 		differs := func(f sheet.Field) bool { return selections.Rows[0].Has(f.Name) && !row.Has(f.Name) }
 		if !wasRead[placeOf(row.Layout)] && !slices.ContainsFunc(withoutID.Fields, differs) {

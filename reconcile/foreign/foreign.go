@@ -43,12 +43,12 @@ var (
 
 // Audit audits another system's tables. The report says which checks
 // their columns do not allow, and warns of what was left unread.
-func Audit(read sheet.Reader, exports Exports) (audit.Report, error) {
-	teachers, err := read(exports.Teachers, teachersSchema)
+func Audit(exports Exports) (audit.Report, error) {
+	teachers, err := sheet.Read(exports.Teachers, teachersSchema)
 	if err != nil {
 		return audit.Report{}, err
 	}
-	selections, err := read(exports.Selections, selectionsSchema)
+	selections, err := sheet.Read(exports.Selections, selectionsSchema)
 	if err != nil {
 		return audit.Report{}, err
 	}
@@ -74,7 +74,7 @@ func Audit(read sheet.Reader, exports Exports) (audit.Report, error) {
 	report.Findings = slices.DeleteFunc(report.Findings, r.lacksColumnsFor)
 	report.Unchecked, report.Incomplete = coverage(exports.Teachers, teachers.Rows, selections.Rows)
 	if report.Incomplete.IsZero() {
-		report.Incomplete = overlookedSelections(read, exports.Selections, teachers, selections)
+		report.Incomplete = overlookedSelections(exports.Selections, teachers, selections)
 	}
 	for _, note := range slices.Concat(teachers.Notes, selections.Notes) {
 		report.Warnings = append(report.Warnings, audit.Warning{Kind: "unread", Message: selection.Worded(note.In)})

@@ -12,7 +12,7 @@ import (
 )
 
 func auditExports(teachers, selections string, seatStatuses ...string) (audit.Report, error) {
-	return foreign.Audit(sheet.Read, foreign.Exports{
+	return foreign.Audit(foreign.Exports{
 		Teachers:     sheet.File{Name: "teachers.csv", Data: []byte(teachers)},
 		Selections:   sheet.File{Name: "selections.csv", Data: []byte(selections)},
 		SeatStatuses: seatStatuses,

@@ -9,12 +9,13 @@ import (
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
 	"github.com/duoselect/duoselect/selection/query"
+	"github.com/duoselect/duoselect/selection/roster"
 	"github.com/duoselect/duoselect/selection/store/storetest"
 )
 
 func (f *faculty) imports(teachers, students string) {
 	f.t.Helper()
-	if _, err := f.Import(f.t.Context(), rosterOf(teachers, students), false, ""); err != nil {
+	if _, err := f.Registrar().Import(f.t.Context(), rosterOf(teachers, students), false, ""); err != nil {
 		f.t.Fatal(err)
 	}
 }
@@ -52,20 +53,20 @@ func TestChangedGradesAndMajorsAreInTheHistory(t *testing.T) {
 func TestAReplacedCodeIsInTheHistoryButNeverItsText(t *testing.T) {
 	withFaculty(t, selection.Ranked, func(f *faculty) {
 		var secrets []string
-		keep := func(codes []office.AccessCode) error {
+		keep := func(codes []roster.AccessCode) error {
 			for _, code := range codes {
 				secrets = append(secrets, code.Code)
 			}
 			return nil
 		}
 		f.do(office.CloseRound{})
-		for _, request := range []office.CodeRequest{{}, {Reissue: []string{"1", "A", "office"}}} {
-			if _, err := f.IssueCodes(f.t.Context(), request, "", keep); err != nil {
+		for _, request := range []roster.CodeRequest{{}, {Reissue: []string{"1", "A", "office"}}} {
+			if _, err := f.Registrar().IssueCodes(f.t.Context(), request, "", keep); err != nil {
 				f.t.Fatal(err)
 			}
 		}
-		lost := func([]office.AccessCode) error { return query.ErrChanged }
-		if _, err := f.IssueCodes(f.t.Context(), office.CodeRequest{ReissueAll: true}, "", lost); err == nil {
+		lost := func([]roster.AccessCode) error { return query.ErrChanged }
+		if _, err := f.Registrar().IssueCodes(f.t.Context(), roster.CodeRequest{ReissueAll: true}, "", lost); err == nil {
 			f.t.Fatal("codes that nobody kept were issued")
 		}
 		f.says(f.seenBy("1"), "replaced the access code of Una (1)")
@@ -80,7 +81,7 @@ func BenchmarkReissueEveryCode(b *testing.B) {
 	cohort := storetest.Cohort{Teachers: 3000, Students: 50_000, Capacity: 17}
 	o := office.New(storetest.New(b, filepath.Join(b.TempDir(), "cohort.db"), cohort), time.Now)
 	issue := func() {
-		if _, err := o.IssueCodes(b.Context(), office.CodeRequest{ReissueAll: true}, "", func([]office.AccessCode) error { return nil }); err != nil {
+		if _, err := o.Registrar().IssueCodes(b.Context(), roster.CodeRequest{ReissueAll: true}, "", func([]roster.AccessCode) error { return nil }); err != nil {
 			b.Fatal(err)
 		}
 	}

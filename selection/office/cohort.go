@@ -6,11 +6,9 @@ import (
 	"time"
 
 	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/roster"
 	"github.com/duoselect/duoselect/selection/store"
 )
-
-// MaxCapacity is the most seats that one teacher can have.
-const MaxCapacity = 1_000_000
 
 // Rehearsal is a cohort to practise on, with its first round.
 type Rehearsal struct {
@@ -31,7 +29,7 @@ func (o *Office) CreateRehearsal(ctx context.Context, r Rehearsal) (created sele
 	round.Opens = cmp.Or(round.Opens, o.now().Truncate(time.Second))
 	round.Closes = cmp.Or(round.Closes, round.Opens.Add(openFor))
 	err = o.store.CreateCohort(ctx, cmp.Or(r.Kind, selection.Rehearsal), r.Replace, func(tx *store.Tx) error {
-		if err := addPeople(tx, r.Teachers, r.Students); err != nil {
+		if err := roster.AddPeople(tx, r.Teachers, r.Students); err != nil {
 			return err
 		}
 		err := tx.StartRound(round)
@@ -39,11 +37,4 @@ func (o *Office) CreateRehearsal(ctx context.Context, r Rehearsal) (created sele
 		return err
 	})
 	return created, err
-}
-
-func addPeople(tx *store.Tx, teachers []selection.Teacher, students []selection.Student) error {
-	if err := tx.AddTeachers(teachers); err != nil {
-		return err
-	}
-	return tx.AddStudents(students)
 }

@@ -78,8 +78,8 @@ type SetCapacity struct {
 }
 
 func (s SetCapacity) plan(d *draft) error {
-	if s.Capacity < 0 || s.Capacity > MaxCapacity {
-		return selection.Refusef("a capacity is a whole number from 0 to %d", MaxCapacity)
+	if s.Capacity < 0 || s.Capacity > selection.MaxCapacity {
+		return selection.Refusef("a capacity is a whole number from 0 to %d", selection.MaxCapacity)
 	}
 	teacher, err := d.present(selection.RoleTeacher, string(s.Teacher))
 	if err != nil {

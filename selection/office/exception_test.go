@@ -98,7 +98,7 @@ func TestUnassignKeepsOnlyThisRoundsList(t *testing.T) {
 
 func TestAnIDThatIsBothNeedsARole(t *testing.T) {
 	withFaculty(t, selection.Rush, func(f *faculty) {
-		if _, err := f.Import(f.t.Context(), rosterOf("id,name,capacity\n1,Twin,1\n", ""), false, ""); err != nil {
+		if _, err := f.Registrar().Import(f.t.Context(), rosterOf("id,name,capacity\n1,Twin,1\n", ""), false, ""); err != nil {
 			f.t.Fatal(err)
 		}
 		f.refused(office.Remove{ID: "1", Reason: "left"}, "--role")

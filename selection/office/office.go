@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/roster"
 	"github.com/duoselect/duoselect/selection/store"
 )
 
@@ -28,6 +29,11 @@ func (o *Office) As(actor selection.Actor) *Office {
 	acting := *o
 	acting.actor = actor
 	return &acting
+}
+
+// Registrar is the office's imports, exports and access codes.
+func (o *Office) Registrar() *roster.Registrar {
+	return roster.NewRegistrar(o.store, o.now, o.actor)
 }
 
 // command begins a command of the office about some students.

@@ -3,12 +3,12 @@ package office
 import (
 	"cmp"
 	"maps"
-	"slices"
 	"strconv"
 
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/place"
 	"github.com/duoselect/duoselect/selection/query"
+	"github.com/duoselect/duoselect/selection/roster"
 	"github.com/duoselect/duoselect/selection/store"
 )
 
@@ -20,7 +20,7 @@ type PlaceStudents struct {
 	// LotterySeed, unless zero, replaces the seed that the round was given at its creation.
 	LotterySeed int64
 	// Rankings, if any, replace those teachers' rankings on file.
-	Rankings Lists `json:"-"`
+	Rankings roster.Lists `json:"-"`
 }
 
 // Placement sums up a placement. Its seats are the plan's moves.
@@ -137,16 +137,13 @@ func (p PlaceStudents) rankings(d *draft, people query.Enrolled) (store.Rankings
 	if d.round.Mode != selection.Ranked {
 		return nil, selection.Refusef("a rush round has no lists for teachers' rankings to decide: leave them out")
 	}
-	merge := listMerge{people: people, replace: true, problems: slices.Clone(p.Rankings.Problems), rankings: store.Rankings{}}
-	for _, list := range p.Rankings.Rankings {
-		merge.mergeRanking(list, rankings[selection.TeacherID(list.Owner.ID)])
+	changed, notes, err := roster.MergeRankings(people, rankings, p.Rankings)
+	for _, note := range notes {
+		d.warn("%s", note)
 	}
-	for _, note := range slices.Concat(p.Rankings.Notes, merge.Notes) {
-		d.warn("%s", selection.Worded(note.In))
-	}
-	maps.Copy(rankings, merge.rankings)
-	d.writes = append(d.writes, func() error { return d.tx.SaveRankings(merge.rankings) })
-	return rankings, merge.problems.Err()
+	maps.Copy(rankings, changed)
+	d.writes = append(d.writes, func() error { return d.tx.SaveRankings(changed) })
+	return rankings, err
 }
 
 // addLists gives each student their whole list, less the teachers whom the rules bar. A choice

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/duoselect/duoselect/seeds"
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
+	"github.com/duoselect/duoselect/selection/roster"
 )
 
 func TestApplicantComesBeforeOneWhoNeverChose(t *testing.T) {
@@ -52,7 +52,7 @@ func TestPlacementSkipsRejectionsAndHonoursRankings(t *testing.T) {
 		if left := byGrade.Placement.Left; byGrade.Moves[0].Student.ID != "2" || left[0].Why != office.ChoicesBarred || left[2].Why != office.ChoicesFull {
 			f.t.Errorf("got %+v, leaving %+v", byGrade.Moves, left)
 		}
-		rankings := seeds.ReadLists(nil, upload("teacher_id,student_id,rank\nA,1,1\nA,4,2\n"))
+		rankings := roster.ReadLists(nil, upload("teacher_id,student_id,rank\nA,1,1\nA,4,2\n"))
 		f.refused(office.PlaceStudents{Method: selection.FromOptimal, Rankings: rankings}, "no part")
 		f.do(office.PlaceStudents{Method: selection.FromStable, Rankings: rankings})
 		f.wantSeats("1? 2?A 4=A")

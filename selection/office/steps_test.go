@@ -41,7 +41,7 @@ func withFaculty(t *testing.T, mode selection.Mode, test func(*faculty)) {
 		f := &faculty{t: t, store: s, now: time.Date(2027, 3, 1, 1, 0, 0, 0, time.UTC)}
 		f.Reader = query.New(s, f.tick)
 		f.Office = office.New(s, f.tick).WithAudit(audit.RequireClean)
-		if _, err := f.CreateCohort(t.Context(), rosterOf(facultyTeachers, facultyStudents), selection.Live, false); err != nil {
+		if _, err := f.Registrar().CreateCohort(t.Context(), rosterOf(facultyTeachers, facultyStudents), selection.Live, false); err != nil {
 			t.Fatal(err)
 		}
 		f.do(office.CreateRound{Name: "one", Mode: mode, Opens: "now", Closes: "2027-03-01 20:00", Zone: "Asia/Shanghai"})

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/duoselect/duoselect/seeds"
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
+	"github.com/duoselect/duoselect/selection/roster"
 	"github.com/duoselect/duoselect/selection/store/storetest"
 )
 
@@ -107,9 +107,9 @@ var steps = []step{
 	{"import choices", selection.Ranked, weights{4, 5, 1}, (*game).importChoices},
 	{"import ranking", selection.Ranked, weights{1, 2, 0}, (*game).importRanking},
 	{"codes", "", weights{1, 1, 1}, func(g *game) move {
-		request := pick(g, office.CodeRequest{}, office.CodeRequest{ReissueAll: true}, office.CodeRequest{Reissue: []string{string(g.record(anyone).Student)}})
+		request := pick(g, roster.CodeRequest{}, roster.CodeRequest{ReissueAll: true}, roster.CodeRequest{Reissue: []string{string(g.record(anyone).Student)}})
 		return move{text: fmt.Sprintf("%+v", request), do: func(w *world) result {
-			_, err := w.office.IssueCodes(w.t.Context(), request, "", func([]office.AccessCode) error { return nil })
+			_, err := w.office.Registrar().IssueCodes(w.t.Context(), request, "", func([]roster.AccessCode) error { return nil })
 			return w.judge(err)
 		}}
 	}},
@@ -188,7 +188,7 @@ func (g *game) importStudent() move {
 func (g *game) imports(teachers, students string) move {
 	override := !g.oneIn(4)
 	return move{text: fmt.Sprintf("%q override=%t", teachers+students, override), do: func(w *world) result {
-		_, err := w.office.Import(w.t.Context(), seeds.ReadRoster(file(teachers), file(students)), override, "")
+		_, err := w.office.Registrar().Import(w.t.Context(), roster.Read(roster.Files{Teachers: file(teachers), Students: file(students)}), override, "")
 		return w.judge(err)
 	}}
 }
@@ -208,7 +208,7 @@ func (g *game) importRanking() move {
 func (g *game) importsLists(choices, rankings string) move {
 	replace := !g.oneIn(4)
 	return move{text: fmt.Sprintf("%q replace=%t", choices+rankings, replace), do: func(w *world) result {
-		plan, err := w.office.ImportLists(w.t.Context(), seeds.ReadLists(file(choices), file(rankings)), replace, "")
+		plan, err := w.office.Registrar().ImportLists(w.t.Context(), roster.ReadLists(file(choices), file(rankings)), replace, "")
 		if err == nil && plan.Choices.Skipped > 0 {
 			return result{answer: "left out"}
 		}

@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"github.com/duoselect/duoselect/reconcile/audit"
-	"github.com/duoselect/duoselect/seeds"
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
 	"github.com/duoselect/duoselect/selection/query"
+	"github.com/duoselect/duoselect/selection/roster"
 	"github.com/duoselect/duoselect/selection/sheet"
 	"github.com/duoselect/duoselect/selection/store"
 	"github.com/duoselect/duoselect/selection/store/storetest"
@@ -40,7 +40,7 @@ func newWorld(t *testing.T, url string) *world {
 	w := &world{t: t, store: s}
 	w.reader = query.New(s, func() time.Time { return w.now })
 	w.office = office.New(s, func() time.Time { return w.now }).WithAudit(audit.RequireClean)
-	_, err = w.office.CreateCohort(t.Context(), seeds.ReadRoster(file(firstTeachers), file(firstStudents)), selection.Rehearsal, true)
+	_, err = w.office.Registrar().CreateCohort(t.Context(), roster.Read(roster.Files{Teachers: file(firstTeachers), Students: file(firstStudents)}), selection.Rehearsal, true)
 	must.Succeed(t, err)
 	return w
 }

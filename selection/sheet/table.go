@@ -34,9 +34,6 @@ type Schema struct {
 	Foreign []string
 }
 
-// Reader finds the table that a schema describes. Its error is a Problems.
-type Reader func(File, Schema) (Table, error)
-
 // Table is the data rows of every sheet that fits a schema.
 type Table struct {
 	Rows []Row

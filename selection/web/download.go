@@ -20,10 +20,10 @@ func (v *visit) attach(name string, table sheet.Output) (attachment, error) {
 	if v.cohort.IsRehearsal() {
 		name = "rehearsal-" + name
 	}
-	file, write := attachment{name: name + ".csv", mediaType: "text/csv; charset=utf-8"}, v.Tables.WriteCSV
+	file, write := attachment{name: name + ".csv", mediaType: "text/csv; charset=utf-8"}, sheet.WriteCSV
 	if v.field("format") != "csv" {
 		file.name, file.mediaType = name+".xlsx", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
-		write = v.Tables.WriteXLSX
+		write = sheet.WriteXLSX
 	}
 	var data bytes.Buffer
 	err := write(&data, table)

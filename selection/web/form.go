@@ -11,6 +11,7 @@ import (
 
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/query"
+	"github.com/duoselect/duoselect/selection/roster"
 	"github.com/duoselect/duoselect/selection/sheet"
 )
 
@@ -82,7 +83,7 @@ func (v *visit) upload(name string) (*sheet.File, error) {
 	defer content.Close()
 	file := &sheet.File{Name: header.Filename, Encoding: v.field(name + "-encoding"), Sheet: v.field(name + "-sheet")}
 	for line := range strings.Lines(v.field(name + "-columns")) {
-		if line = strings.TrimSpace(line); line != "" && !file.MapColumn(line, v.Tables.Fields(name)) {
+		if line = strings.TrimSpace(line); line != "" && !file.MapColumn(line, roster.Kind(name).Fields()) {
 			return nil, selection.Refusef("%s is not FIELD=HEADER with one of the fields listed under the box.", sheet.Quote(line))
 		}
 	}

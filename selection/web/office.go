@@ -59,9 +59,9 @@ func (v *visit) overview() (err error) {
 }
 
 func (v *visit) export() error {
-	name, export := "results-by-student", v.Office.ExportStudents
+	name, export := "results-by-student", v.Office.Registrar().ExportStudents
 	if v.query("by") == "teacher" {
-		name, export = "results-by-teacher", v.Office.ExportTeachers
+		name, export = "results-by-teacher", v.Office.Registrar().ExportTeachers
 	}
 	table, err := export(v.ctx, v.lang)
 	if err != nil {

@@ -5,7 +5,7 @@ import (
 	"unicode"
 
 	"github.com/duoselect/duoselect/selection"
-	"github.com/duoselect/duoselect/selection/office"
+	"github.com/duoselect/duoselect/selection/roster"
 )
 
 func (v *visit) codes() error {
@@ -18,16 +18,16 @@ func (v *visit) issueCodes() error {
 		return err
 	}
 	if v.stamp() == "" {
-		plan, err := v.Office.PreviewCodes(v.ctx, request)
+		plan, err := v.Office.Registrar().PreviewCodes(v.ctx, request)
 		if err != nil {
 			return err
 		}
-		return render(v, officeScreen("issue", selection.Textf("Issue access codes")), outline[office.CodePlan]{Plan: plan})
+		return render(v, officeScreen("issue", selection.Textf("Issue access codes")), outline[roster.CodePlan]{Plan: plan})
 	}
 	// The file is written before the commit, and sent only after it.
 	var file attachment
-	_, err = v.Office.IssueCodes(v.ctx, request, v.stamp(), func(codes []office.AccessCode) (err error) {
-		file, err = v.attach("codes", office.CodeTable(codes))
+	_, err = v.Office.Registrar().IssueCodes(v.ctx, request, v.stamp(), func(codes []roster.AccessCode) (err error) {
+		file, err = v.attach("codes", roster.CodeTable(codes))
 		return err
 	})
 	if err == nil {
@@ -36,8 +36,8 @@ func (v *visit) issueCodes() error {
 	return err
 }
 
-func (v *visit) codeRequest() (office.CodeRequest, error) {
-	request := office.CodeRequest{Role: selection.Role(v.field("role")), Major: v.field("major"), ReissueAll: v.field("who") == "all"}
+func (v *visit) codeRequest() (roster.CodeRequest, error) {
+	request := roster.CodeRequest{Role: selection.Role(v.field("role")), Major: v.field("major"), ReissueAll: v.field("who") == "all"}
 	if v.field("who") != "named" {
 		return request, nil
 	}

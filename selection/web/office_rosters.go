@@ -2,8 +2,8 @@ package web
 
 import (
 	"github.com/duoselect/duoselect/selection"
-	"github.com/duoselect/duoselect/selection/office"
 	"github.com/duoselect/duoselect/selection/query"
+	"github.com/duoselect/duoselect/selection/roster"
 	"github.com/duoselect/duoselect/selection/sheet"
 )
 
@@ -24,7 +24,7 @@ var uploadLabels = map[string]selection.Text{
 func (v *visit) rosters() error {
 	fields := make(map[string]fileField, len(uploadLabels))
 	for name, label := range uploadLabels {
-		fields[name] = fileField{name, label, sheet.ListFields(v.Tables.Fields(name))}
+		fields[name] = fileField{name, label, sheet.ListFields(roster.Kind(name).Fields())}
 	}
 	return render(v, officeScreen("rosters", selection.Textf("Rosters and lists")), fields)
 }
@@ -34,7 +34,7 @@ func (v *visit) uploadTemplate() error {
 	if _, ok := uploadLabels[name]; !ok {
 		return selection.Refusef("There is no such template.")
 	}
-	return v.download(name, v.Tables.Template(name, v.lang))
+	return v.download(name, roster.Template(roster.Kind(name), v.lang))
 }
 
 func (v *visit) importRoster() error {
@@ -42,11 +42,11 @@ func (v *visit) importRoster() error {
 	if err != nil {
 		return err
 	}
-	roster, override := v.Tables.ReadRoster(files[0], files[1]), v.ticked("override")
+	people, override := roster.Read(roster.Files{Teachers: files[0], Students: files[1]}), v.ticked("override")
 	return previewOrApply(v, officeScreen("import", selection.Textf("Import rosters")),
-		func() (office.ImportPlan, error) { return v.Office.PreviewImport(v.ctx, roster, override) },
-		func(stamp query.Stamp) (office.ImportPlan, error) {
-			return v.Office.Import(v.ctx, roster, override, stamp)
+		func() (roster.ImportPlan, error) { return v.Office.Registrar().PreviewImport(v.ctx, people, override) },
+		func(stamp query.Stamp) (roster.ImportPlan, error) {
+			return v.Office.Registrar().Import(v.ctx, people, override, stamp)
 		})
 }
 
@@ -55,10 +55,10 @@ func (v *visit) importLists() error {
 	if err != nil {
 		return err
 	}
-	lists, replace := v.Tables.ReadLists(files[0], files[1]), v.ticked("replace")
+	lists, replace := roster.ReadLists(files[0], files[1]), v.ticked("replace")
 	return previewOrApply(v, officeScreen("lists", selection.Textf("Import lists")),
-		func() (office.ListsPlan, error) { return v.Office.PreviewLists(v.ctx, lists, replace) },
-		func(stamp query.Stamp) (office.ListsPlan, error) {
-			return v.Office.ImportLists(v.ctx, lists, replace, stamp)
+		func() (roster.ListsPlan, error) { return v.Office.Registrar().PreviewLists(v.ctx, lists, replace) },
+		func(stamp query.Stamp) (roster.ListsPlan, error) {
+			return v.Office.Registrar().ImportLists(v.ctx, lists, replace, stamp)
 		})
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/api"
 	"github.com/duoselect/duoselect/selection/office"
+	"github.com/duoselect/duoselect/selection/roster"
 	"github.com/duoselect/duoselect/selection/store"
 	"github.com/duoselect/duoselect/selection/store/storetest"
 	"github.com/duoselect/duoselect/testenv/child"
@@ -64,7 +65,7 @@ func newSiteOf(t testing.TB, db string, kind selection.Kind, teachers []selectio
 
 func serve(t testing.TB, db string, s *store.Store, flags ...string) *site {
 	site := &site{t: t, db: db, store: s, codes: map[selection.Actor]string{}}
-	_, err := office.New(s, time.Now).IssueCodes(t.Context(), office.CodeRequest{}, "", func(codes []office.AccessCode) error {
+	_, err := office.New(s, time.Now).Registrar().IssueCodes(t.Context(), roster.CodeRequest{}, "", func(codes []roster.AccessCode) error {
 		for _, code := range codes {
 			site.codes[code.Actor] = code.Code
 		}

@@ -28,7 +28,7 @@ func (v *visit) teacher() error {
 }
 
 func (v *visit) teacherList() error {
-	table, err := v.Office.ExportOwnList(v.ctx, selection.TeacherID(v.reader.ID), v.lang)
+	table, err := v.Office.Registrar().ExportOwnList(v.ctx, selection.TeacherID(v.reader.ID), v.lang)
 	if err != nil {
 		return err
 	}

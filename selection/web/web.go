@@ -5,7 +5,6 @@ package web
 
 import (
 	"context"
-	"io"
 	"strings"
 	"time"
 
@@ -14,22 +13,9 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/duoselect/duoselect/selection"
-	"github.com/duoselect/duoselect/selection/office"
 	"github.com/duoselect/duoselect/selection/server"
-	"github.com/duoselect/duoselect/selection/sheet"
 	"github.com/duoselect/duoselect/selection/site"
 )
-
-// Tables reads the office's uploads and writes its downloads.
-type Tables struct {
-	ReadRoster func(teachers, students *sheet.File) office.Roster
-	ReadLists  func(choices, rankings *sheet.File) office.Lists
-	// An upload is named teachers, students, choices or rankings. Fields are the
-	// columns that it can have, and Template is a table of them to fill in.
-	Fields              func(upload string) []string
-	Template            func(upload string, lang selection.Lang) sheet.Output
-	WriteCSV, WriteXLSX func(io.Writer, sheet.Output) error
-}
 
 // contentPolicy allows the pages' own files and nothing else, not even inline styles.
 const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
@@ -47,7 +33,6 @@ const studentsAtOnce = 3
 
 type pages struct {
 	*site.Site
-	Tables       Tables
 	server       *server.Handler
 	assets       assets
 	templates    templates
@@ -62,8 +47,8 @@ type route struct {
 }
 
 // New returns the handler of every path that is not the API's.
-func New(s *server.Handler, tables Tables) fasthttp.RequestHandler {
-	p := &pages{Site: s.Site, Tables: tables, server: s, assets: loadAssets(), studentSlots: semaphore.NewWeighted(studentsAtOnce), errorLog: rate.Sometimes{Interval: time.Second}}
+func New(s *server.Handler) fasthttp.RequestHandler {
+	p := &pages{Site: s.Site, server: s, assets: loadAssets(), studentSlots: semaphore.NewWeighted(studentsAtOnce), errorLog: rate.Sometimes{Interval: time.Second}}
 	p.templates = parseTemplates(p.assets)
 	p.routes = map[string]route{
 		"GET /":                {"", (*visit).home},

@@ -7,9 +7,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/duoselect/duoselect/cmd/internal/render"
-	"github.com/duoselect/duoselect/seeds"
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
+	"github.com/duoselect/duoselect/selection/roster"
 )
 
 func newChoicesCommand(a *app) *cobra.Command {
@@ -51,18 +51,18 @@ func runChoicesImport(ctx context.Context, a *app, opts choicesImportOptions) er
 	if opts.choices == "" && opts.rankings == "" {
 		return usageErrorf("give --choices, --rankings or both")
 	}
-	files, err := opts.tables.open(rosterInput(seeds.Choices, opts.choices), rosterInput(seeds.Rankings, opts.rankings))
+	files, err := opts.tables.open(rosterInput(roster.Choices, opts.choices), rosterInput(roster.Rankings, opts.rankings))
 	if err != nil {
 		return err
 	}
-	var plan office.ListsPlan
+	var plan roster.ListsPlan
 	err = a.withOffice(ctx, func(o *office.Office) (err error) {
-		plan, err = working(a, selection.Textf("Importing"), func() (office.ListsPlan, error) {
-			lists := seeds.ReadLists(files[0], files[1])
+		plan, err = working(a, selection.Textf("Importing"), func() (roster.ListsPlan, error) {
+			lists := roster.ReadLists(files[0], files[1])
 			if opts.dryRun {
-				return o.PreviewLists(ctx, lists, opts.replace)
+				return o.Registrar().PreviewLists(ctx, lists, opts.replace)
 			}
-			return o.ImportLists(ctx, lists, opts.replace, "")
+			return o.Registrar().ImportLists(ctx, lists, opts.replace, "")
 		})
 		return err
 	})
@@ -72,15 +72,15 @@ func runChoicesImport(ctx context.Context, a *app, opts choicesImportOptions) er
 	document := struct {
 		DryRun   bool             `json:"dry_run"`
 		Round    string           `json:"round"`
-		Choices  office.ListTally `json:"choices"`
-		Rankings office.ListTally `json:"rankings"`
+		Choices  roster.ListTally `json:"choices"`
+		Rankings roster.ListTally `json:"rankings"`
 		Notes    []remark         `json:"notes"`
 	}{opts.dryRun, plan.Round, plan.Choices, plan.Rankings, a.remarks(plan.Notes)}
 	return show(a, document, func(out *render.Printer) { printLists(out, plan, opts.dryRun) })
 }
 
-func printLists(out *render.Printer, plan office.ListsPlan, dryRun bool) {
-	tally := func(lists selection.Text, t office.ListTally) []string {
+func printLists(out *render.Printer, plan roster.ListsPlan, dryRun bool) {
+	tally := func(lists selection.Text, t roster.ListTally) []string {
 		return []string{lists.In(out.Lang), strconv.Itoa(t.Added), strconv.Itoa(t.Replaced), strconv.Itoa(t.Unchanged), strconv.Itoa(t.Skipped)}
 	}
 	out.Table(

@@ -12,13 +12,14 @@ import (
 	"github.com/duoselect/duoselect/cmd/internal/render"
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
+	"github.com/duoselect/duoselect/selection/roster"
 	"github.com/duoselect/duoselect/selection/sheet"
 	"github.com/duoselect/duoselect/selection/store"
 )
 
 type codesOptions struct {
 	out string
-	office.CodeRequest
+	roster.CodeRequest
 }
 
 func newCodesCommand(a *app) *cobra.Command {
@@ -57,7 +58,7 @@ never overwrites another. A reissued code ends the old one and its sessions.`,
 }
 
 func runCodes(ctx context.Context, a *app, o *office.Office, opts codesOptions) error {
-	plan, err := working(a, selection.Textf("Issuing codes"), func() (office.CodePlan, error) {
+	plan, err := working(a, selection.Textf("Issuing codes"), func() (roster.CodePlan, error) {
 		return issueCodesTo(ctx, o, opts.CodeRequest, opts.out)
 	})
 	if err != nil {
@@ -66,7 +67,7 @@ func runCodes(ctx context.Context, a *app, o *office.Office, opts codesOptions) 
 	document := struct {
 		File   string `json:"file"`
 		Issued int    `json:"issued"`
-		office.CodePlan
+		roster.CodePlan
 	}{opts.out, plan.Total(), plan}
 	return show(a, document, func(out *render.Printer) {
 		if plan.Total() == 0 {
@@ -81,19 +82,19 @@ func runCodes(ctx context.Context, a *app, o *office.Office, opts codesOptions) 
 }
 
 // issueCodesTo removes its file after a failure, unless the codes in it may have been committed.
-func issueCodesTo(ctx context.Context, o *office.Office, request office.CodeRequest, path string) (office.CodePlan, error) {
+func issueCodesTo(ctx context.Context, o *office.Office, request roster.CodeRequest, path string) (roster.CodePlan, error) {
 	write := sheet.WriteCSV
 	if strings.EqualFold(filepath.Ext(path), ".xlsx") {
 		write = sheet.WriteXLSX
 	}
 	file, err := createPrivate(path)
 	if err != nil {
-		return office.CodePlan{}, err
+		return roster.CodePlan{}, err
 	}
 	defer file.Close() // what counts was synced
 	saved := false
-	plan, err := o.IssueCodes(ctx, request, "", func(codes []office.AccessCode) error {
-		err := saveTable(file, write, office.CodeTable(codes))
+	plan, err := o.Registrar().IssueCodes(ctx, request, "", func(codes []roster.AccessCode) error {
+		err := saveTable(file, write, roster.CodeTable(codes))
 		saved = err == nil
 		return err
 	})

@@ -76,7 +76,7 @@ func newCapacityCommand(a *app) *cobra.Command {
 	}, func(args []string, reason string) (office.Step, error) {
 		capacity, err := strconv.Atoi(args[1])
 		if err != nil {
-			return nil, usageErrorf("the capacity must be a whole number from 0 to %d, not %q", office.MaxCapacity, args[1])
+			return nil, usageErrorf("the capacity must be a whole number from 0 to %d, not %q", selection.MaxCapacity, args[1])
 		}
 		return office.SetCapacity{Teacher: selection.TeacherID(args[0]), Capacity: capacity, Reason: reason}, nil
 	})

@@ -12,6 +12,7 @@ import (
 	"github.com/duoselect/duoselect/cmd/internal/render"
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
+	"github.com/duoselect/duoselect/selection/roster"
 	"github.com/duoselect/duoselect/selection/sheet"
 )
 
@@ -39,9 +40,9 @@ An earlier export is replaced; any other file is never overwritten.`,
 }
 
 func runExport(ctx context.Context, a *app, opts resultsOptions) error {
-	export := (*office.Office).ExportStudents
+	export := (*roster.Registrar).ExportStudents
 	if opts.by == "teacher" {
-		export = (*office.Office).ExportTeachers
+		export = (*roster.Registrar).ExportTeachers
 	} else if opts.by != "student" {
 		return usageErrorf("--by must be student or teacher, not %q", opts.by)
 	}
@@ -51,7 +52,7 @@ func runExport(ctx context.Context, a *app, opts resultsOptions) error {
 	}
 	table, err := working(a, selection.Textf("Exporting"), func() (table sheet.Output, err error) {
 		err = a.readOnly().withOffice(ctx, func(o *office.Office) (err error) {
-			table, err = export(o, ctx, a.lang)
+			table, err = export(o.Registrar(), ctx, a.lang)
 			return err
 		})
 		if err == nil {
@@ -80,7 +81,7 @@ func replaceExport(path string, write sheet.Writer, table sheet.Output) error {
 		return err
 	}
 	if len(old.Data) > 0 {
-		if _, err := sheet.Read(old, office.ExportSchema); err != nil {
+		if _, err := sheet.Read(old, roster.ExportSchema); err != nil {
 			return selection.Refusef("%s exists and is not an earlier export, so it is not overwritten: choose another name", path)
 		}
 	}

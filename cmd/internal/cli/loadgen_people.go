@@ -8,7 +8,7 @@ import (
 	"github.com/duoselect/duoselect/loadgen"
 	"github.com/duoselect/duoselect/loadgen/plan"
 	"github.com/duoselect/duoselect/seeds"
-	"github.com/duoselect/duoselect/selection/office"
+	"github.com/duoselect/duoselect/selection/roster"
 )
 
 // peopleOptions say who a storm's people are and what they wish for.
@@ -44,25 +44,25 @@ func (o *peopleOptions) load(a *app, job *loadgen.Job, throwaway bool) error {
 }
 
 func (o *peopleOptions) read(a *app, job *loadgen.Job, throwaway bool) error {
-	input := func(kind seeds.Kind, needed bool) tableInput {
+	input := func(kind roster.Kind, needed bool) tableInput {
 		if !needed {
 			return rosterInput(kind, "")
 		}
 		return rosterInput(kind, filepath.Join(o.from, string(kind)+".csv"))
 	}
-	files, err := o.tables.open(input(seeds.Teachers, throwaway), input(seeds.Students, throwaway), input(seeds.Choices, true))
+	files, err := o.tables.open(input(roster.Teachers, throwaway), input(roster.Students, throwaway), input(roster.Choices, true))
 	if err != nil {
 		return err
 	}
-	roster, lists := seeds.ReadRoster(files[0], files[1]), seeds.ReadLists(files[2], nil)
-	if err := append(roster.Problems, lists.Problems...).Err(); err != nil {
+	people, lists := roster.Read(roster.Files{Teachers: files[0], Students: files[1]}), roster.ReadLists(files[2], nil)
+	if err := append(people.Problems, lists.Problems...).Err(); err != nil {
 		return err
 	}
-	printNotes(a.notes(), append(roster.Notes, lists.Notes...))
-	job.Rig.Teachers, job.Rig.Students = roster.People()
+	printNotes(a.notes(), append(people.Notes, lists.Notes...))
+	job.Rig.Teachers, job.Rig.Students = people.People()
 	job.Wishes = make([]plan.Wish, len(lists.Choices))
 	for i, list := range lists.Choices {
-		job.Wishes[i] = plan.Wish{StudentID: list.Owner.ID, TeacherIDs: office.ListedIDs[string](list)}
+		job.Wishes[i] = plan.Wish{StudentID: list.Owner.ID, TeacherIDs: roster.ListedIDs[string](list)}
 	}
 	return nil
 }

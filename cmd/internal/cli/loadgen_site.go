@@ -11,9 +11,9 @@ import (
 	"github.com/duoselect/duoselect/loadgen/driver"
 	"github.com/duoselect/duoselect/loadgen/driver/native"
 	"github.com/duoselect/duoselect/loadgen/rig"
-	"github.com/duoselect/duoselect/seeds"
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/auth"
+	"github.com/duoselect/duoselect/selection/roster"
 	"github.com/duoselect/duoselect/testenv"
 )
 
@@ -106,7 +106,7 @@ func readStormCodes(path string) (native.Codes, error) {
 	if err != nil {
 		return nil, err
 	}
-	listed, err := seeds.ReadCodes(file)
+	listed, err := roster.ReadCodes(file)
 	codes := make(native.Codes, len(listed))
 	for _, code := range listed {
 		codes[code.Actor] = code.Code

@@ -3,9 +3,9 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/duoselect/duoselect/seeds"
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
+	"github.com/duoselect/duoselect/selection/roster"
 )
 
 type placeOptions struct {
@@ -54,12 +54,12 @@ func (o placeOptions) run(cmd *cobra.Command, a *app) error {
 	if cmd.Flags().Changed("lottery-seed") && o.step.LotterySeed < 1 {
 		return usageErrorf("--lottery-seed must be 1 or more")
 	}
-	files, err := o.tables.open(rosterInput(seeds.Rankings, o.rankings))
+	files, err := o.tables.open(rosterInput(roster.Rankings, o.rankings))
 	if err != nil {
 		return err
 	}
-	o.step.Rankings, _ = working(a, selection.Textf("Reading"), func() (office.Lists, error) {
-		return seeds.ReadLists(nil, files[0]), nil
+	o.step.Rankings, _ = working(a, selection.Textf("Reading"), func() (roster.Lists, error) {
+		return roster.ReadLists(nil, files[0]), nil
 	})
 	return stepOptions{dryRun: !o.apply, all: o.all}.take(cmd.Context(), a, o.step)
 }

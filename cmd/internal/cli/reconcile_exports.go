@@ -5,7 +5,6 @@ import (
 
 	"github.com/duoselect/duoselect/reconcile/audit"
 	"github.com/duoselect/duoselect/reconcile/foreign"
-	"github.com/duoselect/duoselect/selection/sheet"
 )
 
 // exportOptions name the tables of another system, for reconcile to audit.
@@ -34,6 +33,6 @@ func (o *exportOptions) audit(a *app) (audit.Report, error) {
 		return audit.Report{}, err
 	}
 	return working(a, auditing, func() (audit.Report, error) {
-		return foreign.Audit(sheet.Read, foreign.Exports{Teachers: *files[0], Selections: *files[1], SeatStatuses: o.seatStatuses})
+		return foreign.Audit(foreign.Exports{Teachers: *files[0], Selections: *files[1], SeatStatuses: o.seatStatuses})
 	})
 }

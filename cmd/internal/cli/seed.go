@@ -83,8 +83,8 @@ func checkSize(spec seeds.Spec, leastCapacity int) error {
 	switch {
 	case min(spec.Teachers, spec.Students) < 1 || max(spec.Teachers, spec.Students) > sheet.MaxRows:
 		return usageErrorf("--teachers and --students must be from 1 to %d", sheet.MaxRows)
-	case spec.Capacity < leastCapacity || spec.Capacity > office.MaxCapacity:
-		return usageErrorf("--capacity must be from %d to %d", leastCapacity, office.MaxCapacity)
+	case spec.Capacity < leastCapacity || spec.Capacity > selection.MaxCapacity:
+		return usageErrorf("--capacity must be from %d to %d", leastCapacity, selection.MaxCapacity)
 	}
 	return nil
 }

@@ -9,10 +9,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/duoselect/duoselect/cmd/internal/render"
-	"github.com/duoselect/duoselect/seeds"
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
 	"github.com/duoselect/duoselect/selection/query"
+	"github.com/duoselect/duoselect/selection/roster"
 	"github.com/duoselect/duoselect/selection/store"
 )
 
@@ -52,33 +52,33 @@ func runSeedImport(ctx context.Context, a *app, opts seedImportOptions) error {
 	if opts.teachers == "" && opts.students == "" {
 		return usageErrorf("give --teachers, --students or both")
 	}
-	files, err := opts.tables.open(rosterInput(seeds.Teachers, opts.teachers), rosterInput(seeds.Students, opts.students))
+	files, err := opts.tables.open(rosterInput(roster.Teachers, opts.teachers), rosterInput(roster.Students, opts.students))
 	if err != nil {
 		return err
 	}
-	plan, err := working(a, selection.Textf("Importing"), func() (office.ImportPlan, error) {
-		return importRoster(ctx, a, seeds.ReadRoster(files[0], files[1]), opts)
+	plan, err := working(a, selection.Textf("Importing"), func() (roster.ImportPlan, error) {
+		return importRoster(ctx, a, roster.Read(roster.Files{Teachers: files[0], Students: files[1]}), opts)
 	})
 	if err != nil {
 		return a.refuseFiles(err)
 	}
 	document := struct {
-		DryRun    bool               `json:"dry_run"`
-		Rehearsal bool               `json:"rehearsal"`
-		Teachers  office.RosterTally `json:"teachers"`
-		Students  office.RosterTally `json:"students"`
-		Added     []query.Person     `json:"added"`
-		Changes   []office.Change    `json:"changes"`
-		Notes     []remark           `json:"notes"`
+		DryRun    bool            `json:"dry_run"`
+		Rehearsal bool            `json:"rehearsal"`
+		Teachers  roster.Tally    `json:"teachers"`
+		Students  roster.Tally    `json:"students"`
+		Added     []query.Person  `json:"added"`
+		Changes   []roster.Change `json:"changes"`
+		Notes     []remark        `json:"notes"`
 	}{
 		opts.dryRun, plan.Rehearsal, plan.Teachers, plan.Students,
-		append([]query.Person{}, plan.Added...), append([]office.Change{}, plan.Changes...), a.remarks(plan.Notes),
+		append([]query.Person{}, plan.Added...), append([]roster.Change{}, plan.Changes...), a.remarks(plan.Notes),
 	}
 	return show(a, document, func(out *render.Printer) { printImport(out, plan, opts.dryRun) })
 }
 
 // importRoster updates the cohort in --db, or creates one where there is none or it is to be replaced.
-func importRoster(ctx context.Context, a *app, roster office.Roster, opts seedImportOptions) (plan office.ImportPlan, err error) {
+func importRoster(ctx context.Context, a *app, people roster.Roster, opts seedImportOptions) (plan roster.ImportPlan, err error) {
 	updated := false
 	err = a.withStore(ctx, func(s *store.Store) (err error) {
 		if opts.rehearsal || opts.reset {
@@ -88,9 +88,9 @@ func importRoster(ctx context.Context, a *app, roster office.Roster, opts seedIm
 		}
 		updated = true
 		if o := office.New(s, time.Now); opts.dryRun {
-			plan, err = o.PreviewImport(ctx, roster, opts.override)
+			plan, err = o.Registrar().PreviewImport(ctx, people, opts.override)
 		} else {
-			plan, err = o.Import(ctx, roster, opts.override, "")
+			plan, err = o.Registrar().Import(ctx, people, opts.override, "")
 		}
 		return err
 	})
@@ -101,11 +101,11 @@ func importRoster(ctx context.Context, a *app, roster office.Roster, opts seedIm
 	if opts.rehearsal {
 		kind = selection.Rehearsal
 	}
-	if plan, err = office.PreviewCohort(roster, kind); err != nil || opts.dryRun {
+	if plan, err = roster.PreviewCohort(people, kind); err != nil || opts.dryRun {
 		return plan, err
 	}
 	return plan, a.withNewOffice(ctx, func(o *office.Office) error {
-		_, err := o.CreateCohort(ctx, roster, kind, opts.reset)
+		_, err := o.Registrar().CreateCohort(ctx, people, kind, opts.reset)
 		return err
 	})
 }
@@ -122,9 +122,9 @@ var roleNames = map[selection.Role]selection.Text{
 	selection.RoleStudent: selection.Textf("student"),
 }
 
-func printImport(out *render.Printer, plan office.ImportPlan, dryRun bool) {
+func printImport(out *render.Printer, plan roster.ImportPlan, dryRun bool) {
 	printChanges(out, plan, dryRun)
-	tally := func(people selection.Text, t office.RosterTally) []string {
+	tally := func(people selection.Text, t roster.Tally) []string {
 		return []string{people.In(out.Lang), strconv.Itoa(t.Added), strconv.Itoa(t.Changed), strconv.Itoa(t.Unchanged), strconv.Itoa(t.Absent)}
 	}
 	out.Table(
@@ -147,7 +147,7 @@ func printImport(out *render.Printer, plan office.ImportPlan, dryRun bool) {
 var dryRunNotice = selection.Textf("This was a dry run: nothing was changed.")
 
 // printChanges lists the first changes and, in a dry run, the first additions.
-func printChanges(out *render.Printer, plan office.ImportPlan, dryRun bool) {
+func printChanges(out *render.Printer, plan roster.ImportPlan, dryRun bool) {
 	const mostChanges, mostAdded = 200, 40
 	var rows [][]string
 	total := len(plan.Changes)

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/duoselect/duoselect/cmd/internal/render"
-	"github.com/duoselect/duoselect/seeds"
+	"github.com/duoselect/duoselect/selection/roster"
 	"github.com/duoselect/duoselect/selection/sheet"
 )
 
@@ -40,12 +40,12 @@ func runSeedTemplate(a *app, opts seedTemplateOptions) error {
 		return err
 	}
 	var paths []string
-	for _, kind := range seeds.Kinds {
+	for _, kind := range roster.Kinds {
 		path := filepath.Join(opts.out, string(kind)+"."+opts.format)
 		file, err := createPrivate(path)
 		if err == nil {
 			paths = append(paths, path)
-			err = errors.Join(saveTable(file, write, seeds.Template(kind, a.lang)), file.Close())
+			err = errors.Join(saveTable(file, write, roster.Template(kind, a.lang)), file.Close())
 		}
 		if err != nil {
 			for _, written := range paths {

@@ -12,6 +12,7 @@ import (
 	"github.com/duoselect/duoselect/seeds"
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
+	"github.com/duoselect/duoselect/selection/roster"
 	"github.com/duoselect/duoselect/selection/store"
 )
 
@@ -62,8 +63,8 @@ func seedDemo(ctx context.Context, s *store.Store, lang selection.Lang) (signIns
 		return nil, err
 	}
 	// Everyone else is left without a code, for the office's page to issue.
-	players := office.CodeRequest{Reissue: []string{string(students[0].ID), string(teachers[0].ID), selection.Office.ID}}
-	_, err = o.IssueCodes(ctx, players, "", func(codes []office.AccessCode) error {
+	players := roster.CodeRequest{Reissue: []string{string(students[0].ID), string(teachers[0].ID), selection.Office.ID}}
+	_, err = o.Registrar().IssueCodes(ctx, players, "", func(codes []roster.AccessCode) error {
 		signIns = nil
 		for _, code := range slices.Backward(codes) {
 			signIns = append(signIns, demoSignIn{code.Role, code.ID, code.Name, code.Code})

@@ -7,10 +7,8 @@ import (
 	"github.com/valyala/fasthttp"
 
 	"github.com/duoselect/duoselect/reconcile/audit"
-	"github.com/duoselect/duoselect/seeds"
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/server"
-	"github.com/duoselect/duoselect/selection/sheet"
 	"github.com/duoselect/duoselect/selection/store"
 	"github.com/duoselect/duoselect/selection/web"
 )
@@ -39,11 +37,5 @@ func auditForPages(ctx context.Context, s *store.Store) (findings []selection.Te
 }
 
 func newPages(h *server.Handler) fasthttp.RequestHandler {
-	return web.New(h, web.Tables{
-		ReadRoster: seeds.ReadRoster, ReadLists: seeds.ReadLists, WriteCSV: sheet.WriteCSV, WriteXLSX: sheet.WriteXLSX,
-		Fields: func(upload string) []string { return seeds.Kind(upload).Fields() },
-		Template: func(upload string, lang selection.Lang) sheet.Output {
-			return seeds.Template(seeds.Kind(upload), lang)
-		},
-	})
+	return web.New(h)
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/duoselect/duoselect/cmd/internal/render"
-	"github.com/duoselect/duoselect/seeds"
 	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/roster"
 	"github.com/duoselect/duoselect/selection/sheet"
 )
 
@@ -35,7 +35,7 @@ type tableInput struct {
 	fields     []string
 }
 
-func rosterInput(kind seeds.Kind, path string) tableInput {
+func rosterInput(kind roster.Kind, path string) tableInput {
 	return tableInput{string(kind), path, kind.Fields()}
 }
 

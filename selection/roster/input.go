@@ -1,4 +1,4 @@
-package office
+package roster
 
 import (
 	"github.com/duoselect/duoselect/selection"
@@ -10,6 +10,11 @@ import (
 type Remarks struct {
 	Problems sheet.Problems
 	Notes    []sheet.Problem
+}
+
+// Files are the office's rosters. Any may be nil.
+type Files struct {
+	Teachers, Students *sheet.File
 }
 
 // Roster is the people in the office's files.

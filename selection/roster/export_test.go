@@ -1,4 +1,4 @@
-package office_test
+package roster_test
 
 import (
 	"strings"

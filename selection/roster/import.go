@@ -1,4 +1,4 @@
-package office
+package roster
 
 import (
 	"context"
@@ -12,15 +12,15 @@ import (
 // ImportPlan is what importing a roster adds and changes. It never drops anyone.
 type ImportPlan struct {
 	Rehearsal          bool
-	Teachers, Students RosterTally
+	Teachers, Students Tally
 	Added              []query.Person
 	Changes            []Change
 	Notes              []sheet.Problem
 	Stamp              query.Stamp
 }
 
-// RosterTally counts the people of one role.
-type RosterTally struct {
+// Tally counts the people of one role.
+type Tally struct {
 	Added     int `json:"added"`
 	Changed   int `json:"changed"`
 	Unchanged int `json:"unchanged"`
@@ -62,18 +62,18 @@ func PreviewCohort(roster Roster, kind selection.Kind) (ImportPlan, error) {
 }
 
 // CreateCohort makes a cohort of the roster's people, with no round.
-func (o *Office) CreateCohort(ctx context.Context, roster Roster, kind selection.Kind, replace bool) (ImportPlan, error) {
+func (r *Registrar) CreateCohort(ctx context.Context, roster Roster, kind selection.Kind, replace bool) (ImportPlan, error) {
 	plan, err := PreviewCohort(roster, kind)
 	if err != nil {
 		return plan, err
 	}
 	teachers, students := roster.People()
-	return plan, o.store.CreateCohort(ctx, kind, replace, func(tx *store.Tx) error { return addPeople(tx, teachers, students) })
+	return plan, r.store.CreateCohort(ctx, kind, replace, func(tx *store.Tx) error { return AddPeople(tx, teachers, students) })
 }
 
 // PreviewImport says what Import would do.
-func (o *Office) PreviewImport(ctx context.Context, roster Roster, overrideExceptions bool) (plan ImportPlan, err error) {
-	err = o.store.View(ctx, func(tx *store.Tx) error {
+func (r *Registrar) PreviewImport(ctx context.Context, roster Roster, overrideExceptions bool) (plan ImportPlan, err error) {
+	err = r.store.View(ctx, func(tx *store.Tx) error {
 		merge, err := planImport(tx, roster, overrideExceptions)
 		plan = merge.ImportPlan
 		return err
@@ -83,8 +83,8 @@ func (o *Office) PreviewImport(ctx context.Context, roster Roster, overrideExcep
 
 // Import adds and updates people, all or nothing. A removal, and a capacity
 // that the office set, stand unless overrideExceptions is given.
-func (o *Office) Import(ctx context.Context, roster Roster, overrideExceptions bool, previewed query.Stamp) (plan ImportPlan, err error) {
-	err = o.store.Update(ctx, func(tx *store.Tx) error {
+func (r *Registrar) Import(ctx context.Context, roster Roster, overrideExceptions bool, previewed query.Stamp) (plan ImportPlan, err error) {
+	err = r.store.Update(ctx, func(tx *store.Tx) error {
 		merge, err := planImport(tx, roster, overrideExceptions)
 		if err != nil {
 			return err
@@ -93,7 +93,7 @@ func (o *Office) Import(ctx context.Context, roster Roster, overrideExceptions b
 			return err
 		}
 		plan = merge.ImportPlan
-		return o.writeMerge(tx, merge)
+		return r.writeMerge(tx, merge)
 	})
 	return plan, err
 }
@@ -114,8 +114,8 @@ func planImport(tx *store.Tx, roster Roster, overrideExceptions bool) (merge ros
 	return merge, err
 }
 
-func (o *Office) writeMerge(tx *store.Tx, merge rosterMerge) error {
-	if err := addPeople(tx, merge.newTeachers, merge.newStudents); err != nil {
+func (r *Registrar) writeMerge(tx *store.Tx, merge rosterMerge) error {
+	if err := AddPeople(tx, merge.newTeachers, merge.newStudents); err != nil {
 		return err
 	}
 	if err := tx.UpdateTeachers(merge.changedTeachers); err != nil {
@@ -126,15 +126,23 @@ func (o *Office) writeMerge(tx *store.Tx, merge rosterMerge) error {
 	}
 	var notes, commands []*selection.Command
 	for _, person := range merge.restored {
-		notes = append(notes, o.noteOn(person.Role, person.ID, selection.BringBack))
+		notes = append(notes, r.noteOn(person.Role, person.ID, selection.BringBack))
 	}
-	if err := tx.PutOnRecord(append(notes, o.amendments(merge.Changes)...)...); err != nil {
+	if err := tx.PutOnRecord(append(notes, r.amendments(merge.Changes)...)...); err != nil {
 		return err
 	}
 	for _, teacher := range merge.resized {
-		resize := o.command(selection.ImportCapacity)
+		resize := r.command(selection.ImportCapacity)
 		resize.Teacher, resize.Capacity = teacher.ID, teacher.Capacity
 		commands = append(commands, resize)
 	}
 	return tx.Require(commands...)
+}
+
+// AddPeople writes teachers and students who are new to the cohort.
+func AddPeople(tx *store.Tx, teachers []selection.Teacher, students []selection.Student) error {
+	if err := tx.AddTeachers(teachers); err != nil {
+		return err
+	}
+	return tx.AddStudents(students)
 }

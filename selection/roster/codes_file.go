@@ -1,22 +1,21 @@
-package seeds
+package roster
 
 import (
 	"strings"
 
 	"github.com/duoselect/duoselect/selection"
-	"github.com/duoselect/duoselect/selection/office"
 	"github.com/duoselect/duoselect/selection/sheet"
 )
 
-// ReadCodes reads a file of access codes as office.CodeTable wrote it.
-func ReadCodes(file sheet.File) ([]office.AccessCode, error) {
+// ReadCodes reads a file of access codes as CodeTable wrote it.
+func ReadCodes(file sheet.File) ([]AccessCode, error) {
 	var r reading
 	rows := r.rows(&file, codeSchema)
-	codes := make([]office.AccessCode, len(rows))
+	codes := make([]AccessCode, len(rows))
 	for i, row := range rows {
 		id, _ := r.id(row, fieldID)
 		role := selection.Role(strings.ToLower(row.Get(fieldRole)))
-		codes[i] = office.AccessCode{Actor: selection.Actor{Role: role, ID: id.ID}, Name: row.Get(fieldName), Code: row.Get(fieldCode)}
+		codes[i] = AccessCode{Actor: selection.Actor{Role: role, ID: id.ID}, Name: row.Get(fieldName), Code: row.Get(fieldCode)}
 		// Neither cell is quoted: in a shifted row, either could hold a code.
 		if !role.SignsIn() {
 			r.report(row.At(fieldRole).Problem("the role must be student, teacher or office"))

@@ -1,4 +1,4 @@
-package office_test
+package roster_test
 
 import (
 	"errors"
@@ -6,10 +6,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/duoselect/duoselect/seeds"
 	"github.com/duoselect/duoselect/selection"
-	"github.com/duoselect/duoselect/selection/office"
 	"github.com/duoselect/duoselect/selection/query"
+	"github.com/duoselect/duoselect/selection/roster"
 	"github.com/duoselect/duoselect/selection/sheet"
 	"github.com/duoselect/duoselect/selection/store"
 	"github.com/duoselect/duoselect/selection/store/storetest"
@@ -20,8 +19,8 @@ const (
 	rankingHeader = "teacher_id,student_id,rank\n"
 )
 
-func (c imported) load(choices, rankings string, replace bool) (office.ListsPlan, error) {
-	return c.ImportLists(c.t.Context(), seeds.ReadLists(upload(choices), upload(rankings)), replace, "")
+func (c imported) load(choices, rankings string, replace bool) (roster.ListsPlan, error) {
+	return c.ImportLists(c.t.Context(), roster.ReadLists(upload(choices), upload(rankings)), replace, "")
 }
 
 func (c imported) wantOnFile(choices []selection.TeacherID, ranking []selection.StudentID) {
@@ -95,7 +94,7 @@ func TestListsDoNotUndoDecisions(t *testing.T) {
 
 func TestListsAreRefusedIfAStudentFiledSinceThePreview(t *testing.T) {
 	withImported(t, selection.Ranked, func(c imported) {
-		lists := seeds.ReadLists(upload(choiceHeader+"001,01\n"), nil)
+		lists := roster.ReadLists(upload(choiceHeader+"001,01\n"), nil)
 		preview, err := c.PreviewLists(c.t.Context(), lists, true)
 		c.ok(err)
 		own := storetest.ByStudent(selection.Choose, "001", "")

@@ -1,4 +1,4 @@
-package seeds
+package roster
 
 import (
 	"cmp"
@@ -6,13 +6,12 @@ import (
 	"strings"
 
 	"github.com/duoselect/duoselect/selection"
-	"github.com/duoselect/duoselect/selection/office"
 	"github.com/duoselect/duoselect/selection/sheet"
 )
 
 // ReadLists reads students' choices and teachers' rankings; either file may be
 // nil. All that is wrong with them is in the lists' Problems.
-func ReadLists(choices, rankings *sheet.File) office.Lists {
+func ReadLists(choices, rankings *sheet.File) Lists {
 	var r reading
 	chosen, ranked := listBuilder{reading: &r}, listBuilder{reading: &r}
 	var layout *sheet.Layout
@@ -26,7 +25,7 @@ func ReadLists(choices, rankings *sheet.File) office.Lists {
 	for _, row := range r.rows(rankings, rankingSchema) {
 		ranked.addEntry(row, fieldTeacher, fieldStudent)
 	}
-	lists := office.Lists{Choices: chosen.finish(), Rankings: ranked.finish()}
+	lists := Lists{Choices: chosen.finish(), Rankings: ranked.finish()}
 	lists.Remarks = r.Remarks
 	return lists
 }
@@ -39,12 +38,12 @@ type listBuilder struct {
 }
 
 type draft struct {
-	owner   office.Mention
+	owner   Mention
 	entries []entry
 }
 
 type entry struct {
-	office.Mention
+	Mention
 	rank int
 }
 
@@ -70,7 +69,7 @@ func (b *listBuilder) choiceLayout(first sheet.Row) func(sheet.Row) {
 }
 
 // draftOf returns the owner's list, and whether an earlier row began it.
-func (b *listBuilder) draftOf(owner office.Mention) (*draft, bool) {
+func (b *listBuilder) draftOf(owner Mention) (*draft, bool) {
 	i, begun := b.index[owner.ID]
 	if !begun {
 		if b.index == nil {
@@ -128,11 +127,11 @@ func (b *listBuilder) addList(row sheet.Row, columns []string) {
 }
 
 // finish puts each list in order. Ranks may skip, but a tie has no order.
-func (b *listBuilder) finish() []office.List {
-	lists := make([]office.List, len(b.lists))
+func (b *listBuilder) finish() []List {
+	lists := make([]List, len(b.lists))
 	for i, d := range b.lists {
 		slices.SortStableFunc(d.entries, func(x, y entry) int { return cmp.Compare(x.rank, y.rank) })
-		lists[i] = office.List{Owner: d.owner, Entries: make([]office.Mention, 0, len(d.entries))}
+		lists[i] = List{Owner: d.owner, Entries: make([]Mention, 0, len(d.entries))}
 		seen := make(map[string]int, min(len(d.entries), 8))
 		for n, e := range d.entries {
 			if earlier, repeated := seen[e.ID]; repeated {

@@ -1,4 +1,4 @@
-package office_test
+package roster_test
 
 import (
 	"errors"
@@ -7,10 +7,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/duoselect/duoselect/seeds"
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
 	"github.com/duoselect/duoselect/selection/query"
+	"github.com/duoselect/duoselect/selection/roster"
 	"github.com/duoselect/duoselect/selection/sheet"
 	"github.com/duoselect/duoselect/selection/store"
 	"github.com/duoselect/duoselect/selection/store/storetest"
@@ -19,7 +19,7 @@ import (
 
 // imported is a cohort made from two small rosters, with an open round.
 type imported struct {
-	*office.Office
+	*roster.Registrar
 	t     *testing.T
 	store *store.Store
 }
@@ -37,9 +37,10 @@ func withImported(t *testing.T, mode selection.Mode, test func(imported)) {
 			t.Fatal(err)
 		}
 		t.Cleanup(func() { _ = s.Close() })
-		c := imported{office.New(s, time.Now), t, s}
+		o := office.New(s, time.Now)
+		c := imported{o.Registrar(), t, s}
 		teachers, students := rosterOf(importedTeachers, importedStudents).People()
-		_, err = c.CreateRehearsal(t.Context(), office.Rehearsal{Teachers: teachers, Students: students, Round: selection.Round{Mode: mode}})
+		_, err = o.CreateRehearsal(t.Context(), office.Rehearsal{Teachers: teachers, Students: students, Round: selection.Round{Mode: mode}})
 		c.ok(err)
 		test(c)
 	})
@@ -52,8 +53,8 @@ func upload(content string) *sheet.File {
 	return &sheet.File{Name: "f", Data: []byte(content)}
 }
 
-func rosterOf(teachers, students string) office.Roster {
-	return seeds.ReadRoster(upload(teachers), upload(students))
+func rosterOf(teachers, students string) roster.Roster {
+	return roster.Read(roster.Files{Teachers: upload(teachers), Students: upload(students)})
 }
 
 func (c imported) ok(err error) {
@@ -103,14 +104,14 @@ func (c imported) people() (teachers []selection.Teacher, students []selection.S
 func TestImportAgainUpdatesAndDropsNobody(t *testing.T) {
 	withImported(t, selection.Rush, func(c imported) {
 		c.decide(storetest.ByStudent(selection.Select, "001", "01"))
-		roster := rosterOf("id,name,capacity,majors\n01,甲,5,法学\n", "id,name\n001,子一\n002,丑\n004,卯\n")
-		preview, err := c.PreviewImport(c.t.Context(), roster, false)
+		people := rosterOf("id,name,capacity,majors\n01,甲,5,法学\n", "id,name\n001,子一\n002,丑\n004,卯\n")
+		preview, err := c.PreviewImport(c.t.Context(), people, false)
 		c.ok(err)
-		if want := (office.RosterTally{Added: 1, Changed: 1, Unchanged: 1, Absent: 1}); preview.Students != want || len(preview.Changes) != 3 {
+		if want := (roster.Tally{Added: 1, Changed: 1, Unchanged: 1, Absent: 1}); preview.Students != want || len(preview.Changes) != 3 {
 			c.t.Errorf("preview = %+v", preview)
 		}
 		c.mentions(sheet.Problems(preview.Notes), `student "001" keeps the seat`)
-		_, err = c.Import(c.t.Context(), roster, false, preview.Stamp)
+		_, err = c.Import(c.t.Context(), people, false, preview.Stamp)
 		c.ok(err)
 
 		teachers, students, records := c.people()
@@ -123,7 +124,7 @@ func TestImportAgainUpdatesAndDropsNobody(t *testing.T) {
 		if len(teachers) != 3 || len(students) != 4 || len(records) != 4 || records[0].Seat() != "01" {
 			c.t.Errorf("records = %+v", records)
 		}
-		if _, err := c.Import(c.t.Context(), roster, false, preview.Stamp); !errors.Is(err, query.ErrChanged) {
+		if _, err := c.Import(c.t.Context(), people, false, preview.Stamp); !errors.Is(err, query.ErrChanged) {
 			c.t.Errorf("a second click: %v", err)
 		}
 	})
@@ -147,14 +148,14 @@ func TestImportLeavesExceptionsUnlessTold(t *testing.T) {
 		c.ok(c.store.Update(c.t.Context(), func(tx *store.Tx) error {
 			return tx.UpdateStudents([]selection.Student{{ID: "002", Name: "丑", Major: "数学", Removed: true}})
 		}))
-		roster := rosterOf(strings.Replace(importedTeachers, "丙,1", "丙,4", 1), importedStudents)
-		plan, err := c.Import(c.t.Context(), roster, false, "")
+		people := rosterOf(strings.Replace(importedTeachers, "丙,1", "丙,4", 1), importedStudents)
+		plan, err := c.Import(c.t.Context(), people, false, "")
 		c.ok(err)
 		c.mentions(sheet.Problems(plan.Notes), "stays 9", `"丙" was removed`, `"丑" was removed`)
 		if teachers, students, _ := c.people(); teachers[0].Capacity != 9 || !teachers[2].Removed || !students[1].Removed {
 			c.t.Errorf("got %+v, %+v", teachers, students)
 		}
-		_, err = c.Import(c.t.Context(), roster, true, "")
+		_, err = c.Import(c.t.Context(), people, true, "")
 		c.ok(err)
 		teachers, students, _ := c.people()
 		if teachers[0].Capacity != 2 || teachers[0].CapacitySet || teachers[2].Removed || teachers[2].Remain != 4 || students[1].Removed {

@@ -1,4 +1,4 @@
-package office
+package roster
 
 import "github.com/duoselect/duoselect/selection"
 
@@ -8,8 +8,8 @@ var amendedFields = map[Field]selection.Action{
 }
 
 // noteOn begins a command that puts something about one person on record.
-func (o *Office) noteOn(role selection.Role, id string, action selection.Action) *selection.Command {
-	note := o.command(action)
+func (r *Registrar) noteOn(role selection.Role, id string, action selection.Action) *selection.Command {
+	note := r.command(action)
 	switch role {
 	case selection.RoleStudent:
 		note.Students = []selection.StudentID{selection.StudentID(id)}
@@ -21,10 +21,10 @@ func (o *Office) noteOn(role selection.Role, id string, action selection.Action)
 }
 
 // amendments puts an import's changes on record.
-func (o *Office) amendments(changes []Change) (notes []*selection.Command) {
+func (r *Registrar) amendments(changes []Change) (notes []*selection.Command) {
 	for _, change := range changes {
 		if action, ok := amendedFields[change.Field]; ok {
-			note := o.noteOn(change.Role, change.ID, action)
+			note := r.noteOn(change.Role, change.ID, action)
 			note.Facts.Value = &selection.Change[string]{From: change.From, To: change.To}
 			notes = append(notes, note)
 		}

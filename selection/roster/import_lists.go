@@ -1,4 +1,4 @@
-package office
+package roster
 
 import (
 	"context"
@@ -29,8 +29,8 @@ type ListTally struct {
 }
 
 // PreviewLists says what ImportLists would do.
-func (o *Office) PreviewLists(ctx context.Context, lists Lists, replace bool) (plan ListsPlan, err error) {
-	err = o.store.View(ctx, func(tx *store.Tx) error {
+func (r *Registrar) PreviewLists(ctx context.Context, lists Lists, replace bool) (plan ListsPlan, err error) {
+	err = r.store.View(ctx, func(tx *store.Tx) error {
 		merge, err := planLists(tx, lists, replace)
 		plan = merge.ListsPlan
 		return err
@@ -40,8 +40,8 @@ func (o *Office) PreviewLists(ctx context.Context, lists Lists, replace bool) (p
 
 // ImportLists files students' choices and teachers' rankings, all or nothing,
 // before or after the deadline. Only replace overwrites a list on file.
-func (o *Office) ImportLists(ctx context.Context, lists Lists, replace bool, previewed query.Stamp) (plan ListsPlan, err error) {
-	err = o.store.Update(ctx, func(tx *store.Tx) error {
+func (r *Registrar) ImportLists(ctx context.Context, lists Lists, replace bool, previewed query.Stamp) (plan ListsPlan, err error) {
+	err = r.store.Update(ctx, func(tx *store.Tx) error {
 		merge, err := planLists(tx, lists, replace)
 		if err != nil {
 			return err
@@ -52,7 +52,7 @@ func (o *Office) ImportLists(ctx context.Context, lists Lists, replace bool, pre
 		plan = merge.ListsPlan
 		commands := make([]*selection.Command, len(merge.filings))
 		for i, filing := range merge.filings {
-			commands[i] = o.command(selection.Choose, filing.Student)
+			commands[i] = r.command(selection.Choose, filing.Student)
 			commands[i].Choices = filing.Choices
 		}
 		if err := tx.SaveRankings(merge.rankings); err != nil {
@@ -212,7 +212,7 @@ func (m *listMerge) skip(tally *ListTally, owner Mention, removed bool) {
 
 func (m *listMerge) student(mention Mention) (selection.Student, bool) {
 	student, ok := m.people.Students[selection.StudentID(mention.ID)]
-	if !ok && !lostZeros(m, mention, m.people.Students) {
+	if !ok && !reportLostZeros(m, mention, m.people.Students) {
 		m.report(mention.At.Problem("there is no student %s in the cohort", sheet.Quote(mention.ID)))
 	}
 	return student, ok
@@ -220,7 +220,7 @@ func (m *listMerge) student(mention Mention) (selection.Student, bool) {
 
 func (m *listMerge) teacher(mention Mention) (selection.Teacher, bool) {
 	teacher, ok := m.people.Teachers[selection.TeacherID(mention.ID)]
-	if ok || lostZeros(m, mention, m.people.Teachers) {
+	if ok || reportLostZeros(m, mention, m.people.Teachers) {
 		return teacher, ok
 	}
 	if m.teacherNames == nil {
@@ -237,8 +237,8 @@ func (m *listMerge) teacher(mention Mention) (selection.Teacher, bool) {
 	return teacher, false
 }
 
-// lostZeros reports an unknown ID that is a known one without its leading zeros.
-func lostZeros[ID ~string, Row any](m *listMerge, mention Mention, known map[ID]Row) bool {
+// reportLostZeros reports an unknown ID that is a known one without its leading zeros.
+func reportLostZeros[ID ~string, Row any](m *listMerge, mention Mention, known map[ID]Row) bool {
 	const most = 8
 	for zeros := 1; zeros <= most; zeros++ {
 		id := strings.Repeat("0", zeros) + mention.ID
@@ -248,4 +248,13 @@ func lostZeros[ID ~string, Row any](m *listMerge, mention Mention, known map[ID]
 		}
 	}
 	return false
+}
+
+// MergeRankings returns the given rankings that differ from those on file, and notes about them.
+func MergeRankings(people query.Enrolled, onFile store.Rankings, given Lists) (store.Rankings, []sheet.Problem, error) {
+	m := listMerge{people: people, replace: true, problems: slices.Clone(given.Problems), rankings: store.Rankings{}}
+	for _, list := range given.Rankings {
+		m.mergeRanking(list, onFile[selection.TeacherID(list.Owner.ID)])
+	}
+	return m.rankings, slices.Concat(given.Notes, m.Notes), m.problems.Err()
 }

@@ -1,4 +1,4 @@
-package office
+package roster
 
 import (
 	"context"
@@ -43,8 +43,8 @@ type CodePlan struct {
 func (p CodePlan) Total() int { return p.Students + p.Teachers + p.Office }
 
 // PreviewCodes counts what IssueCodes would issue.
-func (o *Office) PreviewCodes(ctx context.Context, request CodeRequest) (plan CodePlan, err error) {
-	err = o.store.View(ctx, func(tx *store.Tx) (err error) {
+func (r *Registrar) PreviewCodes(ctx context.Context, request CodeRequest) (plan CodePlan, err error) {
+	err = r.store.View(ctx, func(tx *store.Tx) (err error) {
 		plan, _, err = planCodes(tx, request)
 		return err
 	})
@@ -54,8 +54,8 @@ func (o *Office) PreviewCodes(ctx context.Context, request CodeRequest) (plan Co
 // IssueCodes hands new codes to keep, and commits them only once it has
 // returned nil, since that is the only copy. After a lost race for a lock keep
 // is called again, and the codes of the last call are the ones that count.
-func (o *Office) IssueCodes(ctx context.Context, request CodeRequest, previewed query.Stamp, keep func([]AccessCode) error) (plan CodePlan, err error) {
-	err = o.store.Update(ctx, func(tx *store.Tx) (err error) {
+func (r *Registrar) IssueCodes(ctx context.Context, request CodeRequest, previewed query.Stamp, keep func([]AccessCode) error) (plan CodePlan, err error) {
+	err = r.store.Update(ctx, func(tx *store.Tx) (err error) {
 		var codes []AccessCode
 		if plan, codes, err = planCodes(tx, request); err != nil {
 			return err
@@ -67,7 +67,7 @@ func (o *Office) IssueCodes(ctx context.Context, request CodeRequest, previewed 
 		var notes []*selection.Command
 		for i := range codes {
 			if codes[i].replaces {
-				notes = append(notes, o.noteOn(codes[i].Role, codes[i].ID, selection.ReplaceCode))
+				notes = append(notes, r.noteOn(codes[i].Role, codes[i].ID, selection.ReplaceCode))
 			}
 			accounts[i].Actor = codes[i].Actor
 			codes[i].Code, accounts[i].Credential = auth.NewCode()

@@ -1,4 +1,4 @@
-package office
+package roster
 
 import (
 	"context"
@@ -88,16 +88,16 @@ func rankText(rank int) string {
 }
 
 // ExportStudents has a row for every student, placed or not, published or not.
-func (o *Office) ExportStudents(ctx context.Context, lang selection.Lang) (table sheet.Output, err error) {
-	err = o.store.View(ctx, func(tx *store.Tx) error {
-		rows, err := o.exportedStudents(tx)
+func (r *Registrar) ExportStudents(ctx context.Context, lang selection.Lang) (table sheet.Output, err error) {
+	err = r.store.View(ctx, func(tx *store.Tx) error {
+		rows, err := r.exportedStudents(tx)
 		table = exportTable(selection.Textf("students"), lang, studentExport(lang), rows)
 		return err
 	})
 	return table, err
 }
 
-func (o *Office) exportedStudents(tx *store.Tx) ([]exportedStudent, error) {
+func (r *Registrar) exportedStudents(tx *store.Tx) ([]exportedStudent, error) {
 	people, err := query.LoadEnrolled(tx)
 	if err != nil {
 		return nil, err
@@ -110,7 +110,7 @@ func (o *Office) exportedStudents(tx *store.Tx) ([]exportedStudent, error) {
 	if err != nil {
 		return nil, err
 	}
-	clock, err := query.NewClock(o.now(), tx.Cohort.Zone)
+	clock, err := query.NewClock(r.now(), tx.Cohort.Zone)
 	if err != nil {
 		return nil, err
 	}
@@ -148,8 +148,8 @@ var teacherExport = []exportColumn[exportedTeacher]{
 }
 
 // ExportTeachers has a row for every teacher, with the students whom they hold.
-func (o *Office) ExportTeachers(ctx context.Context, lang selection.Lang) (table sheet.Output, err error) {
-	err = o.store.View(ctx, func(tx *store.Tx) error {
+func (r *Registrar) ExportTeachers(ctx context.Context, lang selection.Lang) (table sheet.Output, err error) {
+	err = r.store.View(ctx, func(tx *store.Tx) error {
 		people, err := query.LoadEnrolled(tx)
 		table = exportTable(selection.Textf("teachers"), lang, teacherExport, exportedTeachers(people))
 		return err
@@ -196,11 +196,11 @@ func ownListExport(lang selection.Lang) []exportColumn[store.Applicant] {
 
 // ExportOwnList is what one teacher may know: their students, then those who
 // wait for their answer.
-func (o *Office) ExportOwnList(ctx context.Context, teacher selection.TeacherID, lang selection.Lang) (sheet.Output, error) {
+func (r *Registrar) ExportOwnList(ctx context.Context, teacher selection.TeacherID, lang selection.Lang) (sheet.Output, error) {
 	var rows []store.Applicant
-	err := o.store.View(ctx, func(tx *store.Tx) error {
+	err := r.store.View(ctx, func(tx *store.Tx) error {
 		states := []selection.State{selection.Confirmed}
-		if waiting, shown := tx.Cohort.Round.AwaitsAnswer(o.now()); shown {
+		if waiting, shown := tx.Cohort.Round.AwaitsAnswer(r.now()); shown {
 			states = append(states, waiting)
 		}
 		for _, state := range states {

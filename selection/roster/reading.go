@@ -1,4 +1,4 @@
-package seeds
+package roster
 
 import (
 	"errors"
@@ -10,12 +10,11 @@ import (
 	"unicode/utf8"
 
 	"github.com/duoselect/duoselect/selection"
-	"github.com/duoselect/duoselect/selection/office"
 	"github.com/duoselect/duoselect/selection/sheet"
 )
 
 // reading gathers what is wrong with some files instead of stopping at it.
-type reading struct{ office.Remarks }
+type reading struct{ Remarks }
 
 func (r *reading) report(problem sheet.Problem) { r.Problems = append(r.Problems, problem) }
 
@@ -57,8 +56,8 @@ func (r *reading) noteUnread(layout *sheet.Layout) {
 }
 
 // id returns a cell that must be an ID, and whether it is one.
-func (r *reading) id(row sheet.Row, field string) (office.Mention, bool) {
-	mention := office.Mention{ID: row.Get(field), At: row.At(field)}
+func (r *reading) id(row sheet.Row, field string) (Mention, bool) {
+	mention := Mention{ID: row.Get(field), At: row.At(field)}
 	problem, bad := sheet.IDProblem(row, field)
 	switch {
 	case bad:

@@ -1,4 +1,4 @@
-package office
+package roster
 
 import (
 	"maps"
@@ -150,7 +150,7 @@ func (m *rosterMerge) compare(who query.Person, field Field, from, to string) {
 	}
 }
 
-func (t *RosterTally) count(changed bool) {
+func (t *Tally) count(changed bool) {
 	if changed {
 		t.Changed++
 	} else {

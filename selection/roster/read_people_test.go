@@ -1,4 +1,4 @@
-package seeds
+package roster
 
 import (
 	"bytes"
@@ -9,7 +9,6 @@ import (
 	"testing"
 
 	"github.com/duoselect/duoselect/selection"
-	"github.com/duoselect/duoselect/selection/office"
 	"github.com/duoselect/duoselect/selection/sheet"
 	"github.com/duoselect/duoselect/testenv/need"
 )
@@ -34,15 +33,15 @@ func wantProblems(t *testing.T, problems sheet.Problems, want ...string) {
 }
 
 func TestOfficeFiles(t *testing.T) {
-	read := func(path string) office.Roster {
+	read := func(path string) Roster {
 		file, err := sheet.Open(path)
 		if err != nil {
 			t.Fatal(err)
 		}
 		if file.Name = filepath.Base(path); strings.Contains(file.Name, "teachers") {
-			return ReadRoster(&file, nil)
+			return Read(Files{Teachers: &file})
 		}
-		return ReadRoster(nil, &file)
+		return Read(Files{Students: &file})
 	}
 	refusals := map[string][]string{
 		"bad-students-duplicate-id.csv":   {`id.csv, row 26, column A "学号": the ID "031500001" is repeated: it is also at row 2`},
@@ -72,13 +71,11 @@ func TestOfficeFiles(t *testing.T) {
 }
 
 func TestValuesAsTyped(t *testing.T) {
-	roster := ReadRoster(
-		text("教师工号,姓名,最大出题数量（填数字）,所在系部,研究方向,招收专业\n"+
-			"T1,甲,６人,数学系,\"图论\n组合\",软件工程、电气(中外/联合)/软件工程\n"+
-			"T2,乙,8.0,,,不限\n"+
-			"T3,丙,1.2E+01,,,\"Law, Maths\"\n"+
-			"T4,丁,0,,,\"Politics, Philosophy; Law\"\n"),
-		text("Student No.;Full Name;GPA\nａ1;Zoë;3,85\nA 1;Li;85分\n12E4;Wu;-\n"))
+	roster := Read(Files{Teachers: text("教师工号,姓名,最大出题数量（填数字）,所在系部,研究方向,招收专业\n" +
+		"T1,甲,６人,数学系,\"图论\n组合\",软件工程、电气(中外/联合)/软件工程\n" +
+		"T2,乙,8.0,,,不限\n" +
+		"T3,丙,1.2E+01,,,\"Law, Maths\"\n" +
+		"T4,丁,0,,,\"Politics, Philosophy; Law\"\n"), Students: text("Student No.;Full Name;GPA\nａ1;Zoë;3,85\nA 1;Li;85分\n12E4;Wu;-\n")})
 	wantProblems(t, roster.Problems)
 	teachers, students := roster.People()
 	wantTeachers := []selection.Teacher{
@@ -109,7 +106,7 @@ func TestDamagedIDsAreRefused(t *testing.T) {
 		"202701000123456000 202701000123456001": nil,
 	} {
 		t.Run(ids, func(t *testing.T) {
-			wantProblems(t, ReadRoster(nil, text("id,name\n"+strings.ReplaceAll(ids, " ", ",x\n")+",x\n")).Problems, want...)
+			wantProblems(t, Read(Files{Students: text("id,name\n" + strings.ReplaceAll(ids, " ", ",x\n") + ",x\n")}).Problems, want...)
 		})
 	}
 }
@@ -117,7 +114,7 @@ func TestDamagedIDsAreRefused(t *testing.T) {
 func TestEveryProblemIsListedAtOnce(t *testing.T) {
 	students := text("学号,姓名,绩点\n1,???,优\n")
 	students.Name = "g"
-	roster := ReadRoster(text("工号,姓名,名额\n1,,2.5\n,乙,1.000\n1,#REF!,9999999\n4,"+strings.Repeat("长", 201)+",1\n"), students)
+	roster := Read(Files{Teachers: text("工号,姓名,名额\n1,,2.5\n,乙,1.000\n1,#REF!,9999999\n4," + strings.Repeat("长", 201) + ",1\n"), Students: students})
 	wantProblems(t, roster.Problems,
 		`row 2, column B "姓名": the name is empty`, `row 2, column C "名额": "2.5" is not a whole number`,
 		`row 3, column A "工号": the ID is empty`, `"1.000" is not a whole number`,
@@ -126,7 +123,7 @@ func TestEveryProblemIsListedAtOnce(t *testing.T) {
 }
 
 func TestDoubtfulColumnsAreNoted(t *testing.T) {
-	roster := ReadRoster(text("工号,姓名,名额,所在专业\n1,甲,2,法学\n"), text("序号,学号,姓名,所学方向\n1,1,乙,法学\n"))
+	roster := Read(Files{Teachers: text("工号,姓名,名额,所在专业\n1,甲,2,法学\n"), Students: text("序号,学号,姓名,所学方向\n1,1,乙,法学\n")})
 	wantProblems(t, roster.Notes, `not read: "所学方向"`, "read as the only majors")
 }
 
@@ -141,7 +138,7 @@ func TestTemplatesImportOnceFilledIn(t *testing.T) {
 				}
 				return text(data.String())
 			}
-			roster := ReadRoster(filled(Teachers, "01", "甲", "3", "系", "方向", "法学"), filled(Students, "02", "乙", "法学", "3.5"))
+			roster := Read(Files{Teachers: filled(Teachers, "01", "甲", "3", "系", "方向", "法学"), Students: filled(Students, "02", "乙", "法学", "3.5")})
 			lists := ReadLists(filled(Choices, "02", "01", "03", "04"), filled(Rankings, "01", "02", "1"))
 			wantProblems(t, slices.Concat(roster.Problems, roster.Notes, lists.Problems, lists.Notes))
 			teacher, student := roster.Teachers[0], roster.Students[0]
@@ -154,9 +151,9 @@ func TestTemplatesImportOnceFilledIn(t *testing.T) {
 }
 
 func TestCodesReadBack(t *testing.T) {
-	want := []office.AccessCode{{Actor: selection.Actor{Role: selection.RoleStudent, ID: "-a"}, Name: "=甲", Code: "0123-4567-89AB"}}
+	want := []AccessCode{{Actor: selection.Actor{Role: selection.RoleStudent, ID: "-a"}, Name: "=甲", Code: "0123-4567-89AB"}}
 	var data bytes.Buffer
-	if err := sheet.WriteCSV(&data, office.CodeTable(want)); err != nil {
+	if err := sheet.WriteCSV(&data, CodeTable(want)); err != nil {
 		t.Fatal(err)
 	}
 	if got, err := ReadCodes(*text(data.String())); err != nil || !slices.Equal(got, want) {

@@ -1,4 +1,4 @@
-package seeds
+package roster
 
 import (
 	"regexp"
@@ -9,7 +9,6 @@ import (
 	"golang.org/x/text/width"
 
 	"github.com/duoselect/duoselect/selection"
-	"github.com/duoselect/duoselect/selection/office"
 	"github.com/duoselect/duoselect/selection/sheet"
 )
 
@@ -19,18 +18,17 @@ const (
 	maxList = 2000
 )
 
-// ReadRoster reads the teachers and the students; either file may be nil. All
-// that is wrong with them is in the roster's Problems.
-func ReadRoster(teachers, students *sheet.File) office.Roster {
+// Read reads a roster. All that is wrong with the files is in its Problems.
+func Read(files Files) Roster {
 	var r reading
-	var roster office.Roster
-	rows := r.rows(teachers, teacherSchema)
+	var roster Roster
+	rows := r.rows(files.Teachers, teacherSchema)
 	for _, row := range r.distinct(rows, func(row sheet.Row) { r.teacher(row) }) {
 		roster.Teachers = append(roster.Teachers, r.teacher(row))
 	}
-	r.noteOwnMajors(rows, teachers)
-	rows = r.distinct(r.rows(students, studentSchema), func(row sheet.Row) { r.student(row) })
-	roster.Students = make([]office.StudentRow, len(rows))
+	r.noteOwnMajors(rows, files.Teachers)
+	rows = r.distinct(r.rows(files.Students, studentSchema), func(row sheet.Row) { r.student(row) })
+	roster.Students = make([]StudentRow, len(rows))
 	for i, row := range rows {
 		roster.Students[i] = r.student(row)
 	}
@@ -69,9 +67,9 @@ func (r *reading) name(row sheet.Row) string {
 	return name
 }
 
-func (r *reading) teacher(row sheet.Row) office.TeacherRow {
+func (r *reading) teacher(row sheet.Row) TeacherRow {
 	capacity := r.capacity(row)
-	return office.TeacherRow{
+	return TeacherRow{
 		Teacher: selection.Teacher{
 			ID:         selection.TeacherID(row.Get(fieldID)),
 			Name:       r.name(row),
@@ -96,8 +94,8 @@ func (r *reading) capacity(row sheet.Row) int {
 		r.report(*problem)
 	case capacity < 0:
 		r.report(at.Problem("the capacity %d is negative", capacity))
-	case capacity > office.MaxCapacity:
-		r.report(at.Problem("the capacity %d is above the limit of %d", capacity, office.MaxCapacity))
+	case capacity > selection.MaxCapacity:
+		r.report(at.Problem("the capacity %d is above the limit of %d", capacity, selection.MaxCapacity))
 	default:
 		return capacity
 	}
@@ -116,8 +114,8 @@ func (r *reading) noteOwnMajors(rows []sheet.Row, file *sheet.File) {
 	}
 }
 
-func (r *reading) student(row sheet.Row) office.StudentRow {
-	return office.StudentRow{
+func (r *reading) student(row sheet.Row) StudentRow {
+	return StudentRow{
 		Student: selection.Student{
 			ID:    selection.StudentID(row.Get(fieldID)),
 			Name:  r.name(row),

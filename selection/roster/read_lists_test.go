@@ -1,17 +1,15 @@
-package seeds
+package roster
 
 import (
 	"fmt"
 	"strings"
 	"testing"
-
-	"github.com/duoselect/duoselect/selection/office"
 )
 
-func spell(lists []office.List) string {
+func spell(lists []List) string {
 	words := make([]string, len(lists))
 	for i, list := range lists {
-		words[i] = list.Owner.ID + ":" + strings.Join(office.ListedIDs[string](list), ",")
+		words[i] = list.Owner.ID + ":" + strings.Join(ListedIDs[string](list), ",")
 	}
 	return strings.Join(words, " ")
 }
