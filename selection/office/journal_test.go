@@ -33,7 +33,7 @@ func TestTheJournalHasFactsAndWhoActed(t *testing.T) {
 		}
 		do(named, office.SetCapacity{Teacher: "T0001", Capacity: 2, Reason: "7 → 9"}, office.CloseRound{},
 			office.PlaceStudents{Method: selection.FromStable, Fill: true}, office.PublishRound{},
-			office.CreateRound{Name: "two", Mode: selection.Ranked, Opens: "now", Closes: "2999-01-01 00:00"}, office.EditRound{MaxChoices: 5})
+			office.CreateRound{Name: "two", Mode: selection.Ranked, Opens: "now", Closes: "2999-01-01T00:00:00Z"}, office.EditRound{MaxChoices: 5})
 		do(shared, office.CancelRound{Reason: "wrong date"})
 
 		for where, want := range map[string]int{
