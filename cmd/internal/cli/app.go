@@ -59,7 +59,7 @@ func (*app) actor() selection.Actor { return selection.Office }
 
 // withOffice runs use on the office of the cohort in --db.
 func (a *app) withOffice(ctx context.Context, use func(*office.Office) error) error {
-	return a.withStore(ctx, func(s *store.Store) error { return use(newOffice(s)) })
+	return a.withStore(ctx, func(s *store.Store) error { return use(newOffice(s).As(a.actor())) })
 }
 
 // withReader runs use on the read models of the cohort in --db.
@@ -87,7 +87,7 @@ func (a *app) withNewOffice(ctx context.Context, use func(*office.Office) error)
 		return err
 	}
 	a.noteUpgrade(s)
-	return errors.Join(use(newOffice(s)), s.Close())
+	return errors.Join(use(newOffice(s).As(a.actor())), s.Close())
 }
 
 func (a *app) inLang(texts []selection.Text) []string {

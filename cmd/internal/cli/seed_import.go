@@ -87,7 +87,7 @@ func importRoster(ctx context.Context, a *app, people roster.Roster, opts seedIm
 			}
 		}
 		updated = true
-		if o := office.New(s, time.Now); opts.dryRun {
+		if o := office.New(s, time.Now).As(a.actor()); opts.dryRun {
 			plan, err = o.Registrar().PreviewImport(ctx, people, opts.override)
 		} else {
 			plan, err = o.Registrar().Import(ctx, people, opts.override, "")
