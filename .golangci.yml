@@ -42,6 +42,48 @@ linters:
             - { pkg: net, desc: the rules do no I/O }
             - { pkg: database/sql, desc: the rules do no I/O }
             - { pkg: github.com/duoselect/duoselect/selection/, desc: the rules depend on none of their adapters }
+          allow: [github.com/duoselect/duoselect/selection/internal/catalog]
+          list-mode: lax
+        edges:
+          files: ["${base-path}/selection/api/**", "${base-path}/selection/server/**", "${base-path}/selection/web/**", "!$test"]
+          deny:
+            - { pkg: database/sql, desc: handlers and pages touch no transaction }
+            - { pkg: github.com/duoselect/duoselect/selection/store, desc: read through query and write through site or office }
+        sheet:
+          files: ["${base-path}/selection/sheet/**", "!$test"]
+          deny:
+            - { pkg: github.com/duoselect/duoselect/selection/, desc: sheet knows nothing of cohorts }
+        below-the-site:
+          files: ["${base-path}/selection/store/**", "${base-path}/selection/engine/**", "${base-path}/selection/guard/**", "${base-path}/selection/query/**", "${base-path}/selection/office/**", "${base-path}/selection/roster/**", "!$test"]
+          deny:
+            - { pkg: github.com/duoselect/duoselect/selection/site, desc: a site and its edges stand above these }
+            - { pkg: github.com/duoselect/duoselect/selection/server, desc: a site and its edges stand above these }
+            - { pkg: github.com/duoselect/duoselect/selection/web, desc: a site and its edges stand above these }
+        query:
+          files: ["${base-path}/selection/query/**", "${base-path}/selection/store/**", "!$test"]
+          deny:
+            - { pkg: github.com/duoselect/duoselect/selection/office, desc: reads and storage know nothing of steps }
+            - { pkg: github.com/duoselect/duoselect/selection/roster, desc: reads and storage know nothing of steps }
+            - { pkg: github.com/duoselect/duoselect/selection/engine, desc: reads and storage know nothing of steps }
+        checker:
+          files: ["${base-path}/loadgen/plan/**", "${base-path}/loadgen/history/**", "${base-path}/loadgen/check/**", "!$test"]
+          deny:
+            - { pkg: github.com/duoselect/duoselect/loadgen/driver, desc: a verdict rests on the history alone }
+            - { pkg: github.com/duoselect/duoselect/selection/store, desc: a verdict rests on the history alone }
+        runner:
+          files: ["${base-path}/loadgen/runner/**", "!$test"]
+          deny:
+            - { pkg: github.com/duoselect/duoselect/loadgen/driver/, desc: the runner knows only the interface of a driver }
+        drivers:
+          files: ["${base-path}/loadgen/driver/**", "!$test"]
+          deny:
+            - { pkg: github.com/duoselect/duoselect/loadgen/runner, desc: a driver only speaks to one system }
+            - { pkg: github.com/duoselect/duoselect/loadgen/rig, desc: a driver only speaks to one system }
+        audit:
+          files: ["${base-path}/reconcile/audit/**", "${base-path}/reconcile/foreign/**", "!$test"]
+          deny:
+            - { pkg: github.com/duoselect/duoselect/reconcile/repair, desc: an audit only reads }
+            - { pkg: github.com/duoselect/duoselect/reconcile/watch, desc: an audit only reads }
         loadgen:
           files: ["${base-path}/loadgen/**", "!$test"]
           deny:
