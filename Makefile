@@ -12,7 +12,7 @@ SERVICES  ?= local
 VERSION   ?= $(shell git describe --tags --match 'v*' --always --dirty)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 
-.PHONY: build demo test race lint e2e bench dist clean
+.PHONY: build demo test race fuzz lint e2e bench dist clean
 
 build:
 	CGO_ENABLED=0 go build -o '$(DUOSELECT)' ./cmd/duoselect
@@ -36,6 +36,12 @@ race:
 	@DUOSELECT_TEST_BINARY='$(RACE)/duoselect' GORACE='log_path="$(RACE)/report" atexit_sleep_ms=0' \
 		go test -race -count=1 $(TESTFLAGS) ./selection/engine ./selection/guard ./selection/server; status=$$?; \
 		if cat '$(RACE)'/report.* 2>/dev/null; then exit 1; fi; exit $$status
+
+# make test runs the fuzz tests' seeds. This goes on from them, guided by coverage.
+FUZZTIME ?= 10s
+fuzz:
+	for target in FuzzLegacyWorkbook FuzzHeader; do \
+		go test ./selection/sheet -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 10x || exit; done
 
 lint:
 	@unformatted=$$(gofmt -l .) && test -z "$$unformatted" || { echo "Run gofmt -w on: $$unformatted"; exit 1; }

@@ -4,7 +4,6 @@ import (
 	"archive/zip"
 	"bytes"
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -189,24 +188,4 @@ func oversized(t *testing.T) []byte {
 		t.Fatal(err)
 	}
 	return data.Bytes()
-}
-
-func TestDamagedLegacyWorkbooksNeverCrash(t *testing.T) {
-	file, err := Open("testdata/cells.xls")
-	if err != nil {
-		t.Fatal(err)
-	}
-	random, refused := rand.New(rand.NewPCG(1, 2)), 0
-	for range 200 {
-		data := slices.Clone(file.Data)
-		for range 20 {
-			data[8+random.IntN(len(data)-8)] = byte(random.Uint32())
-		}
-		if _, err := Read(File{Data: data}, people); err != nil {
-			refused++
-		}
-	}
-	if refused == 0 {
-		t.Error("no damage was noticed")
-	}
 }
