@@ -77,3 +77,37 @@ func BenchmarkLarge(b *testing.B) {
 		}
 	})
 }
+
+// topicProblem spreads the same demand over 60,000 topics of one seat, 20 for each teacher.
+func topicProblem(draw demand, quotas bool) Problem {
+	p, r := largeProblem(draw), rand.New(rand.NewPCG(3, 4))
+	const each = 20
+	for t := range p.Teachers {
+		p.Teachers[t].Majors, p.Teachers[t].Minimum = nil, 4
+		if quotas {
+			p.Teachers[t].Quotas = map[string]int{"0": 9, "1": 9}
+		}
+		p.Topics = append(p.Topics, slices.Repeat([]Topic{{Teacher: t, Seats: 1}}, each)...)
+	}
+	for s := range p.Students {
+		p.Students[s].Type = fmt.Sprint(s % 2)
+		for i := range p.Students[s].Choices {
+			choice := &p.Students[s].Choices[i]
+			choice.Topic = choice.Teacher*each + r.IntN(each)
+		}
+	}
+	return p
+}
+
+func BenchmarkTopics(b *testing.B) {
+	for _, d := range demands {
+		b.Run(d.name, func(b *testing.B) { benchmarkMethods(b, topicProblem(d.draw, false)) })
+	}
+	crossed := topicProblem(demands[1].draw, true)
+	b.Run("crossed", func(b *testing.B) { benchmarkMethods(b, crossed) })
+	b.Run("fill", func(b *testing.B) {
+		for b.Loop() {
+			Fill(crossed, Empty(crossed), func(s int) bool { return s%2 == 0 })
+		}
+	})
+}

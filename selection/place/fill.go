@@ -1,143 +1,102 @@
 package place
 
-import "slices"
+import (
+	"cmp"
+	"container/heap"
+	"slices"
+)
 
 // Fill returns the placement with its remaining seats given to the students it left out, as
-// many as majors and bars allow. Nobody already placed moves. Students who filed a list come
-// before those who did not, the lottery orders each group, and teachers take turns.
+// many as limits, majors, types and bars allow. Nobody already placed moves. Students who filed a
+// list come before those who did not, and the lottery orders each group. Teachers under their
+// minimum are served first, and then those with the lowest share of their capacity.
 //
 // chose reports whether a student filed a list, which may have had no usable choice left.
 func Fill(p Problem, placed Placement, chose func(student int) bool) Placement {
-	seats := p.seats()
+	seats, lottery := newSupply(p), p.lottery()
+	seats.takeAll(lottery, placed)
 	var choosers, others []int
-	for _, s := range p.lottery() {
+	for _, s := range lottery {
 		switch {
 		case placed[s].Teacher != Nobody:
-			seats[placed[s].Teacher]--
 		case chose(s):
 			choosers = append(choosers, s)
 		default:
 			others = append(others, s)
 		}
 	}
-	f := newFiller(p, seats)
-	f.seatAll(choosers)
-	f.seatAll(others)
-
+	// First find who gets a seat, and then where. Any largest set of students can be spread over
+	// the teachers as evenly as any other (Mendelsohn and Dulmage), so neither aim costs the other.
+	most := newMatching(seats.clone(), slices.Concat(choosers, others))
+	most.seatMost(choosers)
+	most.seatMost(others)
+	winners := slices.DeleteFunc(lottery, func(s int) bool { return most.seats[s].Teacher == Nobody })
+	best := newMatching(seats, winners)
+	if best.seatEvenly(winners); best.waiting > 0 {
+		best = most // only where topics and quotas cross
+	}
 	filled := slices.Clone(placed)
-	for t, students := range f.seated {
-		for _, s := range students {
-			filled[s] = Seat{Teacher: t}
-		}
+	for _, s := range winners {
+		filled[s] = best.seats[s]
+	}
+	if p.Topics != nil && len(winners) > 0 {
+		return Fill(p, filled, chose) // where topics and quotas cross, a seat may have been left unused
 	}
 	return filled
 }
 
-// filler finds a maximum matching of students to the seats that their majors allow. Those
-// pairs are far too many to list, so it draws them from pools as it needs them.
-type filler struct {
-	Problem
-	seated [][]int
-	free   *pools
-	// untried holds the taken seats whose students have not been asked to move in this pass.
-	untried *pools
-}
-
-func newFiller(p Problem, seats []int) *filler {
-	return &filler{Problem: p, seated: make([][]int, len(p.Teachers)), free: newPools(p.Teachers, seats)}
-}
-
-// seatAll seats as many of the students as can be, and returns the rest. A student once seated
-// may change teacher but never loses the seat. Each pass takes linear time (Pothen and Fan).
-func (f *filler) seatAll(students []int) []int {
-	students = slices.DeleteFunc(students, f.seatFree)
-	for before := -1; len(students) > 0 && len(students) != before; {
-		before = len(students)
-		taken := make([]int, len(f.seated))
-		for t := range taken {
-			taken[t] = len(f.seated[t])
-		}
-		f.untried = newPools(f.Teachers, taken)
-		students = slices.DeleteFunc(students, f.seat)
-	}
-	return students
-}
-
-func (f *filler) seatFree(s int) bool {
-	t := f.free.draw(&f.Students[s])
-	if t != Nobody {
-		f.seated[t] = append(f.seated[t], s)
-	}
-	return t != Nobody
-}
-
-// seat gives the student a free seat, or the seat of someone who can be seated elsewhere.
-func (f *filler) seat(s int) bool {
-	if f.seatFree(s) {
-		return true
-	}
-	for {
-		t := f.untried.draw(&f.Students[s])
-		if t == Nobody {
-			return false
-		}
-		if i := f.untried.left[t]; f.seat(f.seated[t][i]) {
-			f.seated[t][i] = s
-			return true
-		}
-	}
-}
-
-// pools hands out seats by major.
-type pools struct {
-	left []int
-	// byMajor queues the teachers who name each major, and open those who take every major.
-	byMajor map[string]*turns
-	open    turns
-}
-
-func newPools(teachers []Teacher, seats []int) *pools {
-	p := &pools{left: seats, byMajor: map[string]*turns{}}
-	for t, teacher := range teachers {
-		if len(teacher.Majors) == 0 {
-			p.open = append(p.open, t)
-		}
-		for _, major := range teacher.Majors {
-			if p.byMajor[major] == nil {
-				p.byMajor[major] = &turns{}
+// seatMost seats as many of the students as can be. Teachers who take few majors go first, which
+// keeps the seats that anyone can use for those who need them.
+func (m *matching) seatMost(students []int) {
+	m.admit(students)
+	for _, takesAll := range []bool{false, true} {
+		for t, teacher := range m.Teachers {
+			for (len(teacher.Majors) == 0) == takesAll && m.gain(t) {
 			}
-			*p.byMajor[major] = append(*p.byMajor[major], t)
 		}
 	}
-	return p
 }
 
-// draw takes one seat that the student may have, and returns its teacher or Nobody. Teachers
-// who name the major go first, which keeps the seats that anyone can use for those who need them.
-func (p *pools) draw(s *Student) int {
-	if named := p.byMajor[s.Major]; named != nil {
-		if t := named.next(p.left, s.Barred); t != Nobody {
-			return t
+// seatEvenly gives each next student to the teacher who most needs one and can be given one.
+func (m *matching) seatEvenly(students []int) {
+	m.admit(students)
+	queue := &needQueue{supply: m.supply}
+	for t := range m.Teachers {
+		if m.left[t] > 0 {
+			heap.Push(queue, t)
 		}
 	}
-	return p.open.next(p.left, s.Barred)
+	for queue.Len() > 0 {
+		if m.gain(queue.teachers[0]) {
+			heap.Fix(queue, 0)
+		} else {
+			heap.Pop(queue)
+		}
+	}
 }
 
-// turns is a queue of teachers. Each goes to the back when asked, and drops out when full.
-type turns []int
+// needQueue is a heap of teachers with the neediest on top.
+type needQueue struct {
+	*supply
+	teachers []int
+}
 
-func (q *turns) next(left, barred []int) int {
-	for range len(*q) {
-		t := (*q)[0]
-		*q = (*q)[1:]
-		if left[t] <= 0 {
-			continue
-		}
-		*q = append(*q, t)
-		if !slices.Contains(barred, t) {
-			left[t]--
-			return t
-		}
+func (q *needQueue) Less(i, j int) bool {
+	a, b := q.teachers[i], q.teachers[j]
+	heldA, heldB := q.held(a), q.held(b)
+	if shortA, shortB := heldA < q.Teachers[a].Minimum, heldB < q.Teachers[b].Minimum; shortA != shortB {
+		return shortA
 	}
-	return Nobody
+	capacityA, capacityB := int64(heldA+q.left[a]), int64(heldB+q.left[b])
+	return cmp.Or(cmp.Compare(int64(heldA)*capacityB, int64(heldB)*capacityA), cmp.Compare(capacityB, capacityA), cmp.Compare(a, b)) < 0
+}
+
+func (q *needQueue) Len() int      { return len(q.teachers) }
+func (q *needQueue) Swap(i, j int) { q.teachers[i], q.teachers[j] = q.teachers[j], q.teachers[i] }
+func (q *needQueue) Push(t any)    { q.teachers = append(q.teachers, t.(int)) }
+
+func (q *needQueue) Pop() any {
+	last := q.teachers[len(q.teachers)-1]
+	q.teachers = q.teachers[:len(q.teachers)-1]
+	return last
 }

@@ -1,8 +1,8 @@
 // Package place seats students with teachers. It is pure: the same problem always gives the
 // same placement, in whatever order its students are listed.
 //
-// The package knows nothing of cohorts or rounds. Teachers are named by their index in
-// [Problem.Teachers], and the caller has already dropped the choices that the rules forbid.
+// The package knows nothing of cohorts or rounds. Teachers and topics are named by their index
+// in the [Problem], and the caller has already dropped the choices that the rules forbid.
 package place
 
 import (
@@ -16,6 +16,8 @@ import (
 type Problem struct {
 	Students []Student
 	Teachers []Teacher
+	// Topics is nil unless seats are given by topic.
+	Topics []Topic
 	// Seed decides the lottery that settles ties.
 	Seed string
 }
@@ -24,18 +26,21 @@ type Problem struct {
 type Student struct {
 	ID    string
 	Major string
+	Type  string
 	// Grade is the grade average. A student without one comes after every student with one.
 	Grade    float64
 	HasGrade bool
-	// Choices is the student's list, best first, each teacher at most once.
+	// Choices is the student's list, best first, with nothing named twice.
 	Choices []Choice
-	// Barred lists the teachers that [Fill] must not give this student.
+	// Incomplete lists get only the seats that the complete ones leave.
+	Incomplete bool
+	// Barred lists what [Fill] must not give this student: topics if there are any, else teachers.
 	Barred []int
 }
 
 // Choice is one entry of a student's list.
 type Choice struct {
-	Teacher int
+	Teacher, Topic int
 	// Rank is the entry's place in the list as the student wrote it, from 1.
 	Rank int
 	// Standing is the student's place in that teacher's ranking, from 1, or 0 if unranked.
@@ -48,6 +53,17 @@ type Teacher struct {
 	Seats int
 	// Majors lists the majors that the teacher takes; none means all.
 	Majors []string
+	// Quotas is the seats left for each type of student that has a quota.
+	Quotas map[string]int
+	// Held is how many students the teacher has already, and Minimum how many they should end with.
+	Held, Minimum int
+}
+
+// Topic is a part of one teacher's seats.
+type Topic struct {
+	Teacher, Seats int
+	// Majors and Types list whom the topic is open to; none means all.
+	Majors, Types []string
 }
 
 // Nobody is the teacher of a student who was not placed.
@@ -55,7 +71,7 @@ const Nobody = -1
 
 // Seat is what one student got.
 type Seat struct {
-	Teacher int
+	Teacher, Topic int
 	// Rank is the rank of the choice that was met, or 0 for no seat or a seat from [Fill].
 	Rank int
 }
@@ -99,11 +115,26 @@ func (p Problem) merit() []int {
 	return order
 }
 
-// seats returns how many seats each teacher has to give.
-func (p Problem) seats() []int {
-	seats := make([]int, len(p.Teachers))
-	for t, teacher := range p.Teachers {
-		seats[t] = max(teacher.Seats, 0)
+// A method seats some of the students, whom it is given in order, within the seats left. It writes
+// their seats into the placement, and leaves the supply as it is.
+type method func(left *supply, students []int, placement Placement)
+
+// inStages applies a method to the complete lists, and then to the others on the seats left.
+func inStages(p Problem, order []int, seat method) Placement {
+	left, placement := newSupply(p), Empty(p)
+	for _, incomplete := range []bool{false, true} {
+		waiting := slices.DeleteFunc(slices.Clone(order), func(s int) bool { return p.Students[s].Incomplete != incomplete })
+		// One turn is enough unless topics and quotas cross, when a method may leave a seat unused.
+		for {
+			waiting = slices.DeleteFunc(waiting, func(s int) bool { return placement[s].Teacher != Nobody || len(left.openChoices(s)) == 0 })
+			if len(waiting) == 0 {
+				break
+			}
+			seat(left, waiting, placement)
+			left.takeAll(waiting, placement)
+		}
 	}
-	return seats
+	return placement
 }
+
+func (c Choice) seat() Seat { return Seat{Teacher: c.Teacher, Topic: c.Topic, Rank: c.Rank} }

@@ -71,7 +71,7 @@ func everyPlacement(p Problem, seats []int, options func(s int) []Seat, visit fu
 
 func (p Problem) listed(s int) (seats []Seat) {
 	for _, c := range p.Students[s].Choices {
-		seats = append(seats, Seat{Teacher: c.Teacher, Rank: c.Rank})
+		seats = append(seats, Seat{Teacher: c.Teacher, Topic: c.Topic, Rank: c.Rank})
 	}
 	return seats
 }
@@ -355,4 +355,12 @@ func TestShortageOfMajorsThatShareATeacher(t *testing.T) {
 	if got := Shortages(p); !reflect.DeepEqual(got, want) {
 		t.Fatalf("got %+v, want %+v", got, want)
 	}
+}
+
+func (p Problem) seats() []int {
+	seats := make([]int, len(p.Teachers))
+	for t, teacher := range p.Teachers {
+		seats[t] = max(teacher.Seats, 0)
+	}
+	return seats
 }

@@ -1,42 +1,39 @@
 package place
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 )
 
 // Shortage is a group of students who outnumber all the seats open to them.
 type Shortage struct {
-	// Majors names the group, in order. It is empty when the group is the whole problem.
+	// Majors and Types name the group, in order. Each is empty where it decides no seat, and both
+	// are when the group is the whole problem.
 	Majors   []string `json:"majors"`
+	Types    []string `json:"types,omitempty"`
 	Students int      `json:"students"`
 	Seats    int      `json:"seats"`
 }
 
 // Shortages reports where seats cannot suffice whatever the students choose: overall, and then
-// in each group of majors that compete for too few teachers. It is empty exactly when every
-// student could have a seat. Lists and bars play no part.
+// in each group of majors and types that compete for too few seats. It is empty exactly when every
+// student could have a seat, unless topics and quotas cross. Lists and bars play no part.
 func Shortages(p Problem) []Shortage {
-	students := map[string]int{}
-	majorsOnly := Problem{Students: make([]Student, len(p.Students)), Teachers: p.Teachers}
+	p.Students = slices.Clone(p.Students)
 	everyone := make([]int, len(p.Students))
 	for s := range p.Students {
-		students[p.Students[s].Major]++
-		majorsOnly.Students[s].Major = p.Students[s].Major
-		everyone[s] = s
+		p.Students[s].Barred, everyone[s] = nil, s
 	}
-	overall := Shortage{Majors: []string{}, Students: len(p.Students)}
-	for _, seats := range p.seats() {
-		overall.Seats += seats
-	}
+	seats := newSupply(p)
+	overall := Shortage{Majors: []string{}, Students: len(p.Students), Seats: seats.total()}
 	shortages := []Shortage{}
 	if overall.Students > overall.Seats {
 		shortages = append(shortages, overall)
 	}
-	for _, group := range p.rivals(shortMajors(majorsOnly, everyone)) {
-		for _, major := range group.Majors {
-			group.Students += students[major]
-		}
+	m := newMatching(seats, everyone)
+	m.seatMost(everyone)
+	for _, group := range m.shortGroups() {
 		if group.Students != overall.Students || group.Seats != overall.Seats {
 			shortages = append(shortages, group)
 		}
@@ -44,55 +41,116 @@ func Shortages(p Problem) []Shortage {
 	return shortages
 }
 
-// shortMajors returns the majors that some best matching leaves a student of: those of the
-// students left out, and of everyone whose seat the last, fruitless pass tried to free for them.
-func shortMajors(p Problem, everyone []int) map[string]bool {
-	f := newFiller(p, p.seats())
-	left := f.seatAll(everyone)
-	if len(left) == 0 {
-		return nil
+// total is the teachers' seats, but for each no more than their topics have.
+func (s *supply) total() (seats int) {
+	inTopics := make([]int, len(s.Teachers))
+	for i, topic := range s.Topics {
+		inTopics[topic.Teacher] += s.left[len(s.Teachers)+i]
 	}
-	for t, seated := range f.seated {
-		left = append(left, seated[f.untried.left[t]:]...)
+	for t := range s.Teachers {
+		if s.Topics == nil {
+			inTopics[t] = s.left[t]
+		}
+		seats += min(s.left[t], inTopics[t])
 	}
-	short := map[string]bool{}
-	for _, s := range left {
-		short[p.Students[s].Major] = true
-	}
-	return short
+	return seats
 }
 
-// rivals groups the short majors that share a teacher, and counts each group's seats.
-func (p Problem) rivals(short map[string]bool) []Shortage {
-	majors := slices.Sorted(maps.Keys(short))
-	seats := p.seats()
-	teachers := newPools(p.Teachers, p.seats())
-	var groups []Shortage
-	for _, first := range majors {
-		if !short[first] {
-			continue
-		}
-		delete(short, first)
-		group := Shortage{Majors: []string{first}}
-		for i := 0; i < len(group.Majors); i++ {
-			member := &Student{Major: group.Majors[i]}
-			for t := teachers.draw(member); t != Nobody; t = teachers.draw(member) {
-				teachers.left[t] = 0
-				group.Seats += seats[t]
-				takes := p.Teachers[t].Majors
-				if len(takes) == 0 {
-					takes = slices.Collect(maps.Keys(short))
-				}
-				for _, major := range takes {
-					if short[major] {
-						delete(short, major)
-						group.Majors = append(group.Majors, major)
-					}
-				}
+// shortGroups describes each group of rivals in which a largest matching leaves someone out.
+func (m *matching) shortGroups() (groups []Shortage) {
+	for _, rivals := range m.rivalGroups() {
+		var group Shortage
+		majors, types := map[string]bool{}, map[string]bool{}
+		for _, c := range rivals {
+			group.Students, group.Seats = group.Students+len(c.waiting)+len(c.seated), group.Seats+len(c.seated)
+			for _, s := range slices.Concat(c.waiting, c.seated) {
+				majors[m.Students[s].Major], types[m.Students[s].Type] = true, true
 			}
 		}
-		slices.Sort(group.Majors)
+		if group.Majors = []string{}; len(m.namedMajors) > 0 {
+			group.Majors = slices.Sorted(maps.Keys(majors))
+		}
+		if len(m.namedTypes) > 0 {
+			group.Types = slices.Sorted(maps.Keys(types))
+		}
 		groups = append(groups, group)
 	}
+	slices.SortFunc(groups, func(a, b Shortage) int {
+		return cmp.Or(slices.Compare(a.Majors, b.Majors), slices.Compare(a.Types, b.Types))
+	})
 	return groups
+}
+
+// rivalGroups starts from the classes with someone left out, and joins to each class those that
+// hold the seats that it could use.
+func (m *matching) rivalGroups() [][]*class {
+	rivals, leader := m.rivals(), map[*class]*class{}
+	find := func(c *class) *class {
+		for leader[c] != c {
+			leader[c], c = leader[leader[c]], leader[c]
+		}
+		return c
+	}
+	var short []*class
+	join := func(c *class) {
+		if leader[c] == nil {
+			leader[c], short = c, append(short, c)
+		}
+	}
+	for s, c := range m.of {
+		if m.seats[s].Teacher == Nobody {
+			join(c)
+		}
+	}
+	for i := 0; i < len(short); i++ {
+		for _, holders := range rivals[short[i]] {
+			for holder := range holders {
+				join(holder)
+				leader[find(holder)] = find(short[i])
+			}
+		}
+	}
+	groups := map[*class][]*class{}
+	for _, c := range short {
+		groups[find(c)] = append(groups[find(c)], c)
+	}
+	return slices.Collect(maps.Values(groups))
+}
+
+type classSet map[*class]bool
+
+// rivals gives each class, for each pool that it is in, the classes that fill that pool's openings.
+func (m *matching) rivals() map[*class][]classSet {
+	holders := make([][]*class, len(m.left))
+	for s, seat := range m.seats {
+		for _, limit := range m.holds[s] {
+			if seat.Teacher != Nobody && limit != noLimit {
+				holders[limit] = append(holders[limit], m.of[s])
+			}
+		}
+	}
+	type blocked struct {
+		pool  *pool
+		limit int
+	}
+	byPool, seen := map[*pool]classSet{}, map[blocked]bool{}
+	for _, o := range slices.Concat(m.openings...) {
+		full := blocked{o.pool, m.firstFull(o.limits)}
+		if full.limit == noLimit || seen[full] {
+			continue
+		}
+		if seen[full] = true; byPool[o.pool] == nil {
+			byPool[o.pool] = classSet{}
+		}
+		for _, c := range holders[full.limit] {
+			byPool[o.pool][c] = true
+		}
+	}
+	rivals := map[*class][]classSet{}
+	for p, holders := range byPool {
+		for _, c := range p.classes {
+			rivals[c] = append(rivals[c], holders)
+		}
+	}
+	return rivals
 }
