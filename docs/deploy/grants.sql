@@ -11,8 +11,8 @@ GRANT SELECT, INSERT, UPDATE, DELETE ON duoselect.* TO duoselect;
 -- running statements, so you may leave it out on a shared MySQL.
 GRANT PROCESS ON *.* TO duoselect;
 
--- Whatever makes tables or keys: the first seed or seed import, the first
--- command after an upgrade, and reconcile --repair for a missing key.
+-- Whatever makes tables or keys: the first seed or seed import,
+-- duoselect upgrade, and reconcile --repair for a missing key.
 CREATE USER duoselect_admin REQUIRE SSL ACCOUNT LOCK;
 GRANT SELECT, INSERT, UPDATE, DELETE, CREATE, ALTER, INDEX ON duoselect.* TO duoselect_admin;
 
