@@ -3,6 +3,7 @@ package office_test
 import (
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -10,6 +11,7 @@ import (
 	"github.com/duoselect/duoselect/reconcile/audit"
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
+	"github.com/duoselect/duoselect/selection/store"
 	"github.com/duoselect/duoselect/selection/store/storetest"
 	"github.com/duoselect/duoselect/testenv/must"
 	"github.com/duoselect/duoselect/testenv/need"
@@ -61,6 +63,31 @@ func TestTheJournalHasFactsAndWhoActed(t *testing.T) {
 			if got := storetest.Count(t, admin, "SELECT COUNT(*) FROM ("+strings.TrimSuffix(queries[i], ";")+") documented"); got != want {
 				t.Errorf("%d rows, want %d, from %s", got, want, queries[i])
 			}
+		}
+	})
+}
+
+func TestARosterIsJournalledAsItsImporter(t *testing.T) {
+	withFaculty(t, selection.Rush, func(f *faculty) {
+		f.do(office.Remove{ID: "1", Reason: "left"})
+		importer := selection.Actor{Role: selection.RoleOffice, ID: "wang"}
+		_, err := f.As(importer).Registrar().Import(f.t.Context(), rosterOf("", "id,name,major,gpa\n1,Una,maths,3.9\n2,Duo,law,3.5\n"), true, "")
+		must.Succeed(f.t, err)
+		f.selects("1", "A", selection.OK)
+		f.says(f.historyOf("1"), "removed Una (1)", "A roster brought Una (1) back into the cohort.")
+
+		var actors []selection.Actor
+		for _, id := range []string{"1", "2"} {
+			must.Succeed(f.t, f.store.View(f.t.Context(), func(tx *store.Tx) error {
+				entries, err := tx.EntriesAfter(selection.Actor{Role: selection.RoleStudent, ID: id}, 0, 10)
+				for _, e := range entries {
+					actors = append(actors, e.Actor)
+				}
+				return err
+			}))
+		}
+		if want := []selection.Actor{selection.Office, importer, {Role: selection.RoleStudent, ID: "1"}, importer}; !slices.Equal(actors, want) {
+			f.t.Errorf("the actors are %v, want %v", actors, want)
 		}
 	})
 }
