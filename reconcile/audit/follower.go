@@ -19,26 +19,26 @@ type Follower struct {
 }
 
 // Read takes a snapshot, reading only the journal entries that are new.
-func (f *Follower) Read(tx *store.Tx, now time.Time) (*Snapshot, error) {
-	s, err := readTables(tx)
+func (f *Follower) Read(snap *store.Snapshot, now time.Time) (*Snapshot, error) {
+	s, err := readTables(snap)
 	if err != nil {
 		return nil, err
 	}
-	return s, f.catchUp(tx, s, now)
+	return s, f.catchUp(snap, s, now)
 }
 
-// catchUp gives s, which tx has just read, its replay.
-func (f *Follower) catchUp(tx *store.Tx, s *Snapshot, now time.Time) error {
+// catchUp gives s, which snap has just read, its replay.
+func (f *Follower) catchUp(snap *store.Snapshot, s *Snapshot, now time.Time) error {
 	replay := f.replay
 	f.replay = nil // a read that fails midway leaves nothing to build on
-	whole := replay == nil || f.cohort != tx.Cohort.ID || now.Sub(f.replayed) >= time.Duration(replay.entries)*pausePerEntry
+	whole := replay == nil || f.cohort != snap.Cohort.ID || now.Sub(f.replayed) >= time.Duration(replay.entries)*pausePerEntry
 	if whole {
-		replay, f.cohort, f.replayed = newReplay(s), tx.Cohort.ID, now
+		replay, f.cohort, f.replayed = newReplay(s), snap.Cohort.ID, now
 	}
 	s.Replay = replay
-	err := tx.EachChange(replay.last, replay.add)
+	err := snap.EachChange(replay.last, replay.add)
 	if err == nil && !whole {
-		err = replaySuspects(tx, s)
+		err = replaySuspects(snap, s)
 	}
 	if err == nil {
 		f.replay = replay
@@ -48,11 +48,11 @@ func (f *Follower) catchUp(tx *store.Tx, s *Snapshot, now time.Time) error {
 
 // replaySuspects reads again all entries of whoever seems damaged. IDs are not
 // in commit order, so an entry may have come in behind those already read.
-func replaySuspects(tx *store.Tx, s *Snapshot) error {
+func replaySuspects(snap *store.Snapshot, s *Snapshot) error {
 	c := NewCensus(s)
 	suspects := without(c.everyStudent(), func(id selection.StudentID) bool { return c.flawOf(id) == nil })
 	for _, id := range suspects {
 		delete(s.Replay.students, id)
 	}
-	return tx.EachChangeOf(suspects, s.Replay.addToStudent)
+	return snap.EachChangeOf(suspects, s.Replay.addToStudent)
 }

@@ -18,10 +18,10 @@ func TestTheFollowerReadsOnlyNewEntriesAndMissesNone(t *testing.T) {
 		now := time.Now() // it stands still, so that no whole replay falls due
 		want := func(when string, findings, entries int) {
 			t.Helper()
-			must.Succeed(t, db.View(t.Context(), func(tx *store.Tx) error {
-				s, err := readTables(tx)
+			must.Succeed(t, db.View(t.Context(), func(snap *store.Snapshot) error {
+				s, err := readTables(snap)
 				must.Succeed(t, err)
-				must.Succeed(t, journal.catchUp(tx, s, now))
+				must.Succeed(t, journal.catchUp(snap, s, now))
 				if got := Audit(s).Findings; len(got) != findings || s.Replay.entries != entries {
 					t.Fatalf("%s: read %d entries, and found %+v", when, s.Replay.entries, got)
 				}

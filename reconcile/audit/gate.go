@@ -10,8 +10,8 @@ const findingsPerRefusal = 10
 
 // RequireClean audits the cohort as tx sees it, and returns a *ViolatedError
 // unless it is clean. It is the office's check before a round is published.
-func RequireClean(tx *store.Tx) (warnings []selection.Text, err error) {
-	snapshot, err := readAll(tx)
+func RequireClean(snap *store.Snapshot) (warnings []selection.Text, err error) {
+	snapshot, err := readAll(snap)
 	if err != nil {
 		return nil, selection.Refusef("nothing was published, because the audit could not be made: %w", err)
 	}

@@ -16,58 +16,58 @@ const WatcherLease = "watcher"
 // Read takes one consistent snapshot of a cohort and replays its journal. It
 // locks nothing and needs only SELECT.
 func Read(ctx context.Context, db *store.Store) (s *Snapshot, err error) {
-	err = Inspect(ctx, db, func(tx *store.Tx) error {
-		s, err = readAll(tx)
+	err = Inspect(ctx, db, func(snap *store.Snapshot) error {
+		s, err = readAll(snap)
 		return err
 	})
 	return s, err
 }
 
 // Inspect runs read on one consistent snapshot of the database.
-func Inspect(ctx context.Context, db *store.Store, read func(*store.Tx) error) error {
+func Inspect(ctx context.Context, db *store.Store, read func(*store.Snapshot) error) error {
 	if err := db.Inspect(ctx, read); err != nil {
 		return selection.Refusef("cannot audit %s: %w", db, err)
 	}
 	return nil
 }
 
-func readAll(tx *store.Tx) (*Snapshot, error) {
-	s, err := readTables(tx)
+func readAll(snap *store.Snapshot) (*Snapshot, error) {
+	s, err := readTables(snap)
 	if err != nil {
 		return nil, err
 	}
-	if s.Outbox, err = readBacklog(tx); err != nil {
+	if s.Outbox, err = readBacklog(snap); err != nil {
 		return nil, err
 	}
-	if s.LostRows, err = tx.LostJournalRows(); err != nil {
+	if s.LostRows, err = snap.LostJournalRows(); err != nil {
 		return nil, err
 	}
 	s.Replay = newReplay(s)
-	return s, tx.EachChange(0, s.Replay.add)
+	return s, snap.EachChange(0, s.Replay.add)
 }
 
 // readTables reads all but the journal's history.
-func readTables(tx *store.Tx) (s *Snapshot, err error) {
-	s = &Snapshot{Round: tx.Cohort.Round}
-	if s.Teachers, err = tx.Teachers(); err != nil {
+func readTables(snap *store.Snapshot) (s *Snapshot, err error) {
+	s = &Snapshot{Round: snap.Cohort.Round}
+	if s.Teachers, err = snap.Teachers(); err != nil {
 		return nil, err
 	}
-	if s.FirstCapacities, err = tx.FirstCapacities(); err != nil {
+	if s.FirstCapacities, err = snap.FirstCapacities(); err != nil {
 		return nil, err
 	}
-	if s.Students, err = tx.Students(); err != nil {
+	if s.Students, err = snap.Students(); err != nil {
 		return nil, err
 	}
-	if s.Records, s.Garbled, err = tx.RecordRows(); err != nil {
+	if s.Records, s.Garbled, err = snap.RecordRows(); err != nil {
 		return nil, err
 	}
-	if s.MissingKeys, err = tx.MissingKeys(); err != nil {
+	if s.MissingKeys, err = snap.MissingKeys(); err != nil {
 		return nil, err
 	}
 	if slices.Contains(s.MissingKeys, store.TokenKey) {
-		s.RepeatedTokens, err = tx.RepeatedTokens()
+		s.RepeatedTokens, err = snap.RepeatedTokens()
 	}
-	if tx.Cohort.Kind == selection.Control {
+	if snap.Cohort.Kind == selection.Control {
 		// Otherwise the control would be caught even if no storm harmed it.
 		s.Control, s.MissingKeys = true, nil
 		s.Unchecked = map[Kind]selection.Text{MissingKey: selection.Textf("a control cohort has no keys")}
@@ -75,12 +75,12 @@ func readTables(tx *store.Tx) (s *Snapshot, err error) {
 	return s, err
 }
 
-func readBacklog(tx *store.Tx) (Backlog, error) {
-	messages, oldest, err := tx.OutboxBacklog()
+func readBacklog(snap *store.Snapshot) (Backlog, error) {
+	messages, oldest, err := snap.OutboxBacklog()
 	if err != nil || messages == 0 {
 		return Backlog{}, err
 	}
-	watcher, err := tx.LeaseHolder(WatcherLease, time.Now())
+	watcher, err := snap.LeaseHolder(WatcherLease, time.Now())
 	return Backlog{Messages: messages, Waited: max(time.Since(oldest), 0), Watched: watcher != ""}, err
 }
 
@@ -88,9 +88,9 @@ func readBacklog(tx *store.Tx) (Backlog, error) {
 func Answer(ctx context.Context, db *store.Store, lang selection.Lang) (api.Audit, error) {
 	var s *Snapshot
 	var repairs []selection.Entry
-	err := Inspect(ctx, db, func(tx *store.Tx) (err error) {
-		if s, err = readAll(tx); err == nil {
-			repairs, err = tx.RepairEntries()
+	err := Inspect(ctx, db, func(snap *store.Snapshot) (err error) {
+		if s, err = readAll(snap); err == nil {
+			repairs, err = snap.RepairEntries()
 		}
 		return err
 	})
@@ -125,21 +125,21 @@ func (f Finding) Wire(lang selection.Lang) api.Finding {
 }
 
 // ReadStudent reads what an audit of one student needs.
-func ReadStudent(tx *store.Tx, id selection.StudentID) (_ Census, err error) {
-	s := &Snapshot{Round: tx.Cohort.Round}
-	student, found, err := tx.Student(id)
+func ReadStudent(snap *store.Snapshot, id selection.StudentID) (_ Census, err error) {
+	s := &Snapshot{Round: snap.Cohort.Round}
+	student, found, err := snap.Student(id)
 	if err != nil {
 		return Census{}, err
 	} else if !found {
 		return Census{}, selection.Refusef("there is no student %q: give the ID that `duoselect reconcile` names", id)
 	}
 	s.Students = []selection.Student{student}
-	if s.Teachers, err = tx.Teachers(); err != nil {
+	if s.Teachers, err = snap.Teachers(); err != nil {
 		return Census{}, err
 	}
-	if s.Records, s.Garbled, err = tx.RecordRows(id); err != nil {
+	if s.Records, s.Garbled, err = snap.RecordRows(id); err != nil {
 		return Census{}, err
 	}
 	s.Replay = newReplay(s)
-	return NewCensus(s), tx.EachChangeOf([]selection.StudentID{id}, s.Replay.add)
+	return NewCensus(s), snap.EachChangeOf([]selection.StudentID{id}, s.Replay.add)
 }

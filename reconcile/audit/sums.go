@@ -16,23 +16,23 @@ type sums struct {
 }
 
 // SumsAddUp reports whether the database's totals give no reason to read the records.
-func SumsAddUp(tx *store.Tx) (bool, error) {
-	s, err := readSums(tx)
+func SumsAddUp(snap *store.Snapshot) (bool, error) {
+	s, err := readSums(snap)
 	return err == nil && s.addUp(), err
 }
 
-func readSums(tx *store.Tx) (s sums, err error) {
-	s.round = tx.Cohort.Round
-	if s.teachers, err = tx.Teachers(); err != nil {
+func readSums(snap *store.Snapshot) (s sums, err error) {
+	s.round = snap.Cohort.Round
+	if s.teachers, err = snap.Teachers(); err != nil {
 		return s, err
 	}
-	if s.records, err = tx.CountRecords(); err != nil {
+	if s.records, err = snap.CountRecords(); err != nil {
 		return s, err
 	}
-	if s.students, err = tx.RosterSize(); err != nil {
+	if s.students, err = snap.RosterSize(); err != nil {
 		return s, err
 	}
-	s.missingKeys, err = tx.MissingKeys()
+	s.missingKeys, err = snap.MissingKeys()
 	return s, err
 }
 

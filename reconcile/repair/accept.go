@@ -17,7 +17,7 @@ func Accept(ctx context.Context, db *store.Store, by selection.Actor, id selecti
 		return accepted, err
 	}
 	err = db.Update(ctx, func(tx *store.Tx) error {
-		c, err := audit.ReadStudent(tx, id)
+		c, err := audit.ReadStudent(tx.Snapshot, id)
 		if err != nil {
 			return err
 		}

@@ -121,8 +121,8 @@ func keepFirstUses(ctx context.Context, db *store.Store, steps []Step) (done []S
 
 func restoreKeys(ctx context.Context, db *store.Store, _ []Step) (done []Step, err error) {
 	var missing []store.Key
-	err = db.Inspect(ctx, func(tx *store.Tx) error {
-		missing, err = tx.MissingKeys()
+	err = db.Inspect(ctx, func(snap *store.Snapshot) error {
+		missing, err = snap.MissingKeys()
 		return err
 	})
 	if err != nil || len(missing) == 0 {

@@ -20,7 +20,7 @@ func moveStudents(ctx context.Context, db *store.Store, steps []Step) (done []St
 }
 
 func move(tx *store.Tx, steps []Step, counts seatCounts) (taken []Step, err error) {
-	now, err := readStudents(tx, steps)
+	now, err := readStudents(tx.Snapshot, steps)
 	if err != nil {
 		return nil, err
 	}
@@ -48,12 +48,12 @@ func move(tx *store.Tx, steps []Step, counts seatCounts) (taken []Step, err erro
 	return taken, deleteOrphans(tx, taken)
 }
 
-func readStudents(tx *store.Tx, steps []Step) (audit.Census, error) {
+func readStudents(snap *store.Snapshot, steps []Step) (audit.Census, error) {
 	ids := make([]selection.StudentID, len(steps))
 	for i, step := range steps {
 		ids[i] = step.Student.ID
 	}
-	records, garbled, err := tx.RecordRows(ids...)
+	records, garbled, err := snap.RecordRows(ids...)
 	return audit.NewCensus(&audit.Snapshot{Records: records, Garbled: garbled}), err
 }
 

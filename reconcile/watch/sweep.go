@@ -22,13 +22,13 @@ const (
 func (w *Watcher) sweep(ctx context.Context) error {
 	var s *audit.Snapshot
 	began := time.Now()
-	err := audit.Inspect(ctx, w.Store, func(tx *store.Tx) (err error) {
+	err := audit.Inspect(ctx, w.Store, func(snap *store.Snapshot) (err error) {
 		if began.Before(w.nextAudit) {
-			if ok, err := audit.SumsAddUp(tx); err != nil || ok {
+			if ok, err := audit.SumsAddUp(snap); err != nil || ok {
 				return err
 			}
 		}
-		s, err = w.journal.Read(tx, began)
+		s, err = w.journal.Read(snap, began)
 		return err
 	})
 	if err != nil || s == nil {

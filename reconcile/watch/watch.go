@@ -173,8 +173,8 @@ func (w *Watcher) anyWrong(ctx context.Context, teachers []selection.TeacherID) 
 	if len(teachers) == 0 {
 		return false, nil
 	}
-	err = audit.Inspect(ctx, w.Store, func(tx *store.Tx) error {
-		counts, err := tx.Recount(teachers)
+	err = audit.Inspect(ctx, w.Store, func(snap *store.Snapshot) error {
+		counts, err := snap.Recount(teachers)
 		for _, count := range counts {
 			wrong = wrong || !audit.SeatsAddUp(count.Teacher, count.Held)
 		}

@@ -47,9 +47,9 @@ func start(t testing.TB, url string, strategy selection.Strategy) testEngine {
 	config.Guard = guard.New(guard.Limit{}, config.Redis)
 	e := testEngine{Engine: New(config), log: log}
 	t.Cleanup(e.Close)
-	must.Succeed(t, s.View(t.Context(), func(tx *store.Tx) error {
-		e.roster = tx.Cohort.Roster()
-		return e.SetStrategy(strategy, tx.Cohort)
+	must.Succeed(t, s.View(t.Context(), func(snap *store.Snapshot) error {
+		e.roster = snap.Cohort.Roster()
+		return e.SetStrategy(strategy, snap.Cohort)
 	}))
 	return e
 }

@@ -15,7 +15,7 @@ func (d *draft) dropDeparted(record selection.Record) {
 
 // reopenLists readies the lists of a round that was closed for their students.
 func (d *draft) reopenLists() error {
-	people, err := query.LoadEnrolled(d.tx)
+	people, err := query.LoadEnrolled(d.snap)
 	if err != nil {
 		return err
 	}

@@ -11,7 +11,7 @@ import (
 // draft is a step being planned.
 type draft struct {
 	Plan
-	tx    *store.Tx
+	snap  *store.Snapshot
 	audit Audit
 	actor selection.Actor
 	clock query.Clock
@@ -19,20 +19,20 @@ type draft struct {
 
 	commands []*selection.Command
 	// writes are the step's changes to anything but seats and the current round. They run first.
-	writes []func() error
+	writes []func(*store.Tx) error
 }
 
-func (o *Office) draft(tx *store.Tx, step Step) (d *draft, err error) {
-	d = &draft{tx: tx, audit: o.audit, actor: o.actor, round: tx.Cohort.Round, Plan: Plan{Moves: []Move{}}}
+func (o *Office) draft(snap *store.Snapshot, step Step) (d *draft, err error) {
+	d = &draft{snap: snap, audit: o.audit, actor: o.actor, round: snap.Cohort.Round, Plan: Plan{Moves: []Move{}}}
 	// Stored times are whole microseconds, and must compare the same before and after storing.
-	if d.clock, err = query.NewClock(o.now().Truncate(time.Microsecond), tx.Cohort.Zone); err != nil {
+	if d.clock, err = query.NewClock(o.now().Truncate(time.Microsecond), snap.Cohort.Zone); err != nil {
 		return d, err
 	}
 	if err := step.plan(d); err != nil {
 		return d, err
 	}
 	d.Round = query.ViewRound(d.round, d.clock)
-	d.Stamp, err = query.StampOf(tx.Cohort, struct {
+	d.Stamp, err = query.StampOf(snap.Cohort, struct {
 		Step     Step
 		Question selection.Text
 		Moves    []Move
@@ -40,18 +40,18 @@ func (o *Office) draft(tx *store.Tx, step Step) (d *draft, err error) {
 	return d, err
 }
 
-func (d *draft) write() error {
+func (d *draft) write(tx *store.Tx) error {
 	for _, write := range d.writes {
-		if err := write(); err != nil {
+		if err := write(tx); err != nil {
 			return err
 		}
 	}
-	if d.round != d.tx.Cohort.Round {
-		if err := d.tx.SaveRound(d.round); err != nil {
+	if d.round != tx.Cohort.Round {
+		if err := tx.SaveRound(d.round); err != nil {
 			return err
 		}
 	}
-	return d.tx.Require(d.commands...)
+	return tx.Require(d.commands...)
 }
 
 // command adds a command of the office to the draft.

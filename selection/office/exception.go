@@ -5,6 +5,7 @@ import (
 
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/query"
+	"github.com/duoselect/duoselect/selection/store"
 )
 
 // Assign gives a student a confirmed seat with a teacher, in place of any that they hold. It
@@ -114,7 +115,7 @@ func (r Remove) plan(d *draft) error {
 	} else {
 		err = d.removeTeacher(who, r.Reason)
 	}
-	d.writes = append(d.writes, func() error { return d.tx.DeleteAccounts(selection.Actor{Role: who.Role, ID: who.ID}) })
+	d.writes = append(d.writes, func(tx *store.Tx) error { return tx.DeleteAccounts(selection.Actor{Role: who.Role, ID: who.ID}) })
 	d.detail("The access code stops working. The history stays.")
 	d.Question = selection.Textf("Remove %s from the cohort?", who.Label())
 	d.Done = selection.Textf("Removed %s from the cohort.", who.Label())
@@ -129,9 +130,9 @@ func (d *draft) removeStudent(who query.Person, reason string) error {
 	if facts.Records[selection.StudentID(who.ID)].State.HoldsSeat() {
 		d.detail("The seat with %s is given back.", d.Moves[0].From.Label())
 	}
-	student, _, err := d.tx.Student(selection.StudentID(who.ID))
+	student, _, err := d.snap.Student(selection.StudentID(who.ID))
 	student.Removed = true
-	d.writes = append(d.writes, func() error { return d.tx.UpdateStudents([]selection.Student{student}) })
+	d.writes = append(d.writes, func(tx *store.Tx) error { return tx.UpdateStudents([]selection.Student{student}) })
 	return err
 }
 
@@ -139,7 +140,7 @@ func (d *draft) removeTeacher(who query.Person, reason string) error {
 	if _, err := d.except(selection.RemoveTeacher, reason, query.Person{}, who, 0); err != nil {
 		return err
 	}
-	people, err := query.LoadEnrolled(d.tx)
+	people, err := query.LoadEnrolled(d.snap)
 	if err != nil {
 		return err
 	}
@@ -176,7 +177,7 @@ func (d *draft) except(action selection.Action, reason string, student, teacher 
 	if student.ID != "" {
 		cmd.Students = []selection.StudentID{selection.StudentID(student.ID)}
 	}
-	decision, facts, err := d.tx.Try(cmd)
+	decision, facts, err := d.snap.Try(cmd)
 	if err != nil {
 		return facts, err
 	}
@@ -185,7 +186,7 @@ func (d *draft) except(action selection.Action, reason string, student, teacher 
 	}
 	for _, after := range decision.Records {
 		move := Move{Student: student, To: teacher, State: after.State, Rank: after.Rank(after.Choice())}
-		from, known, err := d.tx.Teacher(facts.Records[after.Student].Teacher) // the facts have no names
+		from, known, err := d.snap.Teacher(facts.Records[after.Student].Teacher) // the facts have no names
 		if err != nil {
 			return facts, err
 		} else if known {
@@ -212,7 +213,7 @@ func explainRuling(code selection.Code, student, teacher query.Person, held int)
 
 // present finds someone who has not been removed.
 func (d *draft) present(role selection.Role, id string) (query.Person, error) {
-	who, removed, err := query.FindPerson(d.tx, role, id)
+	who, removed, err := query.FindPerson(d.snap, role, id)
 	if err == nil && removed {
 		err = selection.Refusef("%s was removed from the cohort", who.Label())
 	}

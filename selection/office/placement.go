@@ -85,7 +85,7 @@ func (p PlaceStudents) plan(d *draft) error {
 	if err := d.seal(); err != nil {
 		return err
 	}
-	people, err := query.LoadEnrolled(d.tx)
+	people, err := query.LoadEnrolled(d.snap)
 	if err != nil {
 		return err
 	}
@@ -93,7 +93,7 @@ func (p PlaceStudents) plan(d *draft) error {
 	if err != nil {
 		return err
 	}
-	choosers, err := d.tx.Choosers()
+	choosers, err := d.snap.Choosers()
 	if err != nil {
 		return err
 	}
@@ -130,7 +130,7 @@ func (p PlaceStudents) rankings(d *draft, people query.Enrolled) (store.Rankings
 		}
 		return nil, nil
 	}
-	rankings, err := d.tx.Rankings()
+	rankings, err := d.snap.Rankings()
 	if err != nil || !given {
 		return rankings, err
 	}
@@ -142,7 +142,7 @@ func (p PlaceStudents) rankings(d *draft, people query.Enrolled) (store.Rankings
 		d.warn("%s", note)
 	}
 	maps.Copy(rankings, changed)
-	d.writes = append(d.writes, func() error { return d.tx.SaveRankings(changed) })
+	d.writes = append(d.writes, func(tx *store.Tx) error { return tx.SaveRankings(changed) })
 	return rankings, err
 }
 

@@ -7,8 +7,8 @@ import (
 	"github.com/duoselect/duoselect/selection/store"
 )
 
-// Audit checks the cohort as tx sees it, and returns an error unless it is clean.
-type Audit func(tx *store.Tx) (warnings []selection.Text, err error)
+// Audit checks the cohort as snap sees it, and returns an error unless it is clean.
+type Audit func(snap *store.Snapshot) (warnings []selection.Text, err error)
 
 // WithAudit returns an office that can publish rounds, each after audit has passed.
 func (o *Office) WithAudit(audit Audit) *Office {
@@ -25,10 +25,10 @@ func (d *draft) requireCleanAudit() error {
 	if d.audit == nil {
 		return errNoAudit
 	}
-	if err := d.tx.FreezeSeats(); err != nil {
+	if err := d.snap.FreezeSeats(); err != nil {
 		return err
 	}
-	warnings, err := d.audit(d.tx)
+	warnings, err := d.audit(d.snap)
 	d.Warnings = append(d.Warnings, warnings...)
 	return err
 }

@@ -50,7 +50,7 @@ func TestRowsCannotBeEditedBetweenTheAuditAndPublishing(t *testing.T) {
 			storetest.Exec(t, byHand, "PRAGMA busy_timeout = 0")
 			edits = []string{"UPDATE teacher SET remain = 5"}
 		}
-		o := office.New(s, time.Now).WithAudit(func(*store.Tx) ([]selection.Text, error) {
+		o := office.New(s, time.Now).WithAudit(func(*store.Snapshot) ([]selection.Text, error) {
 			for _, edit := range edits {
 				if _, err := byHand.ExecContext(t.Context(), edit); err == nil || !strings.Contains(strings.ToLower(err.Error()), "lock") {
 					t.Errorf("%s: got %v, want it to meet a lock", edit, err)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/query"
+	"github.com/duoselect/duoselect/selection/store"
 )
 
 // DefaultMaxChoices is the length of a list, unless the office says otherwise.
@@ -48,14 +49,14 @@ func (c CreateRound) plan(d *draft) (err error) {
 	if err := d.schedule(c.Opens, c.Closes, c.Zone); err != nil {
 		return err
 	}
-	people, err := query.LoadEnrolled(d.tx)
+	people, err := query.LoadEnrolled(d.snap)
 	if err != nil {
 		return err
 	}
 	open := people.Vacancies()
 	d.detail("Without a teacher: %s. Free: %s.", query.StudentCount(len(open.Students)), query.SeatCount(open.Seats()))
 	d.Warnings = append(d.Warnings, open.Shortages()...)
-	d.writes = append(d.writes, func() error { return d.tx.StartRound(d.round) })
+	d.writes = append(d.writes, func(tx *store.Tx) error { return tx.StartRound(d.round) })
 	d.noteSchedule(selection.CreateRound)
 	d.Question = selection.Textf("Create the round %q?", d.round.Name)
 	d.Done = selection.Textf("Created the round %q.", d.round.Name)
@@ -66,7 +67,7 @@ func (d *draft) checkName(name string) error {
 	if name == "" || !utf8.ValidString(name) || utf8.RuneCountInString(name) > maxRoundName || strings.ContainsFunc(name, unicode.IsControl) {
 		return selection.Refusef("a round's name is one line of 1 to %d characters", maxRoundName)
 	}
-	rounds, err := d.tx.Rounds()
+	rounds, err := d.snap.Rounds()
 	if slices.ContainsFunc(rounds, func(r selection.Round) bool { return r.Name == name }) {
 		return selection.Refusef("an earlier round is named %q: choose another name", name)
 	}
@@ -79,7 +80,7 @@ func (d *draft) schedule(opens, closes, zone string) (err error) {
 		if d.clock, err = query.NewClock(d.clock.Now, zone); err != nil {
 			return err
 		}
-		d.writes = append(d.writes, func() error { return d.tx.SetZone(zone) })
+		d.writes = append(d.writes, func(tx *store.Tx) error { return tx.SetZone(zone) })
 	}
 	for _, field := range []struct {
 		text string
@@ -147,7 +148,7 @@ func (e EditRound) plan(d *draft) error {
 
 // checkEdit refuses an edit that would contradict what has been done in the round.
 func (d *draft) checkEdit(before selection.Round) error {
-	records, err := d.tx.Records()
+	records, err := d.snap.Records()
 	moved := !d.round.Closes.Equal(before.Closes)
 	for _, r := range records {
 		switch {

@@ -16,7 +16,7 @@ func (AdvanceRound) plan(d *draft) error {
 	if err := d.seal(); err != nil {
 		return err
 	}
-	people, err := query.LoadEnrolled(d.tx)
+	people, err := query.LoadEnrolled(d.snap)
 	if err != nil {
 		return err
 	}
@@ -56,7 +56,7 @@ func (PublishRound) plan(d *draft) error {
 	if err := d.requireCleanAudit(); err != nil {
 		return err
 	}
-	people, err := query.LoadEnrolled(d.tx)
+	people, err := query.LoadEnrolled(d.snap)
 	if err != nil {
 		return err
 	}
@@ -102,7 +102,7 @@ func (c CancelRound) plan(d *draft) error {
 	if err != nil {
 		return err
 	}
-	people, err := query.LoadEnrolled(d.tx)
+	people, err := query.LoadEnrolled(d.snap)
 	if err != nil {
 		return err
 	}

@@ -43,8 +43,8 @@ type Move struct {
 
 // Preview says what Do would do. It takes no lock.
 func (o *Office) Preview(ctx context.Context, step Step) (plan Plan, err error) {
-	err = o.store.View(ctx, func(tx *store.Tx) error {
-		d, err := o.draft(tx, step)
+	err = o.store.View(ctx, func(snap *store.Snapshot) error {
+		d, err := o.draft(snap, step)
 		plan = d.Plan
 		return err
 	})
@@ -56,7 +56,7 @@ func (o *Office) Preview(ctx context.Context, step Step) (plan Plan, err error) 
 func (o *Office) Do(ctx context.Context, step Step, previewed query.Stamp) (plan Plan, err error) {
 	var refusal error
 	err = o.store.Update(ctx, func(tx *store.Tx) error {
-		d, err := o.draft(tx, step)
+		d, err := o.draft(tx.Snapshot, step)
 		plan, refusal = d.Plan, nil
 		if refused, ok := errors.AsType[*ruledOutError](err); ok {
 			refusal = err
@@ -69,7 +69,7 @@ func (o *Office) Do(ctx context.Context, step Step, previewed query.Stamp) (plan
 		if err := previewed.Check(d.Stamp); err != nil {
 			return err
 		}
-		return d.write()
+		return d.write(tx)
 	})
 	if err != nil {
 		return plan, err

@@ -127,15 +127,15 @@ func (f *faculty) seats() string {
 	f.t.Helper()
 	marks := map[selection.State]string{selection.Confirmed: "=", selection.Selected: "~", selection.Selecting: "?"}
 	var words []string
-	err := f.store.View(f.t.Context(), func(tx *store.Tx) error {
-		records, recordsErr := tx.Records()
+	err := f.store.View(f.t.Context(), func(snap *store.Snapshot) error {
+		records, recordsErr := snap.Records()
 		held := map[selection.TeacherID]int{}
 		for _, r := range records {
 			if held[r.Seat()]++; r.State != selection.Init {
 				words = append(words, string(r.Student)+marks[r.State]+string(r.Teacher))
 			}
 		}
-		teachers, err := tx.Teachers()
+		teachers, err := snap.Teachers()
 		for _, t := range teachers {
 			if t.Remain < 0 || t.Remain != t.Capacity-held[t.ID] {
 				f.t.Errorf("%s holds %d, but is %+v", t.ID, held[t.ID], t)

@@ -87,11 +87,11 @@ func (w *world) snapshot() *audit.Snapshot {
 // seenBy is all that a student can read, through the functions that the API and the pages use.
 func (w *world) seenBy(id selection.StudentID) string {
 	var seen strings.Builder
-	must.Succeed(w.t, w.store.View(w.t.Context(), func(tx *store.Tx) error {
-		round := tx.Cohort.Round
-		record, _, recordErr := tx.Record(id)
-		choosers, choosersErr := tx.Choosers(id)
-		teachers, teachersErr := tx.Teachers()
+	must.Succeed(w.t, w.store.View(w.t.Context(), func(snap *store.Snapshot) error {
+		round := snap.Cohort.Round
+		record, _, recordErr := snap.Record(id)
+		choosers, choosersErr := snap.Choosers(id)
+		teachers, teachersErr := snap.Teachers()
 		fmt.Fprintf(&seen, "round: %s\nme: %+v\nchose: %t\n", round.Phase(w.now), record.ShownToStudent(round, w.now), choosers[id])
 		for _, teacher := range teachers {
 			if !teacher.Removed {

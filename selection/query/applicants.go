@@ -25,8 +25,8 @@ type ApplicantPage struct {
 
 // Applicants reads a page of a teacher's students, as far as the teacher may see them.
 func (r *Reader) Applicants(ctx context.Context, request PageRequest) (page ApplicantPage, err error) {
-	_, err = r.view(ctx, func(tx *store.Tx) (err error) {
-		page, err = request.read(tx, r.now())
+	_, err = r.view(ctx, func(snap *store.Snapshot) (err error) {
+		page, err = request.read(snap, r.now())
 		return err
 	})
 	return page, err
@@ -40,20 +40,20 @@ func (p PageRequest) state(round selection.Round, now time.Time) (state selectio
 	return round.AwaitsAnswer(now)
 }
 
-func (p PageRequest) count(tx *store.Tx, now time.Time) (int, error) {
-	state, shown := p.state(tx.Cohort.Round, now)
+func (p PageRequest) count(snap *store.Snapshot, now time.Time) (int, error) {
+	state, shown := p.state(snap.Cohort.Round, now)
 	if !shown {
 		return 0, nil
 	}
-	return tx.CountApplicants(p.Teacher, state)
+	return snap.CountApplicants(p.Teacher, state)
 }
 
-func (p PageRequest) read(tx *store.Tx, now time.Time) (page ApplicantPage, err error) {
-	if page.Total, err = p.count(tx, now); err != nil || page.Total == 0 {
+func (p PageRequest) read(snap *store.Snapshot, now time.Time) (page ApplicantPage, err error) {
+	if page.Total, err = p.count(snap, now); err != nil || page.Total == 0 {
 		return page, err
 	}
-	state, _ := p.state(tx.Cohort.Round, now)
-	page.Applicants, err = tx.Applicants(p.Teacher, state, p.After, p.Size+1)
+	state, _ := p.state(snap.Cohort.Round, now)
+	page.Applicants, err = snap.Applicants(p.Teacher, state, p.After, p.Size+1)
 	if len(page.Applicants) > p.Size {
 		page.Applicants = page.Applicants[:p.Size]
 		page.Next = page.Applicants[p.Size-1].Record.Student
@@ -72,16 +72,16 @@ type TeacherStanding struct {
 
 // TeacherStanding is Applicants with all else that a teacher's page shows.
 func (r *Reader) TeacherStanding(ctx context.Context, request PageRequest) (s TeacherStanding, err error) {
-	s.Cohort, err = r.view(ctx, func(tx *store.Tx) (err error) {
+	s.Cohort, err = r.view(ctx, func(snap *store.Snapshot) (err error) {
 		now := r.now()
-		s.Sealed = tx.Cohort.Round.HidesApplicants(now)
-		if s.Teacher, _, err = tx.Teacher(request.Teacher); err != nil {
+		s.Sealed = snap.Cohort.Round.HidesApplicants(now)
+		if s.Teacher, _, err = snap.Teacher(request.Teacher); err != nil {
 			return err
 		}
-		if s.ApplicantPage, err = request.read(tx, now); err != nil {
+		if s.ApplicantPage, err = request.read(snap, now); err != nil {
 			return err
 		}
-		others, err := PageRequest{Teacher: request.Teacher, Accepted: !request.Accepted}.count(tx, now)
+		others, err := PageRequest{Teacher: request.Teacher, Accepted: !request.Accepted}.count(snap, now)
 		if s.Waiting, s.Accepted = s.Total, others; request.Accepted {
 			s.Waiting, s.Accepted = others, s.Total
 		}

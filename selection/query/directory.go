@@ -32,8 +32,8 @@ func (r *Reader) directoryOf(roster selection.Roster) (*directory, error) {
 
 func (r *Reader) loadDirectory(ctx context.Context, _ *directory) (*directory, error) {
 	d := &directory{refused: map[string][]selection.TeacherID{}}
-	cohort, err := r.view(ctx, func(tx *store.Tx) (err error) {
-		d.teachers, err = tx.Teachers()
+	cohort, err := r.view(ctx, func(snap *store.Snapshot) (err error) {
+		d.teachers, err = snap.Teachers()
 		return err
 	})
 	d.roster, d.byID = cohort.Roster(), Keyed(d.teachers, func(t selection.Teacher) selection.TeacherID { return t.ID })

@@ -17,16 +17,16 @@ type Enrolled struct {
 }
 
 // LoadEnrolled reads everyone, and counts each teacher's seats from the records.
-func LoadEnrolled(tx *store.Tx) (e Enrolled, err error) {
-	teachers, err := tx.Teachers()
+func LoadEnrolled(snap *store.Snapshot) (e Enrolled, err error) {
+	teachers, err := snap.Teachers()
 	if err != nil {
 		return e, err
 	}
-	students, err := tx.Students()
+	students, err := snap.Students()
 	if err != nil {
 		return e, err
 	}
-	records, err := tx.Records()
+	records, err := snap.Records()
 	removed := map[selection.TeacherID]bool{}
 	for _, teacher := range teachers {
 		if teacher.Removed {

@@ -47,19 +47,19 @@ func (r *Reader) OwnHistory(ctx context.Context, id selection.StudentID, page in
 }
 
 func (r *Reader) history(ctx context.Context, role selection.Role, id string, own bool, readEvents eventReader) (h History, err error) {
-	err = r.store.View(ctx, func(tx *store.Tx) (err error) {
-		if h.Person, h.Removed, err = FindPerson(tx, role, id); err != nil {
+	err = r.store.View(ctx, func(snap *store.Snapshot) (err error) {
+		if h.Person, h.Removed, err = FindPerson(snap, role, id); err != nil {
 			return err
 		}
-		n, err := newNarrator(tx, r.now(), own)
+		n, err := newNarrator(snap, r.now(), own)
 		if err != nil {
 			return err
 		}
 		h.Zone = n.clock.Local(n.clock.Now).Location().String()
 		if h.Role == selection.RoleStudent {
-			err = h.readStudent(tx, n)
+			err = h.readStudent(snap, n)
 		} else {
-			err = h.readTeacher(tx)
+			err = h.readTeacher(snap)
 		}
 		if err != nil {
 			return err
@@ -67,13 +67,13 @@ func (r *Reader) history(ctx context.Context, role selection.Role, id string, ow
 		if h.Removed {
 			h.Outcome, h.Standing = "", selection.Textf("removed from the cohort")
 		}
-		return readEvents(&h, tx, n)
+		return readEvents(&h, snap, n)
 	})
 	return h, err
 }
 
-func (h *History) readTeacher(tx *store.Tx) error {
-	teacher, _, err := tx.Teacher(selection.TeacherID(h.ID))
+func (h *History) readTeacher(snap *store.Snapshot) error {
+	teacher, _, err := snap.Teacher(selection.TeacherID(h.ID))
 	if err != nil {
 		return err
 	}
@@ -81,16 +81,16 @@ func (h *History) readTeacher(tx *store.Tx) error {
 	return nil
 }
 
-func (h *History) readStudent(tx *store.Tx, n *narrator) error {
+func (h *History) readStudent(snap *store.Snapshot, n *narrator) error {
 	id := selection.StudentID(h.ID)
-	record, _, err := tx.Record(id)
+	record, _, err := snap.Record(id)
 	if err != nil {
 		return err
 	}
 	if n.own {
-		record = record.ShownToStudent(tx.Cohort.Round, n.clock.Now)
+		record = record.ShownToStudent(snap.Cohort.Round, n.clock.Now)
 	}
-	choosers, err := tx.Choosers(id)
+	choosers, err := snap.Choosers(id)
 	if err != nil {
 		return err
 	}
@@ -99,7 +99,7 @@ func (h *History) readStudent(tx *store.Tx, n *narrator) error {
 	if record.Teacher == "" {
 		return nil
 	}
-	teacher, _, err := tx.Teacher(record.Teacher)
+	teacher, _, err := snap.Teacher(record.Teacher)
 	h.Standing = selection.Textf("%s, with %s", h.Standing, Person{ID: string(record.Teacher), Name: teacher.Name}.Label())
 	return err
 }

@@ -13,18 +13,18 @@ import (
 const HistoryPage = 200
 
 // An eventReader gives a history its events.
-type eventReader func(*History, *store.Tx, *narrator) error
+type eventReader func(*History, *store.Snapshot, *narrator) error
 
 // onPage reads one page; page 1 has the latest events.
 //
 // Pages are numbered, and count only what the reader may see. A journal ID as a cursor, or a page
 // left short by what was kept back, would tell a student how much has been decided in secret.
 func onPage(number int) eventReader {
-	return func(h *History, tx *store.Tx, n *narrator) error {
+	return func(h *History, snap *store.Snapshot, n *narrator) error {
 		var page []selection.Entry
 		shown := 0
 		for before, more := store.EndOfJournal, true; more && !h.Older; {
-			entries, err := tx.EntriesBefore(h.actor(), before, HistoryPage+1)
+			entries, err := snap.EntriesBefore(h.actor(), before, HistoryPage+1)
 			if err != nil {
 				return err
 			}
@@ -42,19 +42,19 @@ func onPage(number int) eventReader {
 			}
 		}
 		slices.Reverse(page)
-		return h.tell(tx, n, page)
+		return h.tell(snap, n, page)
 	}
 }
 
 // tell makes events of consecutive entries, oldest first.
-func (h *History) tell(tx *store.Tx, n *narrator, entries []selection.Entry) (err error) {
+func (h *History) tell(snap *store.Snapshot, n *narrator, entries []selection.Entry) (err error) {
 	// A placement is told with its rank on a list, which may have been filed before these entries.
 	if h.Role == selection.RoleStudent && slices.ContainsFunc(entries, func(e selection.Entry) bool { return e.Action == selection.Place }) {
-		if n.list, err = tx.ListBefore(selection.StudentID(h.ID), entries[0].ID); err != nil {
+		if n.list, err = snap.ListBefore(selection.StudentID(h.ID), entries[0].ID); err != nil {
 			return err
 		}
 	}
-	h.Events, err = n.narrate(tx, entries)
+	h.Events, err = n.narrate(snap, entries)
 	return err
 }
 
@@ -63,15 +63,15 @@ func (h *History) tell(tx *store.Tx, n *narrator, entries []selection.Entry) (er
 // neither memory nor a snapshot.
 func (r *Reader) WholeHistory(ctx context.Context, role selection.Role, id string) (History, iter.Seq2[Event, error], error) {
 	var last int64
-	readOn := func(h *History, tx *store.Tx, n *narrator) error {
-		entries, err := tx.EntriesAfter(h.actor(), last, HistoryPage)
+	readOn := func(h *History, snap *store.Snapshot, n *narrator) error {
+		entries, err := snap.EntriesAfter(h.actor(), last, HistoryPage)
 		if err != nil {
 			return err
 		}
 		if len(entries) > 0 {
 			last = entries[len(entries)-1].ID
 		}
-		return h.tell(tx, n, entries)
+		return h.tell(snap, n, entries)
 	}
 	part, err := r.history(ctx, role, id, false, readOn)
 	head := part
@@ -86,12 +86,12 @@ func (r *Reader) WholeHistory(ctx context.Context, role selection.Role, id strin
 			if len(part.Events) < HistoryPage {
 				return
 			}
-			if err := r.store.View(ctx, func(tx *store.Tx) error {
-				n, err := newNarrator(tx, r.now(), false)
+			if err := r.store.View(ctx, func(snap *store.Snapshot) error {
+				n, err := newNarrator(snap, r.now(), false)
 				if err != nil {
 					return err
 				}
-				return readOn(&part, tx, n)
+				return readOn(&part, snap, n)
 			}); err != nil {
 				yield(Event{}, err)
 				return

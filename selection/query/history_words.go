@@ -19,23 +19,23 @@ type narrator struct {
 	list []selection.Choice
 }
 
-func newNarrator(tx *store.Tx, now time.Time, own bool) (*narrator, error) {
-	clock, err := NewClock(now, tx.Cohort.Zone)
+func newNarrator(snap *store.Snapshot, now time.Time, own bool) (*narrator, error) {
+	clock, err := NewClock(now, snap.Cohort.Zone)
 	if err != nil {
 		return nil, err
 	}
-	rounds, err := tx.Rounds()
+	rounds, err := snap.Rounds()
 	return &narrator{clock: clock, own: own, rounds: Keyed(rounds, func(r selection.Round) int64 { return r.ID })}, err
 }
 
-func (n *narrator) narrate(tx *store.Tx, entries []selection.Entry) (events []Event, err error) {
+func (n *narrator) narrate(snap *store.Snapshot, entries []selection.Entry) (events []Event, err error) {
 	var students []selection.StudentID
 	var teachers []selection.TeacherID
 	for _, e := range entries {
 		students = append(students, e.Student)
 		teachers = append(append(teachers, e.Teacher, e.From, e.After.Teacher), selection.TeachersOf(e.Choices)...)
 	}
-	if n.names, err = tx.Names(students, teachers); err != nil {
+	if n.names, err = snap.Names(students, teachers); err != nil {
 		return nil, err
 	}
 	for _, e := range entries {

@@ -20,11 +20,11 @@ type Found struct {
 // Search finds those who have every word of text in their ID, name, and department or major.
 func (r *Reader) Search(ctx context.Context, text string) (f Found, err error) {
 	f.Query = text
-	f.Cohort, err = r.view(ctx, func(tx *store.Tx) (err error) {
-		if f.Teachers, err = tx.Teachers(); err != nil {
+	f.Cohort, err = r.view(ctx, func(snap *store.Snapshot) (err error) {
+		if f.Teachers, err = snap.Teachers(); err != nil {
 			return err
 		}
-		f.Students, err = tx.Students()
+		f.Students, err = snap.Students()
 		return err
 	})
 	words := strings.Fields(strings.ToLower(text))
@@ -46,12 +46,12 @@ type Assignable struct {
 
 // Assignable reads whom a student can be assigned to. It keeps nothing back, so it is for the office alone.
 func (r *Reader) Assignable(ctx context.Context, id selection.StudentID) (a Assignable, err error) {
-	a.Cohort, err = r.view(ctx, func(tx *store.Tx) error {
-		record, _, err := tx.Record(id)
+	a.Cohort, err = r.view(ctx, func(snap *store.Snapshot) error {
+		record, _, err := snap.Record(id)
 		if err != nil {
 			return err
 		}
-		teachers, err := tx.Teachers()
+		teachers, err := snap.Teachers()
 		a.HoldsSeat, a.Teachers = record.State.HoldsSeat(), withoutRemoved(teachers)
 		return err
 	})

@@ -40,7 +40,7 @@ var soughtRoles = map[selection.Role]selection.Text{
 }
 
 // FindPerson finds the student or teacher with an ID. An empty role means either.
-func FindPerson(tx *store.Tx, role selection.Role, id string) (who Person, removed bool, err error) {
+func FindPerson(snap *store.Snapshot, role selection.Role, id string) (who Person, removed bool, err error) {
 	sought, ok := soughtRoles[role]
 	if !ok {
 		return who, false, selection.Refusef("the role must be student or teacher, not %q", role)
@@ -49,11 +49,11 @@ func FindPerson(tx *store.Tx, role selection.Role, id string) (who Person, remov
 	if id = strings.TrimSpace(id); !selection.ValidID(id) {
 		return who, false, unknown
 	}
-	student, isStudent, err := tx.Student(selection.StudentID(id))
+	student, isStudent, err := snap.Student(selection.StudentID(id))
 	if err != nil {
 		return who, false, err
 	}
-	teacher, isTeacher, err := tx.Teacher(selection.TeacherID(id))
+	teacher, isTeacher, err := snap.Teacher(selection.TeacherID(id))
 	isStudent, isTeacher = isStudent && role != selection.RoleTeacher, isTeacher && role != selection.RoleStudent
 	switch {
 	case err != nil:

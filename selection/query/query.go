@@ -27,10 +27,10 @@ func New(s *store.Store, now func() time.Time) *Reader {
 }
 
 // view runs read on one snapshot, and returns the cohort as that saw it.
-func (r *Reader) view(ctx context.Context, read func(*store.Tx) error) (cohort selection.Cohort, err error) {
-	err = r.store.View(ctx, func(tx *store.Tx) error {
-		cohort = tx.Cohort
-		return read(tx)
+func (r *Reader) view(ctx context.Context, read func(*store.Snapshot) error) (cohort selection.Cohort, err error) {
+	err = r.store.View(ctx, func(snap *store.Snapshot) error {
+		cohort = snap.Cohort
+		return read(snap)
 	})
 	return cohort, err
 }

@@ -65,21 +65,21 @@ func (s Status) Silent() []TeacherStatus {
 
 // Status reads how far the cohort has come. It takes no lock.
 func (r *Reader) Status(ctx context.Context) (status Status, err error) {
-	err = r.store.View(ctx, func(tx *store.Tx) error {
-		clock, err := NewClock(r.now(), tx.Cohort.Zone)
+	err = r.store.View(ctx, func(snap *store.Snapshot) error {
+		clock, err := NewClock(r.now(), snap.Cohort.Zone)
 		if err != nil {
 			return err
 		}
-		people, err := LoadEnrolled(tx)
+		people, err := LoadEnrolled(snap)
 		if err != nil {
 			return err
 		}
-		choosers, err := tx.Choosers()
+		choosers, err := snap.Choosers()
 		if err != nil {
 			return err
 		}
-		demand, err := tx.Demand()
-		status = statusOf(tx.Cohort, clock, people, choosers, demand)
+		demand, err := snap.Demand()
+		status = statusOf(snap.Cohort, clock, people, choosers, demand)
 		return err
 	})
 	return status, err

@@ -24,7 +24,7 @@ type StudentStanding struct {
 
 // StudentStanding reads what a student's page shows.
 func (r *Reader) StudentStanding(ctx context.Context, id selection.StudentID) (s StudentStanding, err error) {
-	if s.Cohort, err = r.view(ctx, func(tx *store.Tx) error { return s.read(tx, id, r.now()) }); err != nil {
+	if s.Cohort, err = r.view(ctx, func(snap *store.Snapshot) error { return s.read(snap, id, r.now()) }); err != nil {
 		return s, err
 	}
 	// The snapshot has ended, so that nobody holds one connection while waiting for another.
@@ -37,20 +37,20 @@ func (r *Reader) StudentStanding(ctx context.Context, id selection.StudentID) (s
 	return s, nil
 }
 
-func (s *StudentStanding) read(tx *store.Tx, id selection.StudentID, now time.Time) (err error) {
-	if s.Student, _, err = tx.Student(id); err != nil {
+func (s *StudentStanding) read(snap *store.Snapshot, id selection.StudentID, now time.Time) (err error) {
+	if s.Student, _, err = snap.Student(id); err != nil {
 		return err
 	}
-	record, _, err := tx.Record(id)
+	record, _, err := snap.Record(id)
 	if err != nil {
 		return err
 	}
-	round := tx.Cohort.Round
+	round := snap.Cohort.Round
 	s.Record = record.ShownToStudent(round, now)
 	if s.Record.State != selection.Init || round.Phase(now) == selection.PhaseUpcoming {
 		return nil
 	}
-	choosers, err := tx.Choosers(id)
+	choosers, err := snap.Choosers(id)
 	s.Chose = choosers[id]
 	return err
 }

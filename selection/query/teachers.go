@@ -20,8 +20,8 @@ type TeacherList struct {
 // Teachers reads the teacher list.
 func (r *Reader) Teachers(ctx context.Context) (list TeacherList, err error) {
 	var teachers []selection.Teacher
-	list.Cohort, err = r.view(ctx, func(tx *store.Tx) (err error) {
-		teachers, err = tx.Teachers()
+	list.Cohort, err = r.view(ctx, func(snap *store.Snapshot) (err error) {
+		teachers, err = snap.Teachers()
 		return err
 	})
 	if err != nil {

@@ -44,8 +44,8 @@ func (p CodePlan) Total() int { return p.Students + p.Teachers + p.Office }
 
 // PreviewCodes counts what IssueCodes would issue.
 func (r *Registrar) PreviewCodes(ctx context.Context, request CodeRequest) (plan CodePlan, err error) {
-	err = r.store.View(ctx, func(tx *store.Tx) (err error) {
-		plan, _, err = planCodes(tx, request)
+	err = r.store.View(ctx, func(snap *store.Snapshot) (err error) {
+		plan, _, err = planCodes(snap, request)
 		return err
 	})
 	return plan, err
@@ -57,7 +57,7 @@ func (r *Registrar) PreviewCodes(ctx context.Context, request CodeRequest) (plan
 func (r *Registrar) IssueCodes(ctx context.Context, request CodeRequest, previewed query.Stamp, keep func([]AccessCode) error) (plan CodePlan, err error) {
 	err = r.store.Update(ctx, func(tx *store.Tx) (err error) {
 		var codes []AccessCode
-		if plan, codes, err = planCodes(tx, request); err != nil {
+		if plan, codes, err = planCodes(tx.Snapshot, request); err != nil {
 			return err
 		}
 		if err := previewed.Check(plan.Stamp); err != nil {
@@ -93,11 +93,11 @@ func CodeTable(codes []AccessCode) sheet.Output {
 }
 
 // planCodes returns those who get a code, with the code still empty.
-func planCodes(tx *store.Tx, request CodeRequest) (plan CodePlan, people []AccessCode, err error) {
-	if people, err = codeHolders(tx, request); err != nil {
+func planCodes(snap *store.Snapshot, request CodeRequest) (plan CodePlan, people []AccessCode, err error) {
+	if people, err = codeHolders(snap, request); err != nil {
 		return plan, nil, err
 	}
-	accounts, err := tx.Accounts()
+	accounts, err := snap.Accounts()
 	if err != nil {
 		return plan, nil, err
 	}
@@ -120,21 +120,21 @@ func planCodes(tx *store.Tx, request CodeRequest) (plan CodePlan, people []Acces
 			plan.Replaced++
 		}
 	}
-	plan.Stamp, err = query.StampOf(tx.Cohort, request) // the cohort's version covers people and codes
+	plan.Stamp, err = query.StampOf(snap.Cohort, request) // the cohort's version covers people and codes
 	return plan, people, err
 }
 
 // codeHolders lists who may have a code, within the request's role and major.
-func codeHolders(tx *store.Tx, request CodeRequest) ([]AccessCode, error) {
+func codeHolders(snap *store.Snapshot, request CodeRequest) ([]AccessCode, error) {
 	role, major := request.Role, selection.MajorKey(request.Major)
 	if role != "" && !role.SignsIn() {
 		return nil, selection.Refusef("the role must be student, teacher or office, not %q", role)
 	}
-	teachers, err := tx.Teachers()
+	teachers, err := snap.Teachers()
 	if err != nil {
 		return nil, err
 	}
-	students, err := tx.Students()
+	students, err := snap.Students()
 	if err != nil {
 		return nil, err
 	}

@@ -32,8 +32,8 @@ func (c imported) issue(request roster.CodeRequest, wantIDs string) (codes []ros
 
 func (c imported) signsIn(code roster.AccessCode) (matches bool) {
 	c.t.Helper()
-	c.ok(c.store.View(c.t.Context(), func(tx *store.Tx) error {
-		accounts, err := tx.Accounts()
+	c.ok(c.store.View(c.t.Context(), func(snap *store.Snapshot) error {
+		accounts, err := snap.Accounts()
 		matches = slices.ContainsFunc(accounts, func(a store.Account) bool { return a.Actor == code.Actor && a.Credential.Matches(code.Code) })
 		return err
 	}))

@@ -89,28 +89,28 @@ func rankText(rank int) string {
 
 // ExportStudents has a row for every student, placed or not, published or not.
 func (r *Registrar) ExportStudents(ctx context.Context, lang selection.Lang) (table sheet.Output, err error) {
-	err = r.store.View(ctx, func(tx *store.Tx) error {
-		rows, err := r.exportedStudents(tx)
+	err = r.store.View(ctx, func(snap *store.Snapshot) error {
+		rows, err := r.exportedStudents(snap)
 		table = exportTable(selection.Textf("students"), lang, studentExport(lang), rows)
 		return err
 	})
 	return table, err
 }
 
-func (r *Registrar) exportedStudents(tx *store.Tx) ([]exportedStudent, error) {
-	people, err := query.LoadEnrolled(tx)
+func (r *Registrar) exportedStudents(snap *store.Snapshot) ([]exportedStudent, error) {
+	people, err := query.LoadEnrolled(snap)
 	if err != nil {
 		return nil, err
 	}
-	rounds, err := tx.Rounds()
+	rounds, err := snap.Rounds()
 	if err != nil {
 		return nil, err
 	}
-	choosers, err := tx.Choosers()
+	choosers, err := snap.Choosers()
 	if err != nil {
 		return nil, err
 	}
-	clock, err := query.NewClock(r.now(), tx.Cohort.Zone)
+	clock, err := query.NewClock(r.now(), snap.Cohort.Zone)
 	if err != nil {
 		return nil, err
 	}
@@ -149,8 +149,8 @@ var teacherExport = []exportColumn[exportedTeacher]{
 
 // ExportTeachers has a row for every teacher, with the students whom they hold.
 func (r *Registrar) ExportTeachers(ctx context.Context, lang selection.Lang) (table sheet.Output, err error) {
-	err = r.store.View(ctx, func(tx *store.Tx) error {
-		people, err := query.LoadEnrolled(tx)
+	err = r.store.View(ctx, func(snap *store.Snapshot) error {
+		people, err := query.LoadEnrolled(snap)
 		table = exportTable(selection.Textf("teachers"), lang, teacherExport, exportedTeachers(people))
 		return err
 	})
@@ -198,13 +198,13 @@ func ownListExport(lang selection.Lang) []exportColumn[store.Applicant] {
 // wait for their answer.
 func (r *Registrar) ExportOwnList(ctx context.Context, teacher selection.TeacherID, lang selection.Lang) (sheet.Output, error) {
 	var rows []store.Applicant
-	err := r.store.View(ctx, func(tx *store.Tx) error {
+	err := r.store.View(ctx, func(snap *store.Snapshot) error {
 		states := []selection.State{selection.Confirmed}
-		if waiting, shown := tx.Cohort.Round.AwaitsAnswer(r.now()); shown {
+		if waiting, shown := snap.Cohort.Round.AwaitsAnswer(r.now()); shown {
 			states = append(states, waiting)
 		}
 		for _, state := range states {
-			applicants, err := tx.Applicants(teacher, state, "", math.MaxInt32)
+			applicants, err := snap.Applicants(teacher, state, "", math.MaxInt32)
 			if err != nil {
 				return err
 			}

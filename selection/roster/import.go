@@ -73,8 +73,8 @@ func (r *Registrar) CreateCohort(ctx context.Context, roster Roster, kind select
 
 // PreviewImport says what Import would do.
 func (r *Registrar) PreviewImport(ctx context.Context, roster Roster, overrideExceptions bool) (plan ImportPlan, err error) {
-	err = r.store.View(ctx, func(tx *store.Tx) error {
-		merge, err := planImport(tx, roster, overrideExceptions)
+	err = r.store.View(ctx, func(snap *store.Snapshot) error {
+		merge, err := planImport(snap, roster, overrideExceptions)
 		plan = merge.ImportPlan
 		return err
 	})
@@ -85,7 +85,7 @@ func (r *Registrar) PreviewImport(ctx context.Context, roster Roster, overrideEx
 // that the office set, stand unless overrideExceptions is given.
 func (r *Registrar) Import(ctx context.Context, roster Roster, overrideExceptions bool, previewed query.Stamp) (plan ImportPlan, err error) {
 	err = r.store.Update(ctx, func(tx *store.Tx) error {
-		merge, err := planImport(tx, roster, overrideExceptions)
+		merge, err := planImport(tx.Snapshot, roster, overrideExceptions)
 		if err != nil {
 			return err
 		}
@@ -98,16 +98,16 @@ func (r *Registrar) Import(ctx context.Context, roster Roster, overrideException
 	return plan, err
 }
 
-func planImport(tx *store.Tx, roster Roster, overrideExceptions bool) (merge rosterMerge, err error) {
-	people, err := query.LoadEnrolled(tx)
+func planImport(snap *store.Snapshot, roster Roster, overrideExceptions bool) (merge rosterMerge, err error) {
+	people, err := query.LoadEnrolled(snap)
 	if err != nil {
 		return merge, err
 	}
 	if merge, err = mergeRoster(people, roster, overrideExceptions); err != nil {
 		return merge, err
 	}
-	merge.Rehearsal = tx.Cohort.IsRehearsal()
-	merge.Stamp, err = query.StampOf(tx.Cohort, struct {
+	merge.Rehearsal = snap.Cohort.IsRehearsal()
+	merge.Stamp, err = query.StampOf(snap.Cohort, struct {
 		Added   []query.Person
 		Changes []Change
 	}{merge.Added, merge.Changes})

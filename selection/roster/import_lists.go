@@ -30,8 +30,8 @@ type ListTally struct {
 
 // PreviewLists says what ImportLists would do.
 func (r *Registrar) PreviewLists(ctx context.Context, lists Lists, replace bool) (plan ListsPlan, err error) {
-	err = r.store.View(ctx, func(tx *store.Tx) error {
-		merge, err := planLists(tx, lists, replace)
+	err = r.store.View(ctx, func(snap *store.Snapshot) error {
+		merge, err := planLists(snap, lists, replace)
 		plan = merge.ListsPlan
 		return err
 	})
@@ -42,7 +42,7 @@ func (r *Registrar) PreviewLists(ctx context.Context, lists Lists, replace bool)
 // before or after the deadline. Only replace overwrites a list on file.
 func (r *Registrar) ImportLists(ctx context.Context, lists Lists, replace bool, previewed query.Stamp) (plan ListsPlan, err error) {
 	err = r.store.Update(ctx, func(tx *store.Tx) error {
-		merge, err := planLists(tx, lists, replace)
+		merge, err := planLists(tx.Snapshot, lists, replace)
 		if err != nil {
 			return err
 		}
@@ -84,16 +84,16 @@ type filing struct {
 	Choices []selection.Choice
 }
 
-func planLists(tx *store.Tx, lists Lists, replace bool) (m listMerge, err error) {
-	m = listMerge{round: tx.Cohort.Round, replace: replace, problems: slices.Clone(lists.Problems), rankings: store.Rankings{}}
+func planLists(snap *store.Snapshot, lists Lists, replace bool) (m listMerge, err error) {
+	m = listMerge{round: snap.Cohort.Round, replace: replace, problems: slices.Clone(lists.Problems), rankings: store.Rankings{}}
 	m.Round, m.Notes = m.round.Name, slices.Clone(lists.Notes)
 	if m.round.Mode != selection.Ranked || !m.round.Running() {
 		return m, selection.Refusef("lists go into a ranked round, and none is running: create one with %s", selection.NextCreateRanked)
 	}
-	if m.people, err = query.LoadEnrolled(tx); err != nil {
+	if m.people, err = query.LoadEnrolled(snap); err != nil {
 		return m, err
 	}
-	onFile, err := tx.Rankings()
+	onFile, err := snap.Rankings()
 	if err != nil {
 		return m, err
 	}
@@ -107,7 +107,7 @@ func planLists(tx *store.Tx, lists Lists, replace bool) (m listMerge, err error)
 	if err := m.problems.Err(); err != nil {
 		return m, err
 	}
-	m.Stamp, err = query.StampOf(tx.Cohort, struct {
+	m.Stamp, err = query.StampOf(snap.Cohort, struct {
 		Filings          []filing
 		Rankings, OnFile store.Rankings
 	}{m.filings, m.rankings, onFile})

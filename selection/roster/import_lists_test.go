@@ -26,8 +26,8 @@ func (c imported) load(choices, rankings string, replace bool) (roster.ListsPlan
 func (c imported) wantOnFile(choices []selection.TeacherID, ranking []selection.StudentID) {
 	c.t.Helper()
 	_, _, records := c.people()
-	c.ok(c.store.View(c.t.Context(), func(tx *store.Tx) error {
-		rankings, err := tx.Rankings()
+	c.ok(c.store.View(c.t.Context(), func(snap *store.Snapshot) error {
+		rankings, err := snap.Rankings()
 		if !slices.Equal(selection.TeachersOf(records[0].Choices), choices) || !slices.Equal(rankings["01"], ranking) {
 			c.t.Errorf("on file: %v and %v", records[0].Choices, rankings)
 		}

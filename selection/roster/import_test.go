@@ -91,11 +91,11 @@ func (c imported) decide(commands ...*selection.Command) {
 
 func (c imported) people() (teachers []selection.Teacher, students []selection.Student, records []selection.Record) {
 	c.t.Helper()
-	c.ok(c.store.View(c.t.Context(), func(tx *store.Tx) error {
+	c.ok(c.store.View(c.t.Context(), func(snap *store.Snapshot) error {
 		var errs [3]error
-		teachers, errs[0] = tx.Teachers()
-		students, errs[1] = tx.Students()
-		records, errs[2] = tx.Records()
+		teachers, errs[0] = snap.Teachers()
+		students, errs[1] = snap.Students()
+		records, errs[2] = snap.Records()
 		return errors.Join(errs[:]...)
 	}))
 	return teachers, students, records

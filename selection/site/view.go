@@ -66,13 +66,13 @@ func (s *Site) loadView(ctx context.Context, previous *View) (*View, error) {
 
 func (s *Site) loadAccounts(ctx context.Context) (*accounts, error) {
 	a := new(accounts)
-	return a, s.Store.View(ctx, func(tx *store.Tx) error {
-		key, err := tx.SigningKey()
+	return a, s.Store.View(ctx, func(snap *store.Snapshot) error {
+		key, err := snap.SigningKey()
 		if err != nil {
 			return err
 		}
-		all, err := tx.Accounts()
-		a.Roster, a.Signer = tx.Cohort.Roster(), auth.NewSigner(key)
+		all, err := snap.Accounts()
+		a.Roster, a.Signer = snap.Cohort.Roster(), auth.NewSigner(key)
 		a.credentials = make(map[selection.Actor]auth.Credential, len(all))
 		for _, account := range all {
 			a.credentials[account.Actor] = account.Credential

@@ -37,8 +37,8 @@ func TestApplicantsArePagedByTheCoveringIndex(t *testing.T) {
 			t.Errorf("the plan is %s", plan)
 		}
 
-		page := read(t, s, func(tx *store.Tx) ([]store.Applicant, error) {
-			return tx.Applicants(Teacher(7), selection.Selected, Student(100), 5)
+		page := read(t, s, func(snap *store.Snapshot) ([]store.Applicant, error) {
+			return snap.Applicants(Teacher(7), selection.Selected, Student(100), 5)
 		})
 		if len(page) != 5 || page[0].Student.Name != "学生107" || page[4].Record.Student != Student(307) {
 			t.Errorf("the page is %+v", page)

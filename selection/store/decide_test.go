@@ -42,7 +42,7 @@ func TestASignInFromAnEarlierRosterDecidesNothing(t *testing.T) {
 	need.Databases(t, func(t *testing.T, url string) {
 		s, db := New(t, url, Cohort{Teachers: 1, Students: 2, Capacity: 2}), SQL(t, url)
 		early, present := ByStudent(selection.Select, Student(0), Teacher(0)), ByStudent(selection.Select, Student(1), Teacher(0))
-		present.Roster = read(t, s, func(tx *store.Tx) (selection.Roster, error) { return tx.Cohort.Roster(), nil })
+		present.Roster = read(t, s, func(snap *store.Snapshot) (selection.Roster, error) { return snap.Cohort.Roster(), nil })
 		early.Roster = selection.Roster{Cohort: present.Roster.Cohort, Version: present.Roster.Version - 1}
 		got, err := decide(t, s, nil, early, present)
 		must.Succeed(t, err)

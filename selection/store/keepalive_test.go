@@ -17,15 +17,15 @@ func TestATransactionThatComputesForLongKeepsItsConnection(t *testing.T) {
 			t.Parallel()
 			url := database(t)
 			s := storetest.New(t, url, storetest.Cohort{Teachers: 1, Students: 2000, Capacity: 1})
-			compute := func(tx *store.Tx) error {
+			compute := func(snap *store.Snapshot) error {
 				// First the pings meet rows being read, and then a silence longer than MySQL allows.
 				for began := time.Now(); time.Since(began) < 1500*time.Millisecond; {
-					if _, err := tx.Students(); err != nil {
+					if _, err := snap.Students(); err != nil {
 						return err
 					}
 				}
 				time.Sleep(6 * time.Second)
-				_, err := tx.SigningKey()
+				_, err := snap.SigningKey()
 				return err
 			}
 			viewed := make(chan error)
@@ -34,7 +34,7 @@ func TestATransactionThatComputesForLongKeepsItsConnection(t *testing.T) {
 				if err := tx.SetZone("Asia/Shanghai"); err != nil {
 					return err
 				}
-				return compute(tx)
+				return compute(tx.Snapshot)
 			})
 			must.Succeed(t, <-viewed)
 			must.Succeed(t, updated)

@@ -33,13 +33,15 @@ func (s *Store) reader(ctx context.Context) *Snapshot {
 	return &Snapshot{dialect: s.dialect, ctx: ctx, source: s.reads}
 }
 
-// View runs read on one consistent snapshot. It takes no lock and needs only SELECT.
-func (s *Store) View(ctx context.Context, read func(*Tx) error) error {
-	snapshot := &sql.TxOptions{ReadOnly: true}
+// View runs read on one consistent options. It takes no lock and needs only SELECT.
+func (s *Store) View(ctx context.Context, read func(*Snapshot) error) error {
+	options := &sql.TxOptions{ReadOnly: true}
 	if s.mysql {
-		snapshot.Isolation = sql.LevelRepeatableRead
+		options.Isolation = sql.LevelRepeatableRead
 	}
-	return s.transact(ctx, s.reads, snapshot, func(tx *Tx) error { return s.withCohort(tx, read) })
+	return s.transact(ctx, s.reads, options, func(tx *Tx) error {
+		return s.withCohort(tx, func(tx *Tx) error { return read(tx.Snapshot) })
+	})
 }
 
 // errTableRebuilt is MySQL's answer when a table is rebuilt under a snapshot,
@@ -48,7 +50,7 @@ const errTableRebuilt = 1412
 
 // Inspect is View for an audit, which may run beside the repair of a key.
 // read starts afresh if that spoils its snapshot.
-func (s *Store) Inspect(ctx context.Context, read func(*Tx) error) error {
+func (s *Store) Inspect(ctx context.Context, read func(*Snapshot) error) error {
 	err := s.View(ctx, read)
 	if mysqlNumberIn(errTableRebuilt)(err) || s.transient(err) {
 		err = s.View(ctx, read)

@@ -102,7 +102,7 @@ func (s *Store) requireCohort(ctx context.Context, ifOld func(*Store, context.Co
 			return err
 		}
 	}
-	return s.View(ctx, func(*Tx) error { return nil })
+	return s.View(ctx, func(*Snapshot) error { return nil })
 }
 
 // ErrNeedsUpgrade is in OpenToRead's refusal of an old or half-upgraded cohort.

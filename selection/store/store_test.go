@@ -24,9 +24,9 @@ func withToken(cmd *selection.Command) *selection.Command {
 	return cmd
 }
 
-func read[T any](t *testing.T, s *store.Store, query func(*store.Tx) (T, error)) (value T) {
+func read[T any](t *testing.T, s *store.Store, query func(*store.Snapshot) (T, error)) (value T) {
 	t.Helper()
-	if err := s.View(t.Context(), func(tx *store.Tx) (err error) { value, err = query(tx); return err }); err != nil {
+	if err := s.View(t.Context(), func(snap *store.Snapshot) (err error) { value, err = query(snap); return err }); err != nil {
 		t.Fatal(err)
 	}
 	return value
@@ -72,7 +72,7 @@ func TestReceiptOutlivesItsTransaction(t *testing.T) {
 		if want.Replayed = true; got[0] != want || got[1].Code != selection.TokenReused {
 			t.Errorf("got %+v, want %+v and token_reused", got, want)
 		}
-		entries := read(t, s, func(tx *store.Tx) ([]selection.Entry, error) { return tx.EntriesAfter(taking.Actor, 0, 10) })
+		entries := read(t, s, func(snap *store.Snapshot) ([]selection.Entry, error) { return snap.EntriesAfter(taking.Actor, 0, 10) })
 		if len(entries) != 2 || entries[0].Token != taking.Token.ID || entries[1].After.State != selection.Init {
 			t.Errorf("journal: %+v", entries)
 		}
@@ -95,7 +95,7 @@ func TestListsAndRejectionsAreStored(t *testing.T) {
 			Student: Student(0), State: selection.Selecting, Teacher: Teacher(0), Version: 3, Choices: selection.ChoicesOf(lists[0]...),
 			RejectedBy: selection.Rejections{{Choice: selection.Choice{Teacher: Teacher(2)}}}, Round: 1, Since: reject.At, Major: "软件工程",
 		}
-		if got := read(t, s, (*store.Tx).Records)[0]; !reflect.DeepEqual(got, want) {
+		if got := read(t, s, (*store.Snapshot).Records)[0]; !reflect.DeepEqual(got, want) {
 			t.Errorf("got %+v\nwant %+v", got, want)
 		}
 	})
@@ -115,7 +115,7 @@ func TestIDsCompareByteForByte(t *testing.T) {
 			t.Fatal(err)
 		}
 		Apply(t, s, commands[1:]...)
-		for _, record := range read(t, s, (*store.Tx).Records) {
+		for _, record := range read(t, s, (*store.Snapshot).Records) {
 			if record.State.HoldsSeat() != (record.Student != "a1") {
 				t.Errorf("%q is %s", record.Student, record.State)
 			}
@@ -184,7 +184,7 @@ func TestMigrationSurvivesARaceAndARerun(t *testing.T) {
 		group.Wait()
 		Exec(t, SQL(t, url), "DELETE FROM duoselect_schema") // as if it had died before its last statement
 		create()
-		if missing := read(t, New(t, url, Cohort{}), (*store.Tx).MissingKeys); len(missing) != 0 {
+		if missing := read(t, New(t, url, Cohort{}), (*store.Snapshot).MissingKeys); len(missing) != 0 {
 			t.Errorf("missing keys: %v", missing)
 		}
 	})
@@ -193,7 +193,7 @@ func TestMigrationSurvivesARaceAndARerun(t *testing.T) {
 func TestOnlyARehearsalIsReplacedAndOnlyWhenAsked(t *testing.T) {
 	need.Databases(t, func(t *testing.T, url string) {
 		s := New(t, url, Cohort{Students: 3, Kind: selection.Control})
-		if missing := read(t, s, (*store.Tx).MissingKeys); len(missing) != 2 {
+		if missing := read(t, s, (*store.Snapshot).MissingKeys); len(missing) != 2 {
 			t.Errorf("a control cohort lacks %v", missing)
 		}
 		nothing := func(*store.Tx) error { return nil }
@@ -201,11 +201,11 @@ func TestOnlyARehearsalIsReplacedAndOnlyWhenAsked(t *testing.T) {
 			t.Error("replaced without being asked")
 		}
 		if s.CreateCohort(t.Context(), selection.Live, true, func(*store.Tx) error { return os.ErrInvalid }) == nil ||
-			len(read(t, s, (*store.Tx).Students)) != 3 {
+			len(read(t, s, (*store.Snapshot).Students)) != 3 {
 			t.Error("a failed replacement lost the rehearsal")
 		}
 		New(t, url, Cohort{Students: 1, Kind: selection.Live})
-		if len(read(t, s, (*store.Tx).Students)) != 1 || len(read(t, s, (*store.Tx).MissingKeys)) != 0 {
+		if len(read(t, s, (*store.Snapshot).Students)) != 1 || len(read(t, s, (*store.Snapshot).MissingKeys)) != 0 {
 			t.Error("the rehearsal was not replaced whole")
 		}
 		if s.CreateCohort(t.Context(), selection.Rehearsal, true, nothing) == nil {

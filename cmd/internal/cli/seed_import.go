@@ -82,7 +82,7 @@ func importRoster(ctx context.Context, a *app, people roster.Roster, opts seedIm
 	updated := false
 	err = a.withStore(ctx, func(s *store.Store) (err error) {
 		if opts.rehearsal || opts.reset {
-			if err := s.View(ctx, func(tx *store.Tx) error { return refuseLive(s, tx.Cohort) }); err != nil || opts.reset {
+			if err := s.View(ctx, func(snap *store.Snapshot) error { return refuseLive(s, snap.Cohort) }); err != nil || opts.reset {
 				return err
 			}
 		}
