@@ -33,7 +33,7 @@ func newAssignCommand(a *app) *cobra.Command {
 		Long: `Give a student a confirmed seat with a teacher, in place of any that they hold.
 It overrides majors and rejections, with a warning, but never capacity.`,
 		Example: `  duoselect assign 2023010101 T001 --reason "continues last year's project"`,
-		Args:    cobra.ExactArgs(2),
+		Args:    exactArgs(2),
 	}, func(args []string, reason string) (office.Step, error) {
 		return office.Assign{Student: selection.StudentID(args[0]), Teacher: selection.TeacherID(args[1]), Reason: reason}, nil
 	})
@@ -44,7 +44,7 @@ func newUnassignCommand(a *app) *cobra.Command {
 		Use:     "unassign STUDENT --reason TEXT",
 		Short:   "Take a student's seat back, confirmed or not",
 		Example: `  duoselect unassign 2023010101 --reason "changed topic"`,
-		Args:    cobra.ExactArgs(1),
+		Args:    exactArgs(1),
 	}, func(args []string, reason string) (office.Step, error) {
 		return office.Unassign{Student: selection.StudentID(args[0]), Reason: reason}, nil
 	})
@@ -59,7 +59,7 @@ func newRemoveCommand(a *app) *cobra.Command {
 nobody, who then comes off every list. The access code stops working and the
 history stays.`,
 		Example: `  duoselect remove 2023010101 --reason "left the university"`,
-		Args:    cobra.ExactArgs(1),
+		Args:    exactArgs(1),
 	}, func(args []string, reason string) (office.Step, error) {
 		return office.Remove{ID: args[0], Role: role, Reason: reason}, nil
 	})
@@ -72,7 +72,7 @@ func newCapacityCommand(a *app) *cobra.Command {
 		Use:     "capacity TEACHER N --reason TEXT",
 		Short:   "Change a teacher's seats, but never to fewer than they hold",
 		Example: `  duoselect capacity T001 8 --reason "agreed with the dean"`,
-		Args:    cobra.ExactArgs(2),
+		Args:    exactArgs(2),
 	}, func(args []string, reason string) (office.Step, error) {
 		capacity, err := strconv.Atoi(args[1])
 		if err != nil {

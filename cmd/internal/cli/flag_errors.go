@@ -2,7 +2,10 @@ package cli
 
 import (
 	"errors"
+	"strconv"
+	"strings"
 
+	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/duoselect/duoselect/selection"
@@ -30,4 +33,28 @@ func wordFlagError(err error) error {
 		return selection.Errorf("unknown flag: --%s", e.GetSpecifiedName())
 	}
 	return err
+}
+
+// exactArgs is cobra.ExactArgs, with its error from the catalogue.
+func exactArgs(n int) cobra.PositionalArgs {
+	return func(_ *cobra.Command, args []string) error {
+		if len(args) != n {
+			return selection.Errorf("accepts %d arg(s), received %d", n, len(args))
+		}
+		return nil
+	}
+}
+
+// checkRequiredFlags is cobra's ValidateRequiredFlags, with its error from the catalogue.
+func checkRequiredFlags(cmd *cobra.Command) error {
+	var missing []string
+	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+		if flag.Annotations[cobra.BashCompOneRequiredFlag] != nil && !flag.Changed {
+			missing = append(missing, strconv.Quote(flag.Name))
+		}
+	})
+	if len(missing) > 0 {
+		return selection.Errorf("required flag(s) %s not set", strings.Join(missing, ", "))
+	}
+	return nil
 }

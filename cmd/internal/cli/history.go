@@ -22,7 +22,7 @@ func newHistoryCommand(a *app) *cobra.Command {
 refusals and unpublished results included.`,
 		Example: `  duoselect history 2023010101
   duoselect history 1001 --role teacher --lang zh`,
-		Args: cobra.ExactArgs(1),
+		Args: exactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.withReader(cmd.Context(), func(r *query.Reader) error {
 				var events iter.Seq2[query.Event, error]

@@ -21,7 +21,7 @@ people or to a --target that has them. The load is as recorded unless flags
 change it; the environment, strategy and servers are as the flags say.`,
 		Example: `  duoselect loadgen replay storm/history.jsonl --env local --strategy optimistic
   duoselect loadgen replay storm --target http://127.0.0.1:8080 --codes codes.csv`,
-		Args: cobra.ExactArgs(1),
+		Args: exactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error { return runLoadgenReplay(cmd, a, &opts, args[0]) },
 	}
 	opts.addFlags(cmd)

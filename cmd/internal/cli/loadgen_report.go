@@ -14,7 +14,7 @@ func newLoadgenReportCommand(a *app) *cobra.Command {
 		Long:  "Check and summarise a recorded storm again. FILE is a history.jsonl, or the directory that holds it.",
 		Example: `  duoselect loadgen report storm/history.jsonl --threshold 'p99<50ms'
   duoselect loadgen report storm --lang zh --html 报告.html`,
-		Args: cobra.ExactArgs(1),
+		Args: exactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error { return runLoadgenReport(a, &opts, args[0]) },
 	}
 	opts.addFlags(cmd)

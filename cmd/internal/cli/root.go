@@ -100,7 +100,7 @@ func (a *app) start(cmd *cobra.Command) error {
 	case !a.lang.Known():
 		return selection.Errorf("--lang must be one of %s, not %q", selection.Languages(), a.lang)
 	}
-	if err := cmd.ValidateRequiredFlags(); err != nil {
+	if err := checkRequiredFlags(cmd); err != nil {
 		return err
 	}
 	if err := cmd.ValidateFlagGroups(); err != nil {

@@ -47,7 +47,7 @@ they file lists until the deadline, and then teachers and the office decide.
 ` + timeHelp,
 		Example: `  duoselect round create 第一轮 --mode ranked --opens "2027-03-01 09:00" --closes "2027-03-05 18:00" --zone Asia/Shanghai
   duoselect round create 补选 --mode rush --opens now --closes "2027-03-12 18:00"`,
-		Args: cobra.ExactArgs(1),
+		Args: exactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if step.Mode != selection.Rush && step.Mode != selection.Ranked {
 				return usageErrorf("--mode must be rush or ranked, not %q", step.Mode)
