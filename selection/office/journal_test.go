@@ -78,7 +78,7 @@ func TestARosterIsJournalledAsItsImporter(t *testing.T) {
 
 		var actors []selection.Actor
 		for _, id := range []string{"1", "2"} {
-			must.Succeed(f.t, f.store.View(f.t.Context(), func(tx *store.Tx) error {
+			must.Succeed(f.t, f.store.View(f.t.Context(), func(tx *store.Snapshot) error {
 				entries, err := tx.EntriesAfter(selection.Actor{Role: selection.RoleStudent, ID: id}, 0, 10)
 				for _, e := range entries {
 					actors = append(actors, e.Actor)
