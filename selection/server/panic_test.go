@@ -5,10 +5,12 @@ import (
 	"testing"
 
 	"github.com/valyala/fasthttp"
+
+	"github.com/duoselect/duoselect/selection/site"
 )
 
 func TestAPanicInAHandlerIsABusyAnswerWithNothingOfItsOwn(t *testing.T) {
-	s := New(&Handler{Settings: new(Settings)}, slog.New(slog.DiscardHandler))
+	s := New(&Handler{Settings: new(Settings), Site: new(site.Site)}, slog.New(slog.DiscardHandler))
 	s.handler.Pages = func(ctx *fasthttp.RequestCtx) { ctx.SetBodyString("half a page"); panic("a bug") }
 	var ctx fasthttp.RequestCtx
 	s.handle(&ctx)

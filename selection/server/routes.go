@@ -62,8 +62,11 @@ func (h *Handler) newRoutes() map[string]route {
 	return routes
 }
 
+// Path is the request's path below the site's root.
+func (h *Handler) Path(ctx *fasthttp.RequestCtx) []byte { return ctx.Path()[len(h.Root()):] }
+
 func (h *Handler) handle(ctx *fasthttp.RequestCtx) {
-	path, method := ctx.Path(), ctx.Method()
+	path, method := h.Path(ctx), ctx.Method()
 	route, known := h.routes[string(path)]
 	handler := route[string(method)]
 	if ctx.IsHead() {

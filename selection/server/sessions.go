@@ -147,7 +147,7 @@ func (h *Handler) setSessionCookie(ctx *fasthttp.RequestCtx, value string, expir
 	var cookie fasthttp.Cookie
 	cookie.SetKey(sessionCookie)
 	cookie.SetValue(value)
-	cookie.SetPath("/")
+	cookie.SetPath(h.Root() + "/")
 	cookie.SetExpire(expires)
 	cookie.SetHTTPOnly(true)
 	cookie.SetSameSite(fasthttp.CookieSameSiteLaxMode)

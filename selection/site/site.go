@@ -32,6 +32,8 @@ const (
 
 // Config is what a site is built on.
 type Config struct {
+	// Name tells the site from a server's others. It is empty if there are none.
+	Name string
 	// Title heads every page, such as the faculty's name. It may be empty.
 	Title   string
 	Store   *store.Store
@@ -57,6 +59,7 @@ type Site struct {
 	Engine *engine.Engine
 	Guard  *guard.Guard
 
+	root     string
 	id       string // tells this server from the cohort's others
 	requests atomic.Uint64
 	switches int64     // of the strategy, as last followed
@@ -93,6 +96,9 @@ func New(ctx context.Context, config Config) (*Site, error) {
 
 func newSite(config Config) *Site {
 	s := &Site{Config: config, Query: query.New(config.Store, time.Now), id: strings.ToLower(rand.Text()[:8])}
+	if s.Name != "" {
+		s.root = "/" + s.Name
+	}
 	s.view = cache.New(loadTimeout, s.loadView)
 	s.teachers = cache.New(loadTimeout, s.loadTeachers)
 	s.writable = cache.New(loadTimeout, s.probe)
@@ -100,6 +106,9 @@ func newSite(config Config) *Site {
 	s.audits = cache.New(scanTimeout, s.loadAudit)
 	return s
 }
+
+// Root goes before each of the site's paths: "/NAME", or nothing.
+func (s *Site) Root() string { return s.root }
 
 // Close waits for transactions under way. Call it once every Submit has returned.
 func (s *Site) Close() { s.Engine.Close() }

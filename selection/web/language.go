@@ -37,13 +37,13 @@ func (v *visit) switchLanguage() bool {
 	var cookie fasthttp.Cookie
 	cookie.SetKey("lang")
 	cookie.SetValue(string(lang))
-	cookie.SetPath("/")
+	cookie.SetPath(v.Root() + "/")
 	cookie.SetMaxAge(int(remembered.Seconds()))
 	cookie.SetHTTPOnly(true)
 	cookie.SetSameSite(fasthttp.CookieSameSiteLaxMode)
 	cookie.SetSecure(v.server.Secure(v.request))
 	v.request.Response.Header.SetCookie(&cookie)
-	here := url.URL{Path: pathOf(v.request), RawQuery: v.queryWith("lang", "")}
+	here := url.URL{Path: v.pathOf(v.request), RawQuery: v.queryWith("lang", "")}
 	v.redirect(here.String())
 	return true
 }

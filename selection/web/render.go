@@ -78,7 +78,7 @@ func render[Body any](v *visit, s screen, body Body) error {
 	}
 	data := page[Body]{
 		screen: s, Title: selection.Textf("Thesis advisor selection"), Cohort: v.cohort, Now: time.Now().In(zone), Reader: v.reader, Body: body,
-		Path: pathOf(v.request), Translations: v.translations(),
+		Path: v.pathOf(v.request), Translations: v.translations(),
 	}
 	if v.Title != "" {
 		data.Title = selection.Verbatim(v.Title)

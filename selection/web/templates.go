@@ -14,15 +14,15 @@ import (
 // templates has the whole set once for each language.
 type templates map[selection.Lang]*template.Template
 
-func parseTemplates(a assets) templates {
+func parseTemplates(a assets, root string) templates {
 	set := templates{}
 	for _, lang := range selection.Languages() {
-		set[lang] = must(template.New("").Funcs(templateFuncs(a, lang)).ParseFS(files, "templates/*.html"))
+		set[lang] = must(template.New("").Funcs(templateFuncs(a, root, lang)).ParseFS(files, "templates/*.html"))
 	}
 	return set
 }
 
-func templateFuncs(a assets, lang selection.Lang) template.FuncMap {
+func templateFuncs(a assets, root string, lang selection.Lang) template.FuncMap {
 	return template.FuncMap{
 		"t": func(phrase selection.Phrase, args ...any) string {
 			return selection.Textf(phrase, args...).OnPage(lang)
@@ -40,7 +40,8 @@ func templateFuncs(a assets, lang selection.Lang) template.FuncMap {
 			data, err := json.Marshal(value)
 			return string(data), err
 		},
-		"static":  func(name string) string { return a.folder + name },
+		"root":    func() string { return root },
+		"static":  func(name string) string { return root + a.folder + name },
 		"add":     func(a, b int) int { return a + b },
 		"initial": func(name string) string { return fmt.Sprintf("%.1s", name) },
 		"tone":    func(state selection.State) string { return stateTones[state] },

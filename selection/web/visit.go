@@ -37,9 +37,9 @@ func (v *visit) wantsPart() bool {
 	return v.request.IsPost() || len(v.request.Request.Header.Peek("X-Live")) > 0
 }
 
-// redirect gives a relative address, which is right behind any proxy.
+// redirect goes to a path below the site's root. It names no host, and so is right behind any proxy.
 func (v *visit) redirect(path string) {
-	v.request.Response.Header.Set(fasthttp.HeaderLocation, path)
+	v.request.Response.Header.Set(fasthttp.HeaderLocation, v.Root()+path)
 	v.request.SetStatusCode(fasthttp.StatusSeeOther)
 }
 
@@ -117,6 +117,6 @@ func (v *visit) refuse(status int, why selection.Text) {
 
 func (v *visit) logFailure(err error) {
 	if err != nil {
-		v.errorLog.Do(func() { v.Log.Error("a page failed", "path", pathOf(v.request), "error", err) })
+		v.errorLog.Do(func() { v.Log.Error("a page failed", "path", v.pathOf(v.request), "error", err) })
 	}
 }

@@ -49,7 +49,7 @@ type route struct {
 // New returns the handler of every path that is not the API's.
 func New(s *server.Handler) fasthttp.RequestHandler {
 	p := &pages{Site: s.Site, server: s, assets: loadAssets(), studentSlots: semaphore.NewWeighted(studentsAtOnce), errorLog: rate.Sometimes{Interval: time.Second}}
-	p.templates = parseTemplates(p.assets)
+	p.templates = parseTemplates(p.assets, p.Root())
 	p.routes = map[string]route{
 		"GET /":                {"", (*visit).home},
 		"GET /sign-in":         {"", (*visit).signIn},
@@ -67,7 +67,7 @@ func New(s *server.Handler) fasthttp.RequestHandler {
 func (p *pages) serve(request *fasthttp.RequestCtx) {
 	request.Response.Header.Set(fasthttp.HeaderContentSecurityPolicy, contentPolicy)
 	request.Response.Header.Set(fasthttp.HeaderReferrerPolicy, "same-origin")
-	method, path := string(request.Method()), pathOf(request)
+	method, path := string(request.Method()), p.pathOf(request)
 	if request.IsHead() {
 		method = fasthttp.MethodGet
 	}
@@ -104,7 +104,8 @@ func withSlot(serve func(*visit) error) func(*visit) error {
 	}
 }
 
-// pathOf has one slash in front, so that a redirect to it stays on this site, and none behind.
-func pathOf(request *fasthttp.RequestCtx) string {
-	return "/" + strings.Trim(string(request.Path()), "/")
+// pathOf is the path below the site's root. It has one slash in front, so that
+// a redirect to it stays on this host, and none behind.
+func (p *pages) pathOf(request *fasthttp.RequestCtx) string {
+	return "/" + strings.Trim(string(p.server.Path(request)), "/")
 }

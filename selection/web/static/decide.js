@@ -1,6 +1,6 @@
 // Sends one decision at a time, under one token, until the answer is final.
 
-import { $, jitter, notify, phrase, refresh, request, sleep } from "./page.js";
+import { $, jitter, notify, phrase, refresh, request, siteRoot, sleep } from "./page.js";
 
 const longestPause = 5000;
 // No rate limit's window is longer. A longer wait is the day's ceiling on refusals.
@@ -52,7 +52,7 @@ async function send(decision) {
 // postWithRetry posts until there is a reply other than "try again".
 async function postWithRetry(route, headers, body) {
   for (let attempt = 1; ; attempt++) {
-    const reply = await request(`/api/v1/${route}`, { method: "POST", headers: { "Content-Type": "application/json", ...headers }, body });
+    const reply = await request(`${siteRoot}/api/v1/${route}`, { method: "POST", headers: { "Content-Type": "application/json", ...headers }, body });
     const undecided = !reply || reply.status >= 500 || reply.status === 429 || reply.status === 408;
     const asked = Number(reply?.headers.get("Retry-After")) * 1000 || 0;
     if (!undecided || (reply?.json.code === "rate_limited" && asked > longestWindow)) return reply;

@@ -1,6 +1,9 @@
 // What every page does: notices, questions, requests, and keeping #live fresh.
 // All wording comes from the templates, so none of it is in the scripts.
 
+// siteRoot goes before every path: "/NAME" where a server has several cohorts, and else "".
+export const siteRoot = document.body.dataset.root;
+
 export const $ = (selector, root = document) => root.querySelector(selector);
 export const $$ = (selector, root = document) => [...root.querySelectorAll(selector)];
 export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
@@ -161,10 +164,10 @@ function countdown(ms) {
 }
 
 async function signOut() {
-  const reply = await request("/api/v1/sessions", { method: "DELETE" });
+  const reply = await request(`${siteRoot}/api/v1/sessions`, { method: "DELETE" });
   if (!reply?.json.code) return notify("bad", phrase("unreachable"));
   sessionStorage.clear();
-  location.assign("/sign-in");
+  location.assign(`${siteRoot}/sign-in`);
 }
 
 tick();

@@ -1,7 +1,7 @@
 // The student's page. Where they stand is rendered by the server into #live. The
 // teacher list is the same for everyone, so it comes from the API's cache.
 
-import { $, $$, amendLive, ask, every, jitter, noteAnswer, phrase, refresh, request, sleep } from "./page.js";
+import { $, $$, amendLive, ask, every, jitter, noteAnswer, phrase, refresh, request, siteRoot, sleep } from "./page.js";
 import { decide, deciding, enable, onAction, resume } from "./decide.js";
 
 const teachers = new Map(); // by ID, each with its card
@@ -13,7 +13,7 @@ const searchable = (text) => text.normalize("NFKC").toLowerCase();
 
 // read resolves to what a route of the API says, or to null if it did not answer.
 async function read(route) {
-  const reply = await request(`/api/v1/${route}`);
+  const reply = await request(`${siteRoot}/api/v1/${route}`);
   if (reply?.status === 401) location.reload();
   noteAnswer(route, reply?.status === 200);
   return reply?.status === 200 ? reply.json : null;
