@@ -1,4 +1,4 @@
-// Package office holds the faculty office's use cases, written once for
+// Package office holds the faculty office's steps and exceptions, written once for
 // commands and pages. A step that cannot be undone has a preview, which reads a
 // snapshot, and an apply, which plans again under the cohort's lock.
 package office

@@ -12,6 +12,9 @@ import (
 	"github.com/duoselect/duoselect/selection/store"
 )
 
+// ErrNoCohort is in the error of a read that found no cohort in the database.
+var ErrNoCohort = store.ErrNoCohort
+
 // Reader answers questions about one cohort, each from one consistent snapshot.
 type Reader struct {
 	store     *store.Store

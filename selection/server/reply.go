@@ -11,7 +11,7 @@ import (
 
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/api"
-	"github.com/duoselect/duoselect/selection/store"
+	"github.com/duoselect/duoselect/selection/query"
 )
 
 const contentJSON = "application/json"
@@ -85,7 +85,7 @@ func (s *Settings) refuseWith(ctx *fasthttp.RequestCtx, code selection.Code, why
 // fail answers a Refusal as a bad request. Any other error is the database's,
 // and the caller learns only that it should try again.
 func (h *Handler) fail(ctx *fasthttp.RequestCtx, err error) {
-	if refusal, ok := errors.AsType[*selection.Refusal](err); ok && !errors.Is(err, store.ErrNoCohort) {
+	if refusal, ok := errors.AsType[*selection.Refusal](err); ok && !errors.Is(err, query.ErrNoCohort) {
 		h.refuseWith(ctx, selection.BadRequest, refusal.Text)
 		return
 	}

@@ -3,6 +3,8 @@ package store
 import (
 	"database/sql"
 	"errors"
+	"slices"
+	"strings"
 )
 
 // oneRow is a query that runs when its row is scanned.
@@ -67,4 +69,34 @@ func first[T any](rows []T, err error) (row T, found bool, _ error) {
 		return row, false, err
 	}
 	return rows[0], true, nil
+}
+
+// From 1,000 keys MariaDB scans the table, and a locking scan waits for every locked row.
+const keysPerRead = 999
+
+func placeholders(n int) string { return strings.Repeat(",?", n)[1:] }
+
+// readsIn words `before (keys…) after` for the keys in order, some at a time.
+func readsIn(before string, keys []any, after string, scan func(*sql.Rows) error) (reads []read) {
+	for some := range slices.Chunk(keys, keysPerRead) {
+		reads = append(reads, read{before + " (" + placeholders(len(some)) + ") " + after, some, scan})
+	}
+	return reads
+}
+
+func (snap *Snapshot) eachIn(before string, keys []any, after string, scan func(*sql.Rows) error) error {
+	return snap.readAll(readsIn(before, keys, after, scan))
+}
+
+// keysOf sorts ids, drops repeats and makes query arguments of them. Every
+// transaction locks rows in this order, so none can deadlock another.
+func keysOf[ID ~string](ids []ID) []any {
+	ids = slices.Clone(ids)
+	slices.Sort(ids)
+	ids = slices.Compact(ids)
+	keys := make([]any, len(ids))
+	for i, id := range ids {
+		keys[i] = string(id)
+	}
+	return keys
 }

@@ -33,7 +33,7 @@ func (s *Store) reader(ctx context.Context) *Snapshot {
 	return &Snapshot{dialect: s.dialect, ctx: ctx, source: s.reads}
 }
 
-// View runs read on one consistent options. It takes no lock and needs only SELECT.
+// View runs read on one consistent snapshot. It takes no lock and needs only SELECT.
 func (s *Store) View(ctx context.Context, read func(*Snapshot) error) error {
 	options := &sql.TxOptions{ReadOnly: true}
 	if s.mysql {
