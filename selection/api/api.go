@@ -22,6 +22,8 @@ const (
 	HeaderToken     = "Idempotency-Key"
 	HeaderReplayed  = "Idempotent-Replayed"
 	HeaderRequestID = "X-Request-Id"
+	// HeaderNextToken is a fresh token, which also comes with a sign-in and with me.
+	HeaderNextToken = "Next-Token"
 )
 
 // SignIn asks for a session. With Cookie, it comes as an HttpOnly cookie instead of in the body.

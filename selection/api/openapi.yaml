@@ -51,6 +51,7 @@ paths:
       responses:
         "200":
           description: Signed in.
+          headers: { Next-Token: { $ref: "#/components/headers/NextToken" } }
           content:
             application/json:
               schema:
@@ -120,6 +121,7 @@ paths:
       responses:
         "200":
           description: The caller.
+          headers: { Next-Token: { $ref: "#/components/headers/NextToken" } }
           content:
             application/json:
               schema:
@@ -319,6 +321,7 @@ components:
     Token: { name: Idempotency-Key, in: header, required: true, description: "A token, bare or quoted.", schema: { type: string } }
   headers:
     Replayed: { description: Present when the answer is a repeat., schema: { type: string, enum: ["true"] } }
+    NextToken: { required: true, description: "A fresh token, as from `POST tokens`, for the caller's next decision.", schema: { type: string } }
     RequestID: { required: true, description: Also in the journal and the log., schema: { type: string } }
     RetryAfter: { required: true, description: Seconds., schema: { type: integer, minimum: 1 } }
   requestBodies:
@@ -345,6 +348,7 @@ components:
     Decided:
       description: Committed. Final for this token.
       headers: &decided
+        Next-Token: { $ref: "#/components/headers/NextToken" }
         Idempotent-Replayed: { $ref: "#/components/headers/Replayed" }
         X-Request-Id: { $ref: "#/components/headers/RequestID" }
       content: { application/json: { schema: { allOf: [*outcome, { properties: { code: { enum: [ok] } } }] } } }

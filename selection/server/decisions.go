@@ -66,7 +66,12 @@ func (h *Handler) decide(ctx *fasthttp.RequestCtx, action selection.Action, role
 		return v
 	}
 	cmd.At, cmd.Token, cmd.RequestID, cmd.Roster = ctx.Time(), token, requestID, c.view.Roster
-	return verdict{h.Submit(&cmd, &c.view.Cohort), c.Actor}
+	answer := h.Submit(&cmd, &c.view.Cohort)
+	// While the outcome is open the caller must repeat this token, and is not offered another.
+	if answer.Code.Final() {
+		setNextToken(ctx, c.view, c.Actor)
+	}
+	return verdict{answer, c.Actor}
 }
 
 func readCommand(ctx *fasthttp.RequestCtx, action selection.Action, actor selection.Actor) (selection.Command, error) {

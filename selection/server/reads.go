@@ -55,6 +55,7 @@ func (h *Handler) me(ctx *fasthttp.RequestCtx) {
 		return
 	}
 	shown := me.Shown(c.view.Cohort.Round, time.Now())
+	setNextToken(ctx, c.view, c.Actor)
 	writeJSON(ctx, &shown)
 }
 

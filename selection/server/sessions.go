@@ -118,6 +118,7 @@ func (h *Handler) signIn(ctx *fasthttp.RequestCtx) {
 			h.setSessionCookie(ctx, session.Session, fasthttp.CookieExpireUnlimited)
 			session.Session = "" // out of reach of scripts
 		}
+		setNextToken(ctx, v, account)
 		writeJSON(ctx, &session)
 	case h.limited(ctx, h.Guard.FailSignIn(v.Cohort.ID, account, h.clientAddress(ctx).String()+" "+string(ctx.UserAgent()))):
 		h.refuse(ctx, selection.RateLimited)
@@ -153,13 +154,6 @@ func (h *Handler) setSessionCookie(ctx *fasthttp.RequestCtx, value string, expir
 	cookie.SetSameSite(fasthttp.CookieSameSiteLaxMode)
 	cookie.SetSecure(h.Secure(ctx))
 	ctx.Response.Header.SetCookie(&cookie)
-}
-
-func (h *Handler) issueToken(ctx *fasthttp.RequestCtx) {
-	if c, ok := h.require(ctx, "", site.MomentOld); ok {
-		text, token := c.view.Signer.NewToken(c.Actor, ctx.Time())
-		writeJSON(ctx, &api.Token{Token: text, ExpiresAt: token.Expires.UTC()})
-	}
 }
 
 // queryContext bounds a query that a caller waits for.

@@ -5,7 +5,6 @@ import (
 	"os"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/duoselect/duoselect/cmd/internal/render"
 	"github.com/duoselect/duoselect/selection"
@@ -15,22 +14,17 @@ import (
 // alertOptions say where alerts go.
 type alertOptions struct {
 	url, service, secret string
-	flags                *pflag.FlagSet
 }
 
 func (o *alertOptions) addFlags(cmd *cobra.Command) {
-	o.flags = pflag.NewFlagSet("alerts", pflag.ContinueOnError)
-	o.flags.StringVar(&o.url, "alert-webhook", "", "`URL` of a chat robot or any webhook (or DUOSELECT_ALERT_WEBHOOK)")
-	o.flags.StringVar(&o.service, "alert-service", "", "dingtalk, wecom, feishu, slack or json; by default from the URL (or DUOSELECT_ALERT_SERVICE)")
-	o.flags.StringVar(&o.secret, "alert-secret", "", "the robot's signing secret (or DUOSELECT_ALERT_SECRET)")
-	cmd.Flags().AddFlagSet(o.flags)
+	flags := cmd.Flags()
+	flags.StringVar(&o.url, "alert-webhook", "", "`URL` of a chat robot or any webhook")
+	flags.StringVar(&o.service, "alert-service", "", "dingtalk, wecom, feishu, slack or json; by default from the URL")
+	flags.StringVar(&o.secret, "alert-secret", "", "the robot's signing secret")
 }
 
 // webhook is nil if none is set.
-func (o *alertOptions) webhook(a *app) (*notify.Webhook, error) {
-	if err := a.readEnvironment(o.flags); err != nil {
-		return nil, usageError{err}
-	}
+func (o *alertOptions) webhook() (*notify.Webhook, error) {
 	if o.url == "" && o.service == "" && o.secret == "" {
 		return nil, nil //nolint:nilnil // alerts then go to the log
 	}
@@ -63,7 +57,7 @@ func newAlertCommand(a *app) *cobra.Command {
 }
 
 func (o *alertOptions) sendTest(cmd *cobra.Command, a *app) error {
-	webhook, err := o.webhook(a)
+	webhook, err := o.webhook()
 	if err != nil {
 		return err
 	} else if webhook == nil {

@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/duoselect/duoselect/selection"
 )
@@ -71,10 +70,10 @@ func newRootCommand(a *app) *cobra.Command {
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error { return a.start(cmd) },
 	}
 	flags := root.PersistentFlags()
-	flags.StringVar(&a.db, "db", "duoselect.db", "a SQLite path, or mysql://user:password@host:port/name (or DUOSELECT_DB)")
-	flags.StringVar(&a.redis, "redis", "", "redis://… or rediss://…, shared by several servers (or DUOSELECT_REDIS)")
-	flags.BoolVar(&a.json, "json", false, "print one JSON document (or DUOSELECT_JSON)")
-	flags.StringVar((*string)(&a.lang), "lang", "", "en or zh; by default from the locale or the browser (or DUOSELECT_LANG)")
+	flags.StringVar(&a.db, "db", "duoselect.db", "a SQLite path, or mysql://user:password@host:port/name")
+	flags.StringVar(&a.redis, "redis", "", "redis://… or rediss://…, shared by several servers")
+	flags.BoolVar(&a.json, "json", false, "print one JSON document")
+	flags.StringVar((*string)(&a.lang), "lang", "", "en or zh; by default from the locale or the browser")
 	root.AddGroup(
 		&cobra.Group{ID: groupOffice, Title: "The office's round:"},
 		&cobra.Group{ID: groupService, Title: "Serving and auditing:"},
@@ -86,12 +85,13 @@ func newRootCommand(a *app) *cobra.Command {
 		newServeCommand(a), newStrategyCommand(a), newReconcileCommand(a), newAlertCommand(a), newUpgradeCommand(a),
 		newLoadgenCommand(a), newTestenvCommand(a),
 	)
+	nameVariablesInHelp(root)
 	return root
 }
 
-// start completes the global flags. An error before its end is one of usage.
+// start completes the flags. An error before its end is one of usage.
 func (a *app) start(cmd *cobra.Command) error {
-	if err := a.readEnvironment(cmd.Root().PersistentFlags()); err != nil {
+	if err := a.readEnvironment(cmd); err != nil {
 		return err
 	}
 	switch a.langGiven = a.lang != ""; {
@@ -109,18 +109,6 @@ func (a *app) start(cmd *cobra.Command) error {
 	a.onlyReads, _ = cmd.Flags().GetBool("dry-run") // false where there is no such flag
 	a.started = true
 	return nil
-}
-
-// readEnvironment fills flags that were not given from DUOSELECT_<NAME>. It runs
-// after parsing, so that --help never shows a password as a default.
-func (a *app) readEnvironment(flags *pflag.FlagSet) (err error) {
-	flags.VisitAll(func(flag *pflag.Flag) {
-		name := "DUOSELECT_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
-		if value := a.Getenv(name); value != "" && !flag.Changed && flag.Value.Set(value) != nil {
-			err = selection.Errorf("%s is not a valid value for --%s", name, flag.Name)
-		}
-	})
-	return err
 }
 
 func (a *app) localeLang() selection.Lang {

@@ -64,7 +64,7 @@ func (o *serveOptions) run(ctx context.Context, a *app) error {
 	if a.Getenv("GOGC") == "" {
 		debug.SetGCPercent(serverGCPercent)
 	}
-	if err := o.watch.prepare(a); err != nil {
+	if err := o.watch.prepare(); err != nil {
 		return err
 	}
 	// The port comes first, so that nothing is touched if it is taken.

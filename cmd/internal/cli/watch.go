@@ -51,8 +51,8 @@ func (o *watchOptions) addFlags(cmd *cobra.Command) {
 }
 
 // prepare checks the flags, before anything is started.
-func (o *watchOptions) prepare(a *app) (err error) {
-	o.webhook, err = o.alerts.webhook(a)
+func (o *watchOptions) prepare() (err error) {
+	o.webhook, err = o.alerts.webhook()
 	return err
 }
 
@@ -78,7 +78,7 @@ func (o *watchOptions) runAlone(ctx context.Context, a *app) error {
 	if o.every == 0 {
 		return usageErrorf("--watch has nothing to do with --reconcile-every off")
 	}
-	if err := o.prepare(a); err != nil {
+	if err := o.prepare(); err != nil {
 		return err
 	}
 	return a.withStore(ctx, func(db *store.Store) error {
