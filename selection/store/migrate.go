@@ -37,7 +37,7 @@ func (s *Store) migrate(ctx context.Context) error {
 		}
 		return s.runSteps(ctx)
 	})
-	if refused, ok := errors.AsType[migrationRefused](err); ok {
+	if refused, ok := errors.AsType[migrationRefusedError](err); ok {
 		return refused.error
 	}
 	switch {
@@ -49,16 +49,16 @@ func (s *Store) migrate(ctx context.Context) error {
 	return selection.Refusef("cannot set up the tables in %s: %w", s.name, err)
 }
 
-// migrationRefused is an error that already names its cause and the next step.
-type migrationRefused struct{ error }
+// migrationRefusedError is an error that already names its cause and the next step.
+type migrationRefusedError struct{ error }
 
-func (e migrationRefused) Unwrap() error { return e.error }
+func (e migrationRefusedError) Unwrap() error { return e.error }
 
 func refusal(err error) error {
 	if err == nil {
 		return nil
 	}
-	return migrationRefused{err}
+	return migrationRefusedError{err}
 }
 
 // beginMigration raises the format, so that the old release refuses the database from here on.

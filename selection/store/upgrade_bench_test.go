@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/duoselect/duoselect/selection/store"
-	. "github.com/duoselect/duoselect/selection/store/storetest"
+	"github.com/duoselect/duoselect/selection/store/storetest"
 	"github.com/duoselect/duoselect/testenv/must"
 	"github.com/duoselect/duoselect/testenv/need"
 )
@@ -31,13 +31,13 @@ func onEachDatabase(b *testing.B, prepare, run func(b *testing.B, url string)) {
 // ones, with their records, codes and journal entries.
 func BenchmarkUpgrade(b *testing.B) {
 	onEachDatabase(b, func(b *testing.B, url string) {
-		Restore(b, url, "format1-midpass")
-		db, copies := SQL(b, url), make([]string, 4999)
+		storetest.Restore(b, url, "format1-midpass")
+		db, copies := storetest.SQL(b, url), make([]string, 4999)
 		for i := range copies {
 			copies[i] = fmt.Sprintf("('-%d')", i)
 		}
-		Exec(b, db, "CREATE TABLE copies (suffix VARBINARY(8) PRIMARY KEY)")
-		Exec(b, db, "INSERT INTO copies VALUES "+strings.Join(copies, ", "))
+		storetest.Exec(b, db, "CREATE TABLE copies (suffix VARBINARY(8) PRIMARY KEY)")
+		storetest.Exec(b, db, "INSERT INTO copies VALUES "+strings.Join(copies, ", "))
 		for _, table := range []struct{ name, id, rest, order string }{
 			{"student", "id", "name, major, grade", ""},
 			{"account", "id", "role, credential", ""},
@@ -45,10 +45,10 @@ func BenchmarkUpgrade(b *testing.B) {
 			{"journal", "student_id", "at, round_id, request_id, fingerprint, actor, action, teacher_id, from_teacher_id, " +
 				"code, after_status, after_teacher, after_version, choices, detail", " ORDER BY id"},
 		} {
-			Exec(b, db, fmt.Sprintf("INSERT INTO %[1]s (%[2]s, %[3]s) SELECT CONCAT(%[2]s, suffix), %[3]s FROM %[1]s, copies WHERE %[2]s BETWEEN '001' AND '010'%[4]s",
+			storetest.Exec(b, db, fmt.Sprintf("INSERT INTO %[1]s (%[2]s, %[3]s) SELECT CONCAT(%[2]s, suffix), %[3]s FROM %[1]s, copies WHERE %[2]s BETWEEN '001' AND '010'%[4]s",
 				table.name, table.id, table.rest, table.order))
 		}
-		b.Logf("%d students, %d journal entries", Count(b, db, "SELECT COUNT(*) FROM student"), Count(b, db, "SELECT COUNT(*) FROM journal"))
+		b.Logf("%d students, %d journal entries", storetest.Count(b, db, "SELECT COUNT(*) FROM student"), storetest.Count(b, db, "SELECT COUNT(*) FROM journal"))
 	}, func(b *testing.B, url string) { upgrade(b, url) })
 }
 

@@ -7,13 +7,13 @@ import (
 	"strings"
 	"testing"
 
-	. "github.com/duoselect/duoselect/selection/store/storetest"
+	"github.com/duoselect/duoselect/selection/store/storetest"
 	"github.com/duoselect/duoselect/testenv/must"
 )
 
 // shapeOf lists the columns and indexes of the cohort's tables.
 func shapeOf(t *testing.T, url string) []string {
-	db := SQL(t, url)
+	db := storetest.SQL(t, url)
 	defer db.Close()
 	const ours = " table_name NOT LIKE 'duoselect%'"
 	if strings.HasPrefix(url, "mysql://") {
@@ -30,7 +30,7 @@ func shapeOf(t *testing.T, url string) []string {
 
 // contentsOf lists the shape and every row of the cohort's tables.
 func contentsOf(t *testing.T, url string) []string {
-	all, db := shapeOf(t, url), SQL(t, url)
+	all, db := shapeOf(t, url), storetest.SQL(t, url)
 	defer db.Close()
 	list := "SELECT name FROM sqlite_schema WHERE type = 'table'"
 	if strings.HasPrefix(url, "mysql://") {

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/duoselect/duoselect/selection/store"
-	. "github.com/duoselect/duoselect/selection/store/storetest"
+	"github.com/duoselect/duoselect/selection/store/storetest"
 	"github.com/duoselect/duoselect/testenv/must"
 	"github.com/duoselect/duoselect/testenv/need"
 )
@@ -56,14 +56,14 @@ func TestUpgradeSurvivesAKillAtEveryStatement(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			twoDatabases(t, func(t *testing.T, calm, killed string) {
-				Restore(t, calm, name)
-				Restore(t, killed, name)
-				released, db := contentsOf(t, killed), SQL(t, killed)
+				storetest.Restore(t, calm, name)
+				storetest.Restore(t, killed, name)
+				released, db := contentsOf(t, killed), storetest.SQL(t, killed)
 				upgrade(t, calm)
 				upgraded := contentsOf(t, calm)
 				killAtEveryStatement(t, killed, func() {
 					// The old release checks only this number.
-					if Count(t, db, "SELECT MAX(version) FROM duoselect_schema") == 1 {
+					if storetest.Count(t, db, "SELECT MAX(version) FROM duoselect_schema") == 1 {
 						expectSame(t, contentsOf(t, killed), released)
 					}
 					if s, err := store.OpenToRead(t.Context(), killed); err == nil {
@@ -74,7 +74,7 @@ func TestUpgradeSurvivesAKillAtEveryStatement(t *testing.T) {
 					}
 				})
 				expectSame(t, contentsOf(t, killed), upgraded)
-				if n := Count(t, db, "SELECT COUNT(*) FROM choose_record WHERE trial_a <> 1"); n != 0 {
+				if n := storetest.Count(t, db, "SELECT COUNT(*) FROM choose_record WHERE trial_a <> 1"); n != 0 {
 					t.Errorf("%d records were not converted exactly once", n)
 				}
 			})
@@ -85,7 +85,7 @@ func TestUpgradeSurvivesAKillAtEveryStatement(t *testing.T) {
 func TestAKilledCreationEndsLikeAnUpgrade(t *testing.T) {
 	must.Succeed(t, store.AddMigration(t, trialMigration))
 	twoDatabases(t, func(t *testing.T, old, fresh string) {
-		Restore(t, old, "format1-rush")
+		storetest.Restore(t, old, "format1-rush")
 		upgrade(t, old)
 		killAtEveryStatement(t, fresh, func() {
 			if _, err := store.Open(t.Context(), fresh); !errors.Is(err, store.ErrNoCohort) {

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/duoselect/duoselect/selection/store"
-	. "github.com/duoselect/duoselect/selection/store/storetest"
+	"github.com/duoselect/duoselect/selection/store/storetest"
 	"github.com/duoselect/duoselect/testenv/must"
 	"github.com/duoselect/duoselect/testenv/need"
 )
@@ -29,24 +29,24 @@ func expectUpgradeRefused(t *testing.T, url, as, want string) {
 		t.Fatalf("Open = %v, want %q", err, want)
 	}
 	expectSame(t, contentsOf(t, url), before)
-	if format := Count(t, SQL(t, url), "SELECT MAX(version) FROM duoselect_schema"); format != 1 {
+	if format := storetest.Count(t, storetest.SQL(t, url), "SELECT MAX(version) FROM duoselect_schema"); format != 1 {
 		t.Errorf("the format was raised to %d", format)
 	}
 }
 
 func TestUpgradeWaitsForOldProcessesAndSparesAnAdminsTable(t *testing.T) {
 	need.Databases(t, func(t *testing.T, url string) {
-		Restore(t, url, "format1-rush")
-		db, later := SQL(t, url), time.Now().Add(time.Hour).UnixMicro()
-		Exec(t, db, "UPDATE server SET host = 'web1', expires = ?", later)
-		Exec(t, db, "UPDATE lease SET expires = ?", later)
+		storetest.Restore(t, url, "format1-rush")
+		db, later := storetest.SQL(t, url), time.Now().Add(time.Hour).UnixMicro()
+		storetest.Exec(t, db, "UPDATE server SET host = 'web1', expires = ?", later)
+		storetest.Exec(t, db, "UPDATE lease SET expires = ?", later)
 		expectUpgradeRefused(t, url, url, "serves it on web1")
-		Exec(t, db, "UPDATE server SET expires = 0")
+		storetest.Exec(t, db, "UPDATE server SET expires = 0")
 		expectUpgradeRefused(t, url, url, "reconcile --watch")
-		Exec(t, db, "UPDATE lease SET expires = 0")
-		Exec(t, db, "CREATE TABLE first_capacity (mine INTEGER)")
+		storetest.Exec(t, db, "UPDATE lease SET expires = 0")
+		storetest.Exec(t, db, "CREATE TABLE first_capacity (mine INTEGER)")
 		expectUpgradeRefused(t, url, url, "rename the table")
-		Exec(t, db, "DROP TABLE first_capacity")
+		storetest.Exec(t, db, "DROP TABLE first_capacity")
 		upgrade(t, url)
 	})
 }
@@ -55,16 +55,16 @@ func TestUpgradeNamesTheAccountThatCan(t *testing.T) {
 	for name, database := range map[string]func(testing.TB) string{"mysql": need.MySQL, "mariadb": need.MariaDB} {
 		t.Run(name, func(t *testing.T) {
 			root := database(t)
-			Restore(t, root, "format1-midpass")
+			storetest.Restore(t, root, "format1-midpass")
 			limited, err := url.Parse(root)
 			must.Succeed(t, err)
-			db, user, password := SQL(t, root), "upgrade_"+rand.Text()[:8], rand.Text()
-			Exec(t, db, "CREATE USER "+user+" IDENTIFIED BY '"+password+"'")
-			defer Exec(t, db, "DROP USER "+user)
+			db, user, password := storetest.SQL(t, root), "upgrade_"+rand.Text()[:8], rand.Text()
+			storetest.Exec(t, db, "CREATE USER "+user+" IDENTIFIED BY '"+password+"'")
+			defer storetest.Exec(t, db, "DROP USER "+user)
 			limited.User = url.UserPassword(user, password)
-			Exec(t, db, "GRANT SELECT, INSERT, UPDATE, DELETE ON "+limited.Path[1:]+".* TO "+user)
+			storetest.Exec(t, db, "GRANT SELECT, INSERT, UPDATE, DELETE ON "+limited.Path[1:]+".* TO "+user)
 			expectUpgradeRefused(t, root, limited.String(), "duoselect_admin")
-			Exec(t, db, "GRANT CREATE, ALTER, INDEX ON "+limited.Path[1:]+".* TO "+user)
+			storetest.Exec(t, db, "GRANT CREATE, ALTER, INDEX ON "+limited.Path[1:]+".* TO "+user)
 			upgrade(t, limited.String())
 		})
 	}
@@ -73,7 +73,7 @@ func TestUpgradeNamesTheAccountThatCan(t *testing.T) {
 func TestUpgradesThatRaceConvertOnce(t *testing.T) {
 	must.Succeed(t, store.AddMigration(t, trialMigration))
 	need.Databases(t, func(t *testing.T, url string) {
-		Restore(t, url, "format1-midpass")
+		storetest.Restore(t, url, "format1-midpass")
 		var group sync.WaitGroup
 		for range 4 {
 			group.Go(func() {
@@ -83,14 +83,14 @@ func TestUpgradesThatRaceConvertOnce(t *testing.T) {
 			})
 		}
 		group.Wait()
-		db := SQL(t, url)
-		if n := Count(t, db, "SELECT COUNT(*) FROM choose_record WHERE trial_a <> 1"); n != 0 {
+		db := storetest.SQL(t, url)
+		if n := storetest.Count(t, db, "SELECT COUNT(*) FROM choose_record WHERE trial_a <> 1"); n != 0 {
 			t.Errorf("%d records were not converted exactly once", n)
 		}
 
-		Exec(t, db, "UPDATE cohort SET kind = 'rehearsal'")
-		New(t, url, Cohort{})
-		if Count(t, db, "SELECT COUNT(*) FROM trial") != 0 || Count(t, db, "SELECT COUNT(*) FROM trial_lasting") != 1 {
+		storetest.Exec(t, db, "UPDATE cohort SET kind = 'rehearsal'")
+		storetest.New(t, url, storetest.Cohort{})
+		if storetest.Count(t, db, "SELECT COUNT(*) FROM trial") != 0 || storetest.Count(t, db, "SELECT COUNT(*) FROM trial_lasting") != 1 {
 			t.Error("replacing the cohort emptied the wrong tables")
 		}
 	})

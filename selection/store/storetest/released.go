@@ -8,8 +8,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-
-	"github.com/duoselect/duoselect/testenv/must"
 )
 
 // Released names the cohorts that earlier releases wrote. The README in releasedDir describes them.
@@ -43,11 +41,11 @@ func Restore(t testing.TB, dbURL, name string) (fixture Fixture) {
 		loadDump(t, dbURL, string(gunzip(t, filepath.Join(folder, "database.gz"))))
 	} else {
 		folder += "-sqlite"
-		must.Succeed(t, os.WriteFile(dbURL, gunzip(t, filepath.Join(folder, "database.gz")), 0o600))
+		succeed(t, os.WriteFile(dbURL, gunzip(t, filepath.Join(folder, "database.gz")), 0o600))
 	}
 	text, err := os.ReadFile(filepath.Join(folder, "expected.json"))
-	must.Succeed(t, err)
-	must.Succeed(t, json.Unmarshal(text, &fixture))
+	succeed(t, err)
+	succeed(t, json.Unmarshal(text, &fixture))
 	return fixture
 }
 
@@ -65,7 +63,7 @@ func loadDump(t testing.TB, dbURL, dump string) {
 
 func releasedDir(t testing.TB) string {
 	dir, err := os.Getwd()
-	must.Succeed(t, err)
+	succeed(t, err)
 	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
 			break
@@ -76,11 +74,18 @@ func releasedDir(t testing.TB) string {
 
 func gunzip(t testing.TB, path string) []byte {
 	file, err := os.Open(path)
-	must.Succeed(t, err)
+	succeed(t, err)
 	defer file.Close()
 	reader, err := gzip.NewReader(file)
-	must.Succeed(t, err)
+	succeed(t, err)
 	data, err := io.ReadAll(reader)
-	must.Succeed(t, err)
+	succeed(t, err)
 	return data
+}
+
+func succeed(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
 }
