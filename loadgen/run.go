@@ -122,6 +122,9 @@ func (job *Job) runOrder(ctx context.Context, r *runner.Runner, order Order, jud
 }
 
 func (job *Job) draw(order Order, c *plan.Cohort, attempt int) (plan.Plan, error) {
+	if order.Recorded != nil && c.Foreign != nil {
+		return c.Foreign.Adapt(*order.Recorded)
+	}
 	if order.Recorded != nil {
 		return *order.Recorded, nil
 	}

@@ -88,6 +88,9 @@ func Storm(cohort *plan.Cohort, storm *history.Storm, lang selection.Lang) Resul
 		seats: make([]seats, len(cohort.Teachers)), seen: map[subject]bool{},
 		result: Result{Counts: map[Kind]int{}},
 	}
+	if cohort.Foreign != nil {
+		return c.judgeForeign()
+	}
 	c.gatherDecisions()
 	c.checkStudents()
 	c.checkSeats()

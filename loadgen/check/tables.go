@@ -41,7 +41,7 @@ func (c *checker) recount(audit *history.Audit) {
 		if !record.HoldsSeat() {
 			continue
 		}
-		if seated[record.StudentID] {
+		if seated[record.StudentID] && c.cohort.Foreign == nil { // another system may allow several
 			c.report(subject{kind: Duplicate, student: record.StudentID}, c.say("holds more than one seat in the final state"))
 		}
 		seated[record.StudentID] = true

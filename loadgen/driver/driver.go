@@ -54,6 +54,9 @@ type Call struct {
 	List []plan.Teacher
 	// Token is the secret that an earlier FetchToken returned.
 	Token string
+	// Ready, when set, waits for the rest of the call's burst. A driver that
+	// needs several requests calls it just before the one that decides.
+	Ready func()
 }
 
 // A Person is a student or a teacher. The other field is plan.Nobody.

@@ -69,7 +69,7 @@ func (r *Request) Line(c *plan.Cohort) Line {
 	}
 }
 
-func (l *Line) request(index plan.Index) (Request, error) {
+func (l *Line) request(c *plan.Cohort, index plan.Index) (Request, error) {
 	r := Request{
 		Scheduled: l.Scheduled, Sent: l.Sent, Answered: l.Answered, Token: l.Token,
 		Student: index.Student(l.Student), Teacher: index.Teacher(l.Teacher), From: index.Teacher(l.From),
@@ -84,14 +84,14 @@ func (l *Line) request(index plan.Index) (Request, error) {
 		return r, err
 	case r.Scheduled < 0 || r.Sent < r.Scheduled || r.Answered < r.Sent:
 		return r, selection.Refusef("its times are out of order")
-	case r.Op.Decides() && !r.complete():
+	case r.Op.Decides() && !r.complete(c):
 		return r, selection.Refusef("the decision lacks a token, or names someone outside the cohort")
 	}
 	return r, nil
 }
 
-func (r *Request) complete() bool {
-	return r.Token != 0 && r.Student != plan.Nobody &&
+func (r *Request) complete(c *plan.Cohort) bool {
+	return (r.Token != 0 || c.Foreign != nil) && r.Student != plan.Nobody &&
 		(r.Teacher != plan.Nobody || r.Op == plan.Choices) && (r.From != plan.Nobody || r.Op != plan.Switch)
 }
 
@@ -184,7 +184,7 @@ func (in *reader) storm(c *plan.Cohort, index plan.Index) (*Storm, error) {
 		if err := in.next(&line); err != nil {
 			return nil, err
 		}
-		request, err := line.request(index)
+		request, err := line.request(c, index)
 		if err != nil {
 			return nil, in.damaged(err)
 		}

@@ -79,6 +79,8 @@ type Storm struct {
 	Closes Span `json:"closes"`
 	// Lists are the teachers sent with each choices token.
 	Lists map[Token][]plan.Teacher `json:"lists,omitempty"`
+	// Pending are earlier storms' requests to another system that got no clear answer.
+	Pending []Pending `json:"pending,omitempty"`
 	// Before is the state after the reset. After is nil if it could not be read.
 	Before *Audit `json:"before"`
 	After  *Audit `json:"after"`
@@ -95,6 +97,13 @@ func (s *Storm) Name() string {
 		return string(s.Plan.Scenario)
 	}
 	return string(s.Plan.Scenario) + "+" + s.Fault.Name
+}
+
+// A Pending request may still take effect.
+type Pending struct {
+	Op        plan.Op `json:"op"`
+	StudentID string  `json:"student_id"`
+	TeacherID string  `json:"teacher_id"`
 }
 
 // A Span is a stretch of a storm's time.

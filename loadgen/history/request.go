@@ -9,7 +9,7 @@ import (
 )
 
 // A Token numbers an idempotency token within its storm, from 1. The token
-// itself is a secret and is never recorded.
+// itself is a secret and is never recorded. Another system has none, which is 0.
 type Token uint32
 
 // A Request is one HTTP request and its answer. Times count from the start of the storm.
@@ -38,7 +38,7 @@ type Answer struct {
 	Code    Code
 }
 
-// A Code is an outcome or error code of the API, or one of two for no usable reply.
+// A Code is an outcome or error code of the API, or one of four for no usable reply.
 type Code uint8
 
 // The codes, in three bands: final, worth sending again, and malformed.
@@ -60,6 +60,8 @@ const (
 	Busy
 	NoReply
 	BadReply
+	NotSent
+	Unknown
 
 	BadRequest
 	TokenMissing
@@ -72,7 +74,7 @@ const (
 var codeNames = []string{
 	"ok", "full", "already_selected", "not_held", "already_confirmed", "not_eligible",
 	"round_closed", "stale", "token_expired", "unknown_teacher", "unknown_student",
-	"in_flight", "rate_limited", "busy", "no_reply", "bad_reply",
+	"in_flight", "rate_limited", "busy", "no_reply", "bad_reply", "not_sent", "unknown",
 	"bad_request", "token_missing", "token_invalid", "token_reused", "unauthorized", "forbidden",
 }
 
@@ -83,6 +85,9 @@ func (c Code) Final() bool { return c < InFlight }
 
 // Retryable reports whether the same request should be sent again.
 func (c Code) Retryable() bool { return c >= InFlight && c < BadRequest }
+
+// Unclear reports whether another system may or may not have done what was asked.
+func (c Code) Unclear() bool { return c == NoReply || c == Unknown }
 
 // Failure reports whether the service failed the caller, as opposed to
 // answering or telling them to slow down.

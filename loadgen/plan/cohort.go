@@ -23,6 +23,8 @@ type Cohort struct {
 	Teachers []TeacherInfo `json:"teachers"`
 	// Majors are the students', by ID. They are kept only if some teacher is limited to majors.
 	Majors map[string]string `json:"majors,omitempty"`
+	// Foreign is set when the cohort is another system's.
+	Foreign *Foreign `json:"foreign,omitempty"`
 	// Wishes are each student's real preferences, best first; nil invents them.
 	// Plans repeat them, so they are not kept.
 	Wishes [][]Teacher `json:"-"`
@@ -133,7 +135,7 @@ func (c *Cohort) Restrict(recorded *Cohort) (*Cohort, error) {
 			return nil, selection.Refusef("the history's student %q is not in the target or has no code; replay it with --env instead", id)
 		}
 	}
-	restricted := &Cohort{Students: recorded.Students, Majors: c.Majors}
+	restricted := &Cohort{Students: recorded.Students, Majors: c.Majors, Foreign: c.Foreign}
 	for _, info := range recorded.Teachers {
 		t := index.Teacher(info.ID)
 		if t == Nobody {

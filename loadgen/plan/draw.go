@@ -73,6 +73,9 @@ func Draw(scenario Scenario, c *Cohort, o Options) (Plan, error) {
 	if len(d.unused) == 0 {
 		return Plan{}, selection.Refusef("it needs a student with an access code and a teacher with a seat for them")
 	}
+	if c.Foreign != nil {
+		return d.foreign(scenario)
+	}
 	p, err := drawers[scenario](d)
 	p.Scenario = scenario
 	return p, err

@@ -39,7 +39,7 @@ func (d *draw) rush() (Plan, error) {
 // lastSeat fills teachers to one short, then sends a crowd at each.
 func (d *draw) lastSeat() (Plan, error) {
 	var p Plan
-	size := min(crowd, max(2, len(d.unused)/(2*lastSeats)))
+	size := d.crowdSize()
 	for _, t := range d.smallestFirst(d.teachers) {
 		if len(p.Race) == lastSeats || d.capacity(t) > largestToFill || d.capacity(t) >= len(d.unused) {
 			break

@@ -105,11 +105,11 @@ func isOutcome(r *history.Request) bool { return r.Op.Decides() || r.Code != his
 func (s *Storm) countSeats() {
 	granted := map[history.Token]bool{}
 	for i := range s.recorded.Requests {
-		if r := &s.recorded.Requests[i]; r.Code == history.OK && s.recorded.Plan.TakesSeat(r.Op) {
-			granted[r.Token] = true
+		if r := &s.recorded.Requests[i]; r.Code == history.OK && s.recorded.Plan.TakesSeat(r.Op) && !granted[r.Token] {
+			s.Seats++
+			granted[r.Token] = r.Token != 0 // without tokens, each success counts
 		}
 	}
-	s.Seats = len(granted)
 	if s.recorded.After == nil {
 		return
 	}

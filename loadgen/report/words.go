@@ -123,7 +123,10 @@ func Proof(f check.Finding) []string {
 		if l.Replayed {
 			answer += " replayed"
 		}
-		lines = append(lines, fmt.Sprintf("%s–%s ms  server %d  token %d  %s → %s", moment(l.Sent), moment(l.Answered), l.Server+1, l.Token, asked, answer))
+		if l.Token != 0 {
+			asked = fmt.Sprintf("token %d  %s", l.Token, asked)
+		}
+		lines = append(lines, fmt.Sprintf("%s–%s ms  server %d  %s → %s", moment(l.Sent), moment(l.Answered), l.Server+1, asked, answer))
 	}
 	return lines
 }

@@ -69,7 +69,7 @@ func (c *client) decide(ctx context.Context, burst plan.Visit) history.Code {
 			decisions = append(decisions, decision)
 		}
 	}
-	if len(decisions) == 0 || !c.fetchTokens(ctx, decisions) {
+	if len(decisions) == 0 || !c.foreign() && !c.fetchTokens(ctx, decisions) {
 		return history.NoReply
 	}
 	if c.first == nil {
@@ -107,6 +107,9 @@ func (c *client) sendBurst(ctx context.Context, decisions []call, at *time.Durat
 	if len(calls) > 1 {
 		// A failure to connect happens again when the request is sent, and is recorded then.
 		c.inParallel(len(calls), func(_ int, on *connection) { _ = on.conn.Dial() })
+		if c.foreign() {
+			calls = releasedTogether(calls)
+		}
 	}
 	due := c.turn(ctx, len(calls))
 	if at != nil {

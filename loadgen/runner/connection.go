@@ -52,7 +52,7 @@ func (c *connection) sendWithRetries(ctx context.Context, call call, due time.Du
 	}
 	began := c.now()
 	reply := c.send(ctx, &call, due)
-	for pause := firstBackoff; reply.Code.Retryable(); pause = min(2*pause, maxBackoff) {
+	for pause := firstBackoff; c.worthRetrying(call.Op, reply.Code); pause = min(2*pause, maxBackoff) {
 		if err := c.reasonToGiveUp(call.Op, reply, began); err != nil {
 			c.abort(err)
 		}
@@ -114,6 +114,9 @@ func (c *connection) send(ctx context.Context, call *call, due time.Duration) dr
 	c.log.add(&r)
 	if r.Op.Decides() {
 		c.noteDecision(&r)
+		if c.foreign() {
+			c.noteForeignAnswer(&r, reply)
+		}
 	}
 	if reply.Fatal {
 		c.abort(reply.Err)

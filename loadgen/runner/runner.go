@@ -20,6 +20,7 @@ type Runner struct {
 	lang    selection.Lang
 
 	running atomic.Pointer[storm]
+	pending []history.Pending
 }
 
 // New returns a runner that retries a request for as long as timeout, and words its records in lang.
@@ -46,6 +47,9 @@ func (r *Runner) Storm(ctx context.Context, p plan.Plan, shape plan.Shape, fault
 	s.settle(ctx)
 	s.auditing.Wait()
 	s.record.Requests = s.log.drain()
+	if r.foreign() {
+		s.finishForeign()
+	}
 	var err error
 	s.record.After, err = r.driver.Audit(ctx)
 	s.noteUnfinished(err)

@@ -25,6 +25,7 @@ type storm struct {
 	auditing sync.WaitGroup
 
 	log         requestLog
+	clarity     clarity
 	tokens      atomic.Uint32
 	visited     atomic.Int64
 	lastDecided atomic.Int64   // when a decision last had a final answer
@@ -89,7 +90,8 @@ func (s *storm) race(ctx context.Context, fault *Fault) {
 
 // auditMidStorm audits once under full load, when a false finding is most likely.
 func (s *storm) auditMidStorm(ctx context.Context) {
-	if !driver.Sleep(ctx, s.plan.Duration/2) {
+	// Another system's tables need not agree with each other until it has settled.
+	if s.foreign() || !driver.Sleep(ctx, s.plan.Duration/2) {
 		return
 	}
 	// A fault may keep this audit from answering. The verdict rests on the final one.
