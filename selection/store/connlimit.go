@@ -2,8 +2,11 @@ package store
 
 import (
 	"context"
+	"database/sql"
 	"io"
+	"maps"
 	"net"
+	"slices"
 	"sync"
 	"syscall"
 	"time"
@@ -22,29 +25,69 @@ const (
 // on a commit leaves MySQL's thread waiting, so a connection keeps its slot until MySQL
 // has closed it too. Each address has its own slots: a stuck server must not hold up a failover.
 type connLimit struct {
-	size  int
+	pool    *sql.DB
+	maxSize int
+	budget  *Budget // nil if the size is always maxSize
+
 	mu    sync.Mutex
-	slots map[string]chan struct{}
+	size  int
+	open  map[string]int // by address
+	freed chan struct{}  // closed and replaced when a slot is released
 }
 
-func newConnLimit(size int) *connLimit {
-	return &connLimit{size: size, slots: map[string]chan struct{}{}}
+// apply puts pool under the limit. Call it before the first connection.
+func (l *connLimit) apply(pool *sql.DB) {
+	l.pool, l.open, l.freed = pool, map[string]int{}, make(chan struct{})
+	if l.budget == nil {
+		l.resize(l.maxSize)
+	} else {
+		l.resize(reservedPerPool)
+	}
+}
+
+// resize also tells the pool, so that a caller beyond the limit waits there for
+// any connection, and not in dial for a new one.
+func (l *connLimit) resize(size int) {
+	l.size = size
+	l.pool.SetMaxOpenConns(size)
+	l.pool.SetMaxIdleConns(size)
+}
+
+// count notes that a connection has opened or closed. Under a budget it keeps one
+// slot beyond those in use, so that the pool can grow. The caller holds the lock.
+func (l *connLimit) count(address string, change int) {
+	l.open[address] += change
+	if l.budget != nil {
+		inUse := slices.Max(slices.Collect(maps.Values(l.open)))
+		l.resize(l.budget.exchange(l.size, min(max(inUse+1, reservedPerPool), l.maxSize)))
+	}
 }
 
 func (l *connLimit) take(ctx context.Context, address string) (release func(), err error) {
+	for {
+		l.mu.Lock()
+		size, freed, hasRoom := l.size, l.freed, l.open[address] < l.size
+		if hasRoom {
+			l.count(address, 1)
+		}
+		l.mu.Unlock()
+		if hasRoom {
+			return sync.OnceFunc(func() { l.release(address) }), nil
+		}
+		select {
+		case <-freed:
+		case <-ctx.Done():
+			return func() {}, selection.Errorf("MySQL has not finished with any of %d earlier connections: %w", size, ctx.Err())
+		}
+	}
+}
+
+func (l *connLimit) release(address string) {
 	l.mu.Lock()
-	slots, known := l.slots[address]
-	if !known {
-		slots = make(chan struct{}, l.size)
-		l.slots[address] = slots
-	}
-	l.mu.Unlock()
-	select {
-	case slots <- struct{}{}:
-		return sync.OnceFunc(func() { <-slots }), nil
-	case <-ctx.Done():
-		return func() {}, selection.Errorf("MySQL has not finished with any of %d earlier connections: %w", l.size, ctx.Err())
-	}
+	defer l.mu.Unlock()
+	l.count(address, -1)
+	close(l.freed)
+	l.freed = make(chan struct{})
 }
 
 func (l *connLimit) dial(ctx context.Context, network, address string) (net.Conn, error) {
@@ -76,7 +119,7 @@ type limitedConn struct {
 func (c *limitedConn) Close() error {
 	socket, err := c.File()
 	if err != nil {
-		c.release()
+		go c.release() // the pool may be closing this connection for resize, which holds the lock
 		return c.TCPConn.Close()
 	}
 	err = c.TCPConn.Close()

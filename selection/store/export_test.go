@@ -15,7 +15,7 @@ import (
 
 // MigrateThrough migrates the database at url on one connection, which wrap stands in for.
 func MigrateThrough(ctx context.Context, url string, wrap func(driver.Conn) driver.Connector) error {
-	s, err := connect(ctx, url, true)
+	s, err := connect(ctx, url, true, nil)
 	if err != nil {
 		return err
 	}

@@ -87,7 +87,7 @@ func mysqlNumberIn(numbers ...uint16) func(error) bool {
 	}
 }
 
-func connectMySQL(ctx context.Context, rawURL string, create bool) (*Store, error) {
+func connectMySQL(ctx context.Context, rawURL string, create bool, budget *Budget) (*Store, error) {
 	config, err := mysqlConfig(rawURL)
 	if err != nil {
 		return nil, err
@@ -114,21 +114,21 @@ func connectMySQL(ctx context.Context, rawURL string, create bool) (*Store, erro
 		return nil, err
 	}
 	s.dialect = mysqlDialect(version)
-	s.decisions, s.updates, s.reads = decisionPool.open(config), updatePool.open(config), readPool.open(config)
+	s.decisions, s.updates, s.reads = decisionPool.open(config, budget), updatePool.open(config, budget), readPool.open(config, budget)
 	return s, nil
 }
 
 func mysqlVersion(ctx context.Context, config *mysql.Config, toWrite bool) (version string, err error) {
 	pool := decisionPool // for its short timeout
 	pool.writes = toWrite
-	db := pool.open(config)
+	db := pool.open(config, nil)
 	defer func() { err = errors.Join(err, db.Close()) }()
 	err = db.QueryRowContext(ctx, "SELECT VERSION()").Scan(&version)
 	return version, err
 }
 
 func createMySQLDatabase(ctx context.Context, server *mysql.Config, name string) error {
-	db := decisionPool.open(server)
+	db := decisionPool.open(server, nil)
 	_, err := db.ExecContext(ctx, "CREATE DATABASE IF NOT EXISTS `"+strings.ReplaceAll(name, "`", "``")+"`")
 	return errors.Join(err, db.Close())
 }
@@ -173,17 +173,17 @@ func mysqlTLS(u *url.URL) (*tls.Config, error) {
 	}
 }
 
-func (p mysqlPool) open(config *mysql.Config) *sql.DB {
+func (p mysqlPool) open(config *mysql.Config, budget *Budget) *sql.DB {
 	config = config.Clone()
 	config.ReadTimeout, config.WriteTimeout, config.MultiStatements = p.timeout, p.timeout, p.pipelined
-	config.DialFunc = newConnLimit(p.size).dial
+	limit := &connLimit{maxSize: p.size, budget: budget}
+	config.DialFunc = limit.dial
 	db := sql.OpenDB(sessionConnector{config, []string{
 		// Gap locks under REPEATABLE READ deadlock concurrent inserters.
 		"SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED",
 		"SET " + commonSettings + ", " + silenceSettings + ", " + p.session,
 	}, p.writes})
-	db.SetMaxOpenConns(p.size)
-	db.SetMaxIdleConns(p.size)
+	limit.apply(db)
 	db.SetConnMaxIdleTime(idleTimeout)
 	db.SetConnMaxLifetime(connLifetime)
 	return db

@@ -43,17 +43,17 @@ type dialect struct {
 // Open opens the cohort at url: a SQLite path or a mysql:// URL. It upgrades
 // one that an older release wrote, and creates nothing.
 func Open(ctx context.Context, url string) (*Store, error) {
-	return open(ctx, url, (*Store).migrate)
+	return open(ctx, url, nil, (*Store).migrate)
 }
 
 // OpenToRead is Open for a caller that changes nothing. It refuses a cohort
 // that needs an upgrade, since that may be a backup.
 func OpenToRead(ctx context.Context, url string) (*Store, error) {
-	return open(ctx, url, func(s *Store, _ context.Context) error { return needsUpgrade(s.name) })
+	return open(ctx, url, nil, func(s *Store, _ context.Context) error { return needsUpgrade(s.name) })
 }
 
-func open(ctx context.Context, url string, ifOld func(*Store, context.Context) error) (*Store, error) {
-	s, err := connect(ctx, url, false)
+func open(ctx context.Context, url string, budget *Budget, ifOld func(*Store, context.Context) error) (*Store, error) {
+	s, err := connect(ctx, url, false, budget)
 	if err != nil {
 		return nil, err
 	}
@@ -66,7 +66,7 @@ func open(ctx context.Context, url string, ifOld func(*Store, context.Context) e
 // Create opens the database at url, making it and its tables where they are
 // missing. It may hold no cohort yet: CreateCohort makes one.
 func Create(ctx context.Context, url string) (*Store, error) {
-	s, err := connect(ctx, url, true)
+	s, err := connect(ctx, url, true, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -76,10 +76,10 @@ func Create(ctx context.Context, url string) (*Store, error) {
 	return s, nil
 }
 
-func connect(ctx context.Context, url string, create bool) (*Store, error) {
+func connect(ctx context.Context, url string, create bool, budget *Budget) (*Store, error) {
 	switch scheme, _, isURL := strings.Cut(url, "://"); {
 	case isURL && scheme == "mysql":
-		return connectMySQL(ctx, url, create)
+		return connectMySQL(ctx, url, create, budget)
 	case isURL || url == "" || strings.Contains(url, "@tcp(") || strings.HasPrefix(url, "mysql:"):
 		return nil, selection.Refusef("--db must be a SQLite path or mysql://user:password@host:port/name")
 	}
