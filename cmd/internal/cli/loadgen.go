@@ -17,7 +17,7 @@ func newLoadgenCommand(a *app) *cobra.Command {
 	var opts loadgenOptions
 	cmd := &cobra.Command{
 		Use:   "loadgen [SCENARIO…]",
-		Short: "Storm a throwaway cohort or a rehearsal, and judge its data",
+		Short: "Storm a throwaway cohort, a rehearsal or another system, and judge its data",
 		Long: `Storm real servers over HTTP, then hold every answer against the final state.
 Without --target it builds a throwaway cohort and servers, and never opens --db.
 With no scenario named, it runs them all:
@@ -37,7 +37,8 @@ Exit status: 0 clean, 1 no verdict, 3 violated, 4 a threshold was missed.`,
   duoselect loadgen --strategy naive      # the control, which must be caught
   duoselect loadgen churn --env local --servers 2 --fault all
   duoselect loadgen mixed --rate 5000 --duration 60s --threshold 'p99<50ms' --out storm
-  duoselect loadgen --target https://select.example.edu --codes codes.csv`,
+  duoselect loadgen --target https://select.example.edu --codes codes.csv
+  duoselect loadgen --target http://127.0.0.1:8000 --profile legacy.yaml   # another system`,
 		GroupID:   groupTesting,
 		Args:      cobra.ArbitraryArgs,
 		ValidArgs: namesOf(plan.Scenarios),
@@ -47,7 +48,7 @@ Exit status: 0 clean, 1 no verdict, 3 violated, 4 a threshold was missed.`,
 	opts.output.addHTMLFlag(cmd)
 	opts.site.addStrategyFlag(cmd)
 	opts.site.addTargetFlags(cmd, "teachers", "students", "capacity", "fault")
-	cmd.AddCommand(newLoadgenReplayCommand(a), newLoadgenReportCommand(a), newLoadgenCompareCommand(a))
+	cmd.AddCommand(newLoadgenReplayCommand(a), newLoadgenReportCommand(a), newLoadgenCompareCommand(a), newLoadgenProfileCommand(a))
 	return cmd
 }
 

@@ -58,7 +58,7 @@ func (o *stormOptions) newJob(cmd *cobra.Command, a *app, seed int64) (job loadg
 	if job.Output, err = o.output.parse(a); err != nil {
 		return job, shape, err
 	}
-	err = o.site.aim(&job)
+	err = o.site.aim(a, &job)
 	return job, shape, err
 }
 
@@ -76,7 +76,7 @@ func (o *stormOptions) execute(ctx context.Context, a *app, job loadgen.Job) err
 func repeatFlags(flags *pflag.FlagSet, seed int64) []string {
 	var kept []string
 	flags.Visit(func(flag *pflag.Flag) {
-		if slices.Contains([]string{"db", "redis", "json", "lang", "out", "html", "junit", "rand-seed", "strategy"}, flag.Name) {
+		if slices.Contains([]string{"db", "redis", "json", "lang", "out", "html", "junit", "rand-seed", "strategy", "yes"}, flag.Name) {
 			return
 		}
 		values := []string{flag.Value.String()}

@@ -26,6 +26,7 @@ type siteOptions struct {
 	servers             int
 	targets             []string
 	codes, caCert       string
+	profile             profileOptions
 }
 
 func (o *siteOptions) addFlags(cmd *cobra.Command) {
@@ -44,16 +45,16 @@ func (o *siteOptions) addStrategyFlag(cmd *cobra.Command) {
 // addTargetFlags adds --target, which cannot go with the flags that build a throwaway site.
 func (o *siteOptions) addTargetFlags(cmd *cobra.Command, alsoThrowaway ...string) {
 	flags := cmd.Flags()
-	flags.StringSliceVar(&o.targets, "target", nil, "storm the rehearsal at `URL`, emptying its seats; repeat it for several servers")
+	flags.StringSliceVar(&o.targets, "target", nil, "storm the rehearsal or other system at `URL`, emptying its seats; repeat it for several servers")
 	flags.StringVar(&o.codes, "codes", "", "the target's access codes, as `FILE` was written by duoselect codes")
 	flags.StringVar(&o.caCert, "ca-cert", "", "trust the certificates in this PEM `FILE` for an https target")
-	cmd.MarkFlagsRequiredTogether("target", "codes")
+	o.profile.addFlags(cmd)
 	for _, flag := range append(alsoThrowaway, "env", "servers", "strategy", "rate-limit", "mysql-image", "redis-image") {
 		cmd.MarkFlagsMutuallyExclusive("target", flag)
 	}
 }
 
-func (o *siteOptions) throwaway() bool { return len(o.targets) == 0 && o.codes == "" }
+func (o *siteOptions) throwaway() bool { return len(o.targets) == 0 }
 
 func (o *siteOptions) validate() error {
 	switch {
@@ -63,6 +64,8 @@ func (o *siteOptions) validate() error {
 		return usageErrorf("there is no strategy %q: choose from %s", o.strategy, strings.Join(namesOf(stormStrategies), ", "))
 	case o.servers < 1 || o.servers > maxStormServers:
 		return usageErrorf("--servers must be from 1 to %d", maxStormServers)
+	case o.throwaway() != (o.codes == "" && o.profile.path == ""), o.codes != "" && o.profile.path != "":
+		return usageErrorf("--target goes with one of --codes, for a duoselect rehearsal, and --profile, for another system")
 	case o.caCert != "" && o.throwaway():
 		return usageErrorf("--ca-cert needs --target")
 	}
@@ -70,7 +73,7 @@ func (o *siteOptions) validate() error {
 }
 
 // aim gives the job a driver for the target, or the spec of its throwaway servers.
-func (o *siteOptions) aim(job *loadgen.Job) (err error) {
+func (o *siteOptions) aim(a *app, job *loadgen.Job) (err error) {
 	if err := o.validate(); err != nil {
 		return err
 	}
@@ -84,6 +87,10 @@ func (o *siteOptions) aim(job *loadgen.Job) (err error) {
 		return err
 	}
 	job.Setting.Env, job.Setting.Servers = "target", len(target)
+	if o.profile.path != "" {
+		job.Driver, err = o.profile.driver(a, target, job.Timeout)
+		return err
+	}
 	codes, err := readStormCodes(o.codes)
 	job.Driver = native.New(target, codes, job.Timeout)
 	return err

@@ -18,7 +18,7 @@ import (
 
 type reconcileOptions struct {
 	repair, evict, dryRun, yes bool
-	junit                      string
+	junit, profile             string
 	accept                     acceptOptions
 	exports                    exportOptions
 	watch                      bool
@@ -42,6 +42,7 @@ Exit status: 0 clean, 3 violated, 1 no verdict.`,
   duoselect reconcile --repair --evict
   duoselect reconcile --accept 2023001 --reason "the two teachers agreed to swap"
   duoselect reconcile --teachers teachers.xlsx --selections selections.csv
+  duoselect reconcile --profile legacy.yaml
   duoselect reconcile --watch`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return o.run(cmd, a) },
@@ -53,11 +54,12 @@ Exit status: 0 clean, 3 violated, 1 no verdict.`,
 	flags.BoolVarP(&o.yes, "yes", "y", false, "evict without asking")
 	flags.StringVar(&o.junit, "junit", "", "also write a JUnit report to `FILE`")
 	flags.BoolVar(&o.watch, "watch", false, "keep healing drift and alerting, as select-serve does, until stopped")
+	flags.StringVar(&o.profile, "profile", "", "audit another system, only reading the database that this YAML `FILE` describes")
 	o.accept.addFlags(cmd)
 	o.exports.addFlags(cmd)
 	o.watching.addFlags(cmd)
 	for _, flag := range []string{"repair", "evict", "dry-run"} {
-		cmd.MarkFlagsMutuallyExclusive(flag, "teachers", "watch", "accept")
+		cmd.MarkFlagsMutuallyExclusive(flag, "teachers", "watch", "accept", "profile")
 	}
 	cmd.MarkFlagsMutuallyExclusive("junit", "watch", "accept")
 	return cmd
@@ -88,7 +90,7 @@ func (o *reconcileOptions) run(cmd *cobra.Command, a *app) error {
 	} else if len(result.done) > 0 {
 		printRepairs(a.notes(), result.done)
 	}
-	if err == nil && !a.json && !result.report.Clean() && cmd.Flags().Changed("db") && !cmd.Flags().Changed("teachers") {
+	if err == nil && !a.json && !result.report.Clean() && cmd.Flags().Changed("db") && !cmd.Flags().Changed("teachers") && o.profile == "" {
 		a.notes().Linef("Give the commands above the same --db.")
 	}
 	if err := errors.Join(err, o.writeJUnit(a, result.report, err)); err != nil || result.report.Clean() {
@@ -101,6 +103,10 @@ func (o *reconcileOptions) run(cmd *cobra.Command, a *app) error {
 }
 
 func (o *reconcileOptions) audit(cmd *cobra.Command, a *app) (result reconciled, err error) {
+	if cmd.Flags().Changed("profile") {
+		result.report, err = auditProfile(cmd.Context(), a, o.profile)
+		return result, err
+	}
 	if cmd.Flags().Changed("teachers") {
 		result.report, err = o.exports.audit(a)
 		return result, err
