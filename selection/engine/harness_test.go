@@ -29,8 +29,9 @@ var (
 // testEngine is an engine with a store of its own, as a server has.
 type testEngine struct {
 	*Engine
-	log    *logBuffer
-	roster selection.Roster
+	log      *logBuffer
+	registry *metrics.Registry
+	roster   selection.Roster
 }
 
 func start(t testing.TB, url string, strategy selection.Strategy) testEngine {
@@ -38,14 +39,15 @@ func start(t testing.TB, url string, strategy selection.Strategy) testEngine {
 	must.Succeed(t, err)
 	t.Cleanup(func() { _ = s.Close() })
 	log := new(logBuffer)
-	config := Config{Store: s, Metrics: metrics.New(), Log: slog.New(slog.NewTextHandler(log, nil))}
+	registry := metrics.NewRegistry()
+	config := Config{Store: s, Metrics: metrics.New(registry.Group("")), Log: slog.New(slog.NewTextHandler(log, nil))}
 	if strategy.NeedsRedis() {
 		config.Redis, err = guard.OpenRedis(need.Redis(t), config.Log)
 		must.Succeed(t, err)
 		t.Cleanup(func() { _ = config.Redis.Close() })
 	}
 	config.Guard = guard.New(guard.Limit{}, config.Redis)
-	e := testEngine{Engine: New(config), log: log}
+	e := testEngine{Engine: New(config), log: log, registry: registry}
 	t.Cleanup(e.Close)
 	must.Succeed(t, s.View(t.Context(), func(snap *store.Snapshot) error {
 		e.roster = snap.Cohort.Roster()
@@ -77,7 +79,7 @@ func (e testEngine) settle(t testing.TB, cmd *selection.Command) (code selection
 
 func (e testEngine) metric(name string) string {
 	page := httptest.NewRecorder()
-	e.Metrics.Handler().ServeHTTP(page, httptest.NewRequest(http.MethodGet, "/metrics", nil))
+	e.registry.Handler().ServeHTTP(page, httptest.NewRequest(http.MethodGet, "/metrics", nil))
 	return regexp.MustCompile(`\nduoselect_` + name + ` (.*)`).FindStringSubmatch(page.Body.String())[1]
 }
 

@@ -34,7 +34,7 @@ type begunBatch struct {
 
 func newLine(t *testing.T) *line {
 	l := &line{begun: make(chan begunBatch, 8)}
-	l.Engine = &Engine{Config: Config{Metrics: metrics.New()}, queue: make(chan *job, maxQueue), closing: make(chan struct{})}
+	l.Engine = &Engine{Config: Config{Metrics: metrics.New(metrics.NewRegistry().Group(""))}, queue: make(chan *job, maxQueue), closing: make(chan struct{})}
 	l.current.Store(&strategy{batchSize: maxBatch, slots: make(chan struct{}, batchSlots), unguarded: true, decide: func(batch []*job, turn *turn) error {
 		b := begunBatch{turn: turn, commit: make(chan struct{})}
 		for _, j := range batch {

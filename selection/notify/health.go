@@ -36,7 +36,7 @@ const (
 // Health alerts on outages and contention as one process meets them. It needs
 // no lease, since a lease cannot be had while the database is down.
 type Health struct {
-	Store  *store.Store
+	Store  *store.Store // nil to watch only Redis, which a server's cohorts share
 	Alerts *Notifier
 	Lang   selection.Lang
 	// RedisDown and Conflicts, a running total, are nil in a process that serves nobody.
@@ -50,7 +50,9 @@ type Health struct {
 // Run probes until ctx ends.
 func (h *Health) Run(ctx context.Context) {
 	Repeat(ctx, probeEvery, func() {
-		h.probeDatabase(ctx)
+		if h.Store != nil {
+			h.probeDatabase(ctx)
+		}
 		h.probeRedis()
 		if h.Conflicts != nil {
 			h.follow(topicConflicts, &h.conflicts, h.Conflicts(), selection.Textf("Version conflicts"))

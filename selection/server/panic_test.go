@@ -9,9 +9,15 @@ import (
 	"github.com/duoselect/duoselect/selection/site"
 )
 
+func serverOf(h *Handler) *Server {
+	mount := new(Mount)
+	mount.Set(h)
+	return New(new(Settings), slog.New(slog.DiscardHandler), mount)
+}
+
 func TestAPanicInAHandlerIsABusyAnswerWithNothingOfItsOwn(t *testing.T) {
-	s := New(&Handler{Settings: new(Settings), Site: new(site.Site)}, slog.New(slog.DiscardHandler))
-	s.handler.Pages = func(ctx *fasthttp.RequestCtx) { ctx.SetBodyString("half a page"); panic("a bug") }
+	s := serverOf(&Handler{Settings: new(Settings), Site: new(site.Site)})
+	s.only.Handler().Pages = func(ctx *fasthttp.RequestCtx) { ctx.SetBodyString("half a page"); panic("a bug") }
 	var ctx fasthttp.RequestCtx
 	s.handle(&ctx)
 	if r := &ctx.Response; r.StatusCode() != fasthttp.StatusServiceUnavailable || r.Body()[0] != '{' ||
@@ -21,7 +27,7 @@ func TestAPanicInAHandlerIsABusyAnswerWithNothingOfItsOwn(t *testing.T) {
 }
 
 func TestAPanicBeforeTheHandlerKeepsTheSmallLimit(t *testing.T) {
-	viewless := New(new(Handler), slog.New(slog.DiscardHandler))
+	viewless := serverOf(new(Handler))
 	var header fasthttp.RequestHeader
 	header.SetRequestURI("/office/import")
 	header.SetContentLength(maxUploadBytes)

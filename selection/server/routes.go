@@ -43,7 +43,7 @@ type route map[string]fasthttp.RequestHandler
 func (h *Handler) newRoutes() map[string]route {
 	const get, post = fasthttp.MethodGet, fasthttp.MethodPost
 	routes := map[string]route{
-		"/healthz":                     {get: h.health},
+		"/healthz":                     {get: health},
 		"/readyz":                      {get: h.readiness},
 		api.Prefix + "openapi.yaml":    {get: openAPI},
 		api.Prefix + "sessions":        {post: h.signIn, fasthttp.MethodDelete: h.signOut},
@@ -90,14 +90,16 @@ func (h *Handler) handle(ctx *fasthttp.RequestCtx) {
 	}
 }
 
-func (h *Handler) health(ctx *fasthttp.RequestCtx) {
+func health(ctx *fasthttp.RequestCtx) {
 	ctx.SetContentType(contentJSON)
 	ctx.SetBodyString(`{"code":"ok","message":"Alive."}`)
 }
 
-func (h *Handler) readiness(ctx *fasthttp.RequestCtx) {
-	if !h.Ready() {
-		h.refuseWith(ctx, selection.Busy, selection.Textf("The database cannot take writes."))
+func (h *Handler) readiness(ctx *fasthttp.RequestCtx) { h.answerReady(ctx, h.Ready()) }
+
+func (s *Settings) answerReady(ctx *fasthttp.RequestCtx, ready bool) {
+	if !ready {
+		s.refuseWith(ctx, selection.Busy, selection.Textf("The database cannot take writes."))
 		return
 	}
 	writeJSON(ctx, &api.Outcome{Code: selection.OK, Message: "Ready."})

@@ -2,6 +2,7 @@
 package server
 
 import (
+	"bytes"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -9,7 +10,6 @@ import (
 	"log/slog"
 	"net"
 	"runtime/debug"
-	"strings"
 	"time"
 
 	"github.com/valyala/fasthttp"
@@ -37,13 +37,22 @@ const (
 // Server answers a listener's requests.
 type Server struct {
 	*Settings
-	log     *slog.Logger
-	handler *Handler
+	// Index must be set if the cohorts have names.
+	Index Index
+
+	log    *slog.Logger
+	mounts map[string]*Mount
+	only   *Mount // the cohort without a name, if there is one
 }
 
-// New returns a server for handler's site.
-func New(handler *Handler, log *slog.Logger) *Server {
-	return &Server{handler.Settings, log, handler}
+// New returns a server for one cohort without a name, or for any number with names.
+func New(settings *Settings, log *slog.Logger, mounts ...*Mount) *Server {
+	s := &Server{Settings: settings, log: log, mounts: map[string]*Mount{}}
+	for _, mount := range mounts {
+		s.mounts[mount.Name] = mount
+	}
+	s.only = s.mounts[""]
+	return s
 }
 
 // Serve serves on listener until ctx ends. It then stops accepting, and returns
@@ -86,7 +95,11 @@ func (s *Server) limitsFor(header *fasthttp.RequestHeader) fasthttp.RequestConfi
 	}
 	// This runs before the handler, and so outside its recovery.
 	err := panics.Catch(func() error {
-		if strings.HasPrefix(string(header.RequestURI()), "/office/") && s.handler.fromOffice(header) {
+		mount, path := s.mountOf(header.RequestURI())
+		if mount == nil || !bytes.HasPrefix(path, []byte("/office/")) {
+			return nil
+		}
+		if h := mount.Handler(); h != nil && h.fromOffice(header) {
 			limits = fasthttp.RequestConfig{MaxRequestBodySize: maxUploadBytes, ReadTimeout: uploadTimeout}
 		}
 		return nil
@@ -100,7 +113,7 @@ func (s *Server) limitsFor(header *fasthttp.RequestHeader) fasthttp.RequestConfi
 func (s *Server) handle(ctx *fasthttp.RequestCtx) {
 	defer s.recoverPanic(ctx)
 	s.setSafeHeaders(ctx)
-	s.handler.handle(ctx)
+	s.route(ctx)
 }
 
 // recoverPanic keeps one request's bug from ending the round for everyone.

@@ -44,6 +44,12 @@ func (s *Site) Run(ctx context.Context, address string) {
 	}
 }
 
+// Following reports whether the database has answered lately. It sends no query.
+func (s *Site) Following() bool {
+	_, age := s.view.Last()
+	return age < loadTimeout
+}
+
 func (s *Site) followStrategy(v *View) {
 	if v.Switches == s.switches {
 		return

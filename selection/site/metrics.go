@@ -9,7 +9,6 @@ import (
 
 func (s *Site) addMetrics() {
 	s.Metrics.FlagFunc("redis_fallback", "1 while Redis is given but the guard runs in the process.", s.Redis.Fallback)
-	s.Metrics.FlagFunc("database_up", "1 while a decision could commit.", s.Ready)
 	s.Metrics.CounterFunc("innodb_row_lock_waits_total", "Innodb_row_lock_waits of the MySQL server.", func() float64 {
 		ctx, cancel := context.WithTimeout(context.Background(), engine.Timeout)
 		defer cancel()

@@ -48,8 +48,7 @@ type route struct {
 
 // New returns the handler of every path that is not the API's.
 func New(s *server.Handler) fasthttp.RequestHandler {
-	p := &pages{Site: s.Site, server: s, assets: loadAssets(), studentSlots: semaphore.NewWeighted(studentsAtOnce), errorLog: rate.Sometimes{Interval: time.Second}}
-	p.templates = parseTemplates(p.assets, p.Root())
+	p := newPages(s)
 	p.routes = map[string]route{
 		"GET /":                {"", (*visit).home},
 		"GET /sign-in":         {"", (*visit).signIn},
@@ -64,9 +63,14 @@ func New(s *server.Handler) fasthttp.RequestHandler {
 	return p.serve
 }
 
+func newPages(s *server.Handler) *pages {
+	p := &pages{Site: s.Site, server: s, assets: loadAssets(), studentSlots: semaphore.NewWeighted(studentsAtOnce), errorLog: rate.Sometimes{Interval: time.Second}}
+	p.templates = parseTemplates(p.assets, p.Root())
+	return p
+}
+
 func (p *pages) serve(request *fasthttp.RequestCtx) {
-	request.Response.Header.Set(fasthttp.HeaderContentSecurityPolicy, contentPolicy)
-	request.Response.Header.Set(fasthttp.HeaderReferrerPolicy, "same-origin")
+	setPageHeaders(request)
 	method, path := string(request.Method()), p.pathOf(request)
 	if request.IsHead() {
 		method = fasthttp.MethodGet
@@ -92,6 +96,11 @@ func (p *pages) serve(request *fasthttp.RequestCtx) {
 			v.fail(err)
 		}
 	}
+}
+
+func setPageHeaders(request *fasthttp.RequestCtx) {
+	request.Response.Header.Set(fasthttp.HeaderContentSecurityPolicy, contentPolicy)
+	request.Response.Header.Set(fasthttp.HeaderReferrerPolicy, "same-origin")
 }
 
 func withSlot(serve func(*visit) error) func(*visit) error {

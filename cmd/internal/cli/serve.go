@@ -2,32 +2,29 @@ package cli
 
 import (
 	"context"
-	"crypto/tls"
 	"errors"
 	"fmt"
 	"log/slog"
-	"net"
 	"runtime/debug"
 	"sync"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/duoselect/duoselect/cmd/internal/render"
-	"github.com/duoselect/duoselect/reconcile/audit"
 	"github.com/duoselect/duoselect/selection"
-	"github.com/duoselect/duoselect/selection/api"
 	"github.com/duoselect/duoselect/selection/guard"
 	"github.com/duoselect/duoselect/selection/metrics"
-	"github.com/duoselect/duoselect/selection/notify"
 	"github.com/duoselect/duoselect/selection/server"
 	"github.com/duoselect/duoselect/selection/site"
-	"github.com/duoselect/duoselect/selection/store"
+	"github.com/duoselect/duoselect/selection/web"
 )
 
 // serverGCPercent trades some memory for fewer collections, since a server keeps little and allocates often.
 const serverGCPercent = 300
 
 type serveOptions struct {
+	cohorts  cohortOptions
 	listen   listenOptions
 	watch    watchOptions
 	pages    pagesOptions
@@ -46,10 +43,12 @@ func newServeCommand(a *app) *cobra.Command {
 		Args:    cobra.NoArgs,
 		Example: `  duoselect select-serve --demo
   duoselect select-serve --listen :8443 --tls-cert cert.pem --tls-key key.pem
-  duoselect select-serve --listen 10.0.0.11:8080 --trusted-proxy 10.0.0.2`,
-		RunE: func(cmd *cobra.Command, _ []string) error { return o.run(cmd.Context(), a) },
+  duoselect select-serve --listen 10.0.0.11:8080 --trusted-proxy 10.0.0.2
+  duoselect select-serve --cohort cs=cs.db --cohort ee=mysql://user:password@host:3306/ee`,
+		RunE: func(cmd *cobra.Command, _ []string) error { return o.run(cmd.Context(), a, cmd.Flags()) },
 	}
 	flags := cmd.Flags()
+	o.cohorts.addFlags(flags)
 	o.listen.addFlags(flags)
 	flags.StringVar((*string)(&o.strategy), "strategy", "",
 		fmt.Sprintf("one of %v, until the next switch (default: the last one set)", selection.Strategies))
@@ -60,11 +59,15 @@ func newServeCommand(a *app) *cobra.Command {
 	return cmd
 }
 
-func (o *serveOptions) run(ctx context.Context, a *app) error {
+func (o *serveOptions) run(ctx context.Context, a *app, flags *pflag.FlagSet) error {
 	if a.Getenv("GOGC") == "" {
 		debug.SetGCPercent(serverGCPercent)
 	}
 	if err := o.watch.prepare(); err != nil {
+		return err
+	}
+	cohorts, err := o.cohorts.named(flags)
+	if err != nil {
 		return err
 	}
 	// The port comes first, so that nothing is touched if it is taken.
@@ -80,72 +83,88 @@ func (o *serveOptions) run(ctx context.Context, a *app) error {
 	defer cleanUp()
 
 	log := slog.New(slog.NewJSONHandler(a.Stderr, &slog.HandlerOptions{Level: o.logLevel}))
-	return a.withStore(ctx, func(s *store.Store) (err error) {
-		if err := s.CheckSupported(ctx); err != nil {
-			return err
-		}
-		config := o.siteConfig(a, s, log)
-		if a.redis != "" {
-			if config.Redis, err = guard.OpenRedis(a.redis, log); err != nil {
-				return err
-			}
-		}
-		return errors.Join(o.serve(ctx, a, config, listeners), config.Redis.Close())
-	})
-}
-
-func (o *serveOptions) siteConfig(a *app, s *store.Store, log *slog.Logger) site.Config {
-	return site.Config{
-		Title: o.pages.title, Store: s, Office: newOffice(s), Metrics: metrics.New(), Log: log, RateLimit: o.limit, Strategy: o.strategy,
-		Audit:    func(ctx context.Context) (api.Audit, error) { return audit.Answer(ctx, s, a.lang) },
-		Findings: func(ctx context.Context) ([]selection.Text, error) { return auditForPages(ctx, s) },
+	s := &service{serveOptions: o, app: a, listeners: listeners, metrics: metrics.NewRegistry(), log: log}
+	if len(cohorts) == 0 {
+		cohorts = []site.Cohort{{DB: a.db}}
 	}
-}
-
-func (o *serveOptions) serve(ctx context.Context, a *app, config site.Config, listeners *listeners) error {
-	served, err := site.New(ctx, config)
-	if err != nil {
+	if s.budget, err = o.cohorts.budget(cohorts); err != nil {
 		return err
 	}
-	defer served.Close()
 	if a.langGiven {
 		listeners.settings.FixedLang = a.lang
 	}
-	handler := server.NewHandler(served, &listeners.settings)
-	handler.Pages = newPages(handler)
+	if a.redis != "" {
+		if s.redis, err = guard.OpenRedis(a.redis, log); err != nil {
+			return err
+		}
+	}
+	return errors.Join(s.serve(ctx, cohorts), s.redis.Close())
+}
 
+func (s *service) serve(ctx context.Context, named []site.Cohort) (err error) {
+	cohorts, mounts := make([]*servedCohort, len(named)), make([]*server.Mount, len(named))
+	for i := range named {
+		cohorts[i] = s.newCohort(named[i])
+		mounts[i] = cohorts[i].Mount
+	}
 	ctx, cancel := context.WithCancel(ctx)
 	var background sync.WaitGroup
-	defer background.Wait()
-	defer cancel()
-	address, log := listeners.service.Addr().String(), served.Log
-	health := notify.Health{Store: served.Store, RedisDown: served.Redis.Fallback, Conflicts: served.Metrics.Conflicts.Load}
-	background.Go(func() { served.Run(ctx, address) })
-	background.Go(func() { o.watch.run(ctx, a, log, "select-serve "+address, health) })
-	background.Go(func() { served.Redis.Watch(ctx) })
-	background.Go(func() { listeners.serveMetrics(ctx, served.Metrics.Handler(), log) })
+	defer func() {
+		cancel()
+		background.Wait()
+		for _, c := range cohorts {
+			err = errors.Join(err, c.close())
+		}
+	}()
 
-	if err := o.announce(a, listeners.service, listeners.settings.TLS); err != nil {
+	front := server.New(&s.listeners.settings, s.log, mounts...)
+	if cohorts[0].Name != "" {
+		front.Index = web.NewIndex(s.pages.title, mounts, front.Settings, s.log)
+		s.startSeveral(ctx, &background, cohorts)
+	} else if err := s.startOnly(ctx, &background, cohorts[0]); err != nil {
 		return err
 	}
-	log.Info("serving", "address", address, "database", served.Store.String(), "strategy", served.Engine.Strategy())
-	defer log.Info("stopped")
-	return server.New(handler, log).Serve(ctx, listeners.service)
+	background.Go(func() { s.redis.Watch(ctx) })
+	background.Go(func() { s.listeners.serveMetrics(ctx, s.metrics.Handler(), s.log) })
+	if err := s.announce(mounts); err != nil {
+		return err
+	}
+	defer s.log.Info("stopped")
+	return front.Serve(ctx, s.listeners.service)
 }
 
 // serving is what select-serve prints once it is ready.
 type serving struct {
-	URL     string       `json:"url"`
-	SignIns []demoSignIn `json:"sign_ins,omitempty"`
+	URL     string          `json:"url"`
+	Cohorts []servingCohort `json:"cohorts,omitempty"`
+	SignIns []demoSignIn    `json:"sign_ins,omitempty"`
 }
 
-func (o *serveOptions) announce(a *app, listener net.Listener, secure *tls.Config) error {
-	ready := serving{URL: "http://" + listener.Addr().String(), SignIns: o.pages.signIns}
-	if secure != nil {
-		ready.URL = "https://" + listener.Addr().String()
+type servingCohort struct {
+	Name string `json:"name"`
+	URL  string `json:"url"`
+	Open bool   `json:"open"`
+}
+
+func (s *service) announce(mounts []*server.Mount) error {
+	ready := serving{URL: "http://" + s.address(), SignIns: s.pages.signIns}
+	if s.listeners.settings.TLS != nil {
+		ready.URL = "https://" + s.address()
 	}
-	return show(a, ready, func(out *render.Printer) {
+	for _, mount := range mounts {
+		if mount.Name != "" {
+			ready.Cohorts = append(ready.Cohorts, servingCohort{mount.Name, ready.URL + "/" + mount.Name + "/", mount.Handler() != nil})
+		}
+	}
+	return show(s.app, ready, func(out *render.Printer) {
 		out.Line(selection.Verbatim("Serving " + ready.URL)) // scripts wait for this line, in any locale
-		o.pages.printSignIns(out)
+		for _, cohort := range ready.Cohorts {
+			if cohort.Open {
+				out.Line(selection.Verbatim("  " + cohort.URL))
+			} else {
+				out.Linef("  %s is not open yet: the log says why, and the server keeps trying", cohort.URL)
+			}
+		}
+		s.pages.printSignIns(out)
 	})
 }

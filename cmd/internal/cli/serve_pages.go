@@ -4,13 +4,10 @@ import (
 	"context"
 
 	"github.com/spf13/cobra"
-	"github.com/valyala/fasthttp"
 
 	"github.com/duoselect/duoselect/reconcile/audit"
 	"github.com/duoselect/duoselect/selection"
-	"github.com/duoselect/duoselect/selection/server"
 	"github.com/duoselect/duoselect/selection/store"
-	"github.com/duoselect/duoselect/selection/web"
 )
 
 // pagesOptions are select-serve's flags for its pages.
@@ -34,8 +31,4 @@ func auditForPages(ctx context.Context, s *store.Store) (findings []selection.Te
 		findings = append(findings, finding.Message())
 	}
 	return findings, nil
-}
-
-func newPages(h *server.Handler) fasthttp.RequestHandler {
-	return web.New(h)
 }

@@ -56,21 +56,26 @@ func (o *watchOptions) prepare() (err error) {
 	return err
 }
 
-// run watches and alerts until ctx ends. health names the store, and what else to probe.
-func (o *watchOptions) run(ctx context.Context, a *app, log *slog.Logger, program string, health notify.Health) {
-	health.Alerts, health.Lang = notify.NewNotifier(o.webhook, alertSource(program), log), a.lang
-	// The notifier ends last, so that it can still send what the others last said.
-	alerting, stopAlerting := context.WithCancel(context.WithoutCancel(ctx))
-	var notifier, probes sync.WaitGroup
-	notifier.Go(func() { health.Alerts.Run(alerting) })
+// withAlerts runs work with a notifier. The notifier ends last, so that it can still send work's last alerts.
+func (o *watchOptions) withAlerts(ctx context.Context, log *slog.Logger, program string, work func(*notify.Notifier)) {
+	alerts := notify.NewNotifier(o.webhook, alertSource(program), log)
+	alerting, stop := context.WithCancel(context.WithoutCancel(ctx))
+	var notifier sync.WaitGroup
+	defer notifier.Wait()
+	defer stop()
+	notifier.Go(func() { alerts.Run(alerting) })
+	work(alerts)
+}
+
+// run watches and alerts until ctx ends. health names the store, the notifier, and what else to probe.
+func (o *watchOptions) run(ctx context.Context, log *slog.Logger, health notify.Health) {
+	var probes sync.WaitGroup
+	defer probes.Wait()
 	probes.Go(func() { health.Run(ctx) })
 	if o.every != 0 {
-		watcher := watch.Watcher{Store: health.Store, Alerts: health.Alerts, Log: log, Lang: a.lang, Every: time.Duration(o.every)}
-		probes.Go(func() { watcher.Run(ctx) })
+		watcher := watch.Watcher{Store: health.Store, Alerts: health.Alerts, Log: log, Lang: health.Lang, Every: time.Duration(o.every)}
+		watcher.Run(ctx)
 	}
-	probes.Wait()
-	stopAlerting()
-	notifier.Wait()
 }
 
 // runAlone is `reconcile --watch`. A signal is its normal end.
@@ -87,7 +92,9 @@ func (o *watchOptions) runAlone(ctx context.Context, a *app) error {
 		}
 		log := slog.New(slog.NewTextHandler(a.Stderr, nil))
 		log.Info("started; the process that holds the lease does the work", "db", db.String(), "webhook", o.webhook != nil)
-		o.run(ctx, a, log, "reconcile --watch", notify.Health{Store: db})
+		o.withAlerts(ctx, log, "reconcile --watch", func(alerts *notify.Notifier) {
+			o.run(ctx, log, notify.Health{Store: db, Alerts: alerts, Lang: a.lang})
+		})
 		return nil
 	})
 }
