@@ -19,6 +19,10 @@ type Cohort struct {
 	ID   string // random, so that a replaced rehearsal is a different cohort
 	Kind Kind
 	Zone string // the IANA zone of local times, empty until one is given
+	// Title heads the pages. It may be empty.
+	Title string
+	// PublicNotice lets anyone read the published results.
+	PublicNotice bool
 	// RosterVersion rises whenever people or access codes change.
 	RosterVersion int64
 	Round         Round // the latest; its ID is zero before the first

@@ -14,6 +14,10 @@ type EntryFacts struct {
 	Placement *PlacementTotals `json:"placement,omitzero"` // PlaceRound
 	Repeat    *RepeatedToken   `json:"repeat,omitzero"`    // KeepAnswer
 	Key       string           `json:"key,omitzero"`       // RestoreKey, as table(column)
+
+	Imported *ImportTotals `json:"imported,omitzero"` // ImportRoster, ImportLists
+	Codes    *CodeTotals   `json:"codes,omitzero"`    // IssueCodes
+	Staff    *StaffMember  `json:"staff,omitzero"`    // AddStaff, RemoveStaff, LinkStaff
 }
 
 // IsZero reports whether there are no facts.

@@ -44,4 +44,6 @@ var (
 func (a Action) Amends() bool { return slices.Contains(amendments, a) }
 
 // IsNote reports whether the action is a note that may be written.
-func (a Action) IsNote() bool { return a.Amends() || slices.Contains(otherNotes, a) }
+func (a Action) IsNote() bool {
+	return a.Amends() || slices.Contains(otherNotes, a) || slices.Contains(logNotes, a)
+}

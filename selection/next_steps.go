@@ -14,6 +14,9 @@ var (
 	NextPublish      = NextStep{Command: "duoselect round publish", Label: "Publish the results", Preview: "/office/round/publish"}
 	NextAssign       = NextStep{Command: "assign", Label: "Assign a teacher", Page: "/office/people"}
 	NextUnassign     = NextStep{Command: "unassign", Label: "Take back the seat", Page: "/office/people"}
+	NextAddStaff     = NextStep{Command: "duoselect staff add ID --name NAME", Label: "Add a colleague", Page: "/office/staff#add"}
+	NextListStaff    = NextStep{Command: "duoselect staff list", Label: "Staff", Page: "/office/staff"}
+	NextStaffCode    = NextStep{Command: "duoselect codes --role office --reissue ID --out FILE", Label: "New code", Page: "/office/staff"}
 	NextAudit        = NextStep{Command: "duoselect reconcile", Label: "Audit", Page: "/office#audit"}
 )
 

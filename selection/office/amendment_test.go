@@ -60,7 +60,7 @@ func TestAReplacedCodeIsInTheHistoryButNeverItsText(t *testing.T) {
 			return nil
 		}
 		f.do(office.CloseRound{})
-		for _, request := range []roster.CodeRequest{{}, {Reissue: []string{"1", "A", "office"}}} {
+		for _, request := range []roster.CodeRequest{{}, {Reissue: []string{"1", "A"}}} {
 			if _, err := f.Registrar().IssueCodes(f.t.Context(), request, "", keep); err != nil {
 				f.t.Fatal(err)
 			}

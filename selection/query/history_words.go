@@ -132,6 +132,9 @@ func (n *narrator) words(e selection.Entry) selection.Text {
 	if e.Action.Amends() {
 		return n.amendmentWords(e)
 	}
+	if text := logWords(e); !text.IsZero() {
+		return text
+	}
 	wording, known := wordings[deed{e.Actor.Role, e.Action}]
 	text := wording.done
 	switch {

@@ -68,7 +68,12 @@ func (r *Registrar) CreateCohort(ctx context.Context, roster Roster, kind select
 		return plan, err
 	}
 	teachers, students := roster.People()
-	return plan, r.store.CreateCohort(ctx, kind, replace, func(tx *store.Tx) error { return AddPeople(tx, teachers, students) })
+	return plan, r.store.CreateCohort(ctx, kind, replace, func(tx *store.Tx) error {
+		if err := AddPeople(tx, teachers, students); err != nil {
+			return err
+		}
+		return tx.PutOnRecord(r.command(selection.CreateCohort), r.importNote(plan))
+	})
 }
 
 // PreviewImport says what Import would do.
@@ -136,7 +141,17 @@ func (r *Registrar) writeMerge(tx *store.Tx, merge rosterMerge) error {
 		resize.Teacher, resize.Capacity = teacher.ID, teacher.Capacity
 		commands = append(commands, resize)
 	}
-	return tx.Require(commands...)
+	return tx.Require(append(commands, r.importNote(merge.ImportPlan))...)
+}
+
+// importNote is an import's line in the log.
+func (r *Registrar) importNote(plan ImportPlan) *selection.Command {
+	note := r.command(selection.ImportRoster)
+	note.Facts.Imported = &selection.ImportTotals{
+		Students: selection.ImportCount{Added: plan.Students.Added, Changed: plan.Students.Changed},
+		Teachers: selection.ImportCount{Added: plan.Teachers.Added, Changed: plan.Teachers.Changed},
+	}
+	return note
 }
 
 // AddPeople writes teachers and students who are new to the cohort.

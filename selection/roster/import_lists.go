@@ -58,7 +58,12 @@ func (r *Registrar) ImportLists(ctx context.Context, lists Lists, replace bool, 
 		if err := tx.SaveRankings(merge.rankings); err != nil {
 			return err
 		}
-		return tx.Require(commands...)
+		note := r.command(selection.ImportLists)
+		note.Facts.Imported = &selection.ImportTotals{
+			Students: selection.ImportCount{Added: plan.Choices.Added, Changed: plan.Choices.Replaced},
+			Teachers: selection.ImportCount{Added: plan.Rankings.Added, Changed: plan.Rankings.Replaced},
+		}
+		return tx.Require(append(commands, note)...)
 	})
 	return plan, err
 }

@@ -9,7 +9,7 @@ import (
 const (
 	roundColumns = `COALESCE(r.id, 0), COALESCE(r.name, ''), COALESCE(r.mode, ''), COALESCE(r.opens, 0), COALESCE(r.closes, 0),
 		COALESCE(r.max_choices, 0), COALESCE(r.status, ''), COALESCE(r.lottery_seed, 0)`
-	cohortColumns = "c.id, c.kind, c.zone, c.roster_version, " + roundColumns
+	cohortColumns = "c.id, c.kind, c.zone, c.title, c.public_notice, c.roster_version, " + roundColumns
 	cohortJoin    = "cohort c LEFT JOIN selection_round r ON r.id = c.round_id"
 )
 
@@ -26,7 +26,7 @@ func scanRound(row scanner, r *selection.Round, before ...any) error {
 
 // scanCohort reads cohortColumns, after the columns that go into before.
 func scanCohort(row scanner, c *selection.Cohort, before ...any) error {
-	return scanRound(row, &c.Round, append(before, &c.ID, &c.Kind, &c.Zone, &c.RosterVersion)...)
+	return scanRound(row, &c.Round, append(before, &c.ID, &c.Kind, &c.Zone, &c.Title, &c.PublicNotice, &c.RosterVersion)...)
 }
 
 const selectCohort = "SELECT " + cohortColumns + " FROM " + cohortJoin + " WHERE c.singleton = 1"

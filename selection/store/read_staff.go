@@ -27,3 +27,8 @@ func (snap *Snapshot) LinkedStaff() (map[string]selection.Actor, error) {
 	}
 	return linked, err
 }
+
+// OfficeCodeHolders lists the IDs of the office's accounts that have a code.
+func (snap *Snapshot) OfficeCodeHolders() ([]string, error) {
+	return column[string](snap, "SELECT id FROM account WHERE role = ?", string(selection.RoleOffice))
+}

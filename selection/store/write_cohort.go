@@ -64,7 +64,7 @@ func (s *Store) makeRoom(tx *Tx, replace bool) error {
 
 func (tx *Tx) startCohort(kind selection.Kind) error {
 	tx.Cohort = selection.Cohort{ID: strings.ToLower(rand.Text()), Kind: kind, RosterVersion: 1}
-	_, err := tx.exec("UPDATE cohort SET id = ?, kind = ?, signing_key = ?, zone = '', roster_version = 1, round_id = 0",
+	_, err := tx.exec("UPDATE cohort SET id = ?, kind = ?, signing_key = ?, zone = '', title = '', public_notice = FALSE, roster_version = 1, round_id = 0",
 		tx.Cohort.ID, string(kind), auth.NewKey())
 	return err
 }

@@ -8,12 +8,13 @@ import (
 	"github.com/duoselect/duoselect/selection/auth"
 )
 
-// SetStrategy tells every server on this database to use strategy.
-func (s *Store) SetStrategy(ctx context.Context, strategy selection.Strategy) error {
-	return s.UpdateShared(ctx, func(tx *Tx) error {
-		_, err := tx.exec("UPDATE service SET strategy = ?, switches = switches + 1", string(strategy))
-		return err
-	})
+// SetStrategy tells every server on this database to use strategy, and returns the one before.
+func (tx *Tx) SetStrategy(strategy selection.Strategy) (before selection.Strategy, err error) {
+	if err := tx.queryRow("SELECT strategy FROM service" + tx.updateLock).Scan(&before); err != nil {
+		return "", err
+	}
+	_, err = tx.exec("UPDATE service SET strategy = ?, switches = switches + 1", string(strategy))
+	return before, err
 }
 
 // SignOut ends one session on every server.

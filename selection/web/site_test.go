@@ -65,13 +65,15 @@ func newSiteOf(t testing.TB, db string, kind selection.Kind, teachers []selectio
 
 func serve(t testing.TB, db string, s *store.Store, flags ...string) *site {
 	site := &site{t: t, db: db, store: s, codes: map[selection.Actor]string{}}
-	_, err := office.New(s, time.Now).Registrar().IssueCodes(t.Context(), roster.CodeRequest{}, "", func(codes []roster.AccessCode) error {
-		for _, code := range codes {
-			site.codes[code.Actor] = code.Code
-		}
-		return nil
-	})
-	must.Succeed(t, err)
+	for _, request := range []roster.CodeRequest{{}, {Role: selection.RoleOffice}} {
+		_, err := office.New(s, time.Now).Registrar().IssueCodes(t.Context(), request, "", func(codes []roster.AccessCode) error {
+			for _, code := range codes {
+				site.codes[code.Actor] = code.Code
+			}
+			return nil
+		})
+		must.Succeed(t, err)
+	}
 	ready, _ := startProgram(t, nil, append(flags, "--db", db, "--rate-limit", "1000/1s")...)
 	site.url = ready.URL
 	return site

@@ -3,6 +3,9 @@ package cli
 import (
 	"context"
 	"errors"
+	"os"
+	"os/user"
+	"strconv"
 	"time"
 
 	"github.com/duoselect/duoselect/cmd/internal/render"
@@ -54,8 +57,18 @@ func newOffice(s *store.Store) *office.Office {
 	return office.New(s, time.Now).WithAudit(audit.RequireClean)
 }
 
-// actor is who the journal names for what a command does.
-func (*app) actor() selection.Actor { return selection.Office }
+// actor is who the journal names for what a command does: the operating system's user.
+func (a *app) actor() selection.Actor {
+	name := strconv.Itoa(os.Getuid()) // a container may have no name for it
+	if current, err := user.Current(); err == nil {
+		name = current.Username
+	}
+	// Admins share a service's user through sudo, which says who they are.
+	if caller := a.Getenv("SUDO_USER"); selection.ValidID(caller) && caller != name {
+		name += " (sudo " + caller + ")"
+	}
+	return selection.SystemUser(name)
+}
 
 // withOffice runs use on the office of the cohort in --db.
 func (a *app) withOffice(ctx context.Context, use func(*office.Office) error) error {

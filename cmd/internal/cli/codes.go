@@ -27,7 +27,9 @@ func newCodesCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "codes --out FILE [--reissue ID...]",
 		Short: "Issue access codes to those who have none",
-		Long: `Issue access codes to those who have none, the office's account included.
+		Long: `Issue access codes to the students and teachers who have none. The office's codes
+go into a file of their own, with --role office; only a rehearsal's file has the
+shared account's too, for loadgen.
 
 The file is the only copy: the database keeps hashes. It is private to you, and
 never overwrites another. A reissued code ends the old one and its sessions.`,
@@ -70,11 +72,19 @@ func runCodes(ctx context.Context, a *app, o *office.Office, opts codesOptions) 
 		roster.CodePlan
 	}{opts.out, plan.Total(), plan}
 	return show(a, document, func(out *render.Printer) {
+		if plan.OfficeLacksCode {
+			defer out.Line(officeLacksCode)
+		}
 		if plan.Total() == 0 {
 			out.Linef("Everyone asked for has a code already, so %s has none. --reissue ID replaces a lost one.", opts.out)
 			return
 		}
 		out.Linef("Wrote codes to %s: students %d, teachers %d, office %d. It is the only copy: keep it safe.", opts.out, plan.Students, plan.Teachers, plan.Office)
+		if len(opts.Reissue) > 0 {
+			for _, person := range plan.People {
+				out.Line(selection.Verbatim("  " + person.Label()))
+			}
+		}
 		if plan.Replaced > 0 {
 			out.Linef("Earlier codes that no longer work: %d.", plan.Replaced)
 		}

@@ -47,7 +47,7 @@ func runStrategy(ctx context.Context, a *app, s *store.Store, args []string) err
 	now, err := readStrategies(ctx, s)
 	if err == nil && len(args) == 1 {
 		now, err = working(a, selection.Textf("Waiting for the servers"), func() (strategies, error) {
-			return switchStrategy(ctx, s, selection.Strategy(args[0]), now.Servers, a.redis != "")
+			return switchStrategy(ctx, a, s, selection.Strategy(args[0]), now.Servers)
 		})
 	}
 	if err != nil {
@@ -66,12 +66,12 @@ func readStrategies(ctx context.Context, s *store.Store) (strategies, error) {
 }
 
 // switchStrategy sets the strategy, and waits until every running server says that it uses it.
-func switchStrategy(ctx context.Context, s *store.Store, to selection.Strategy, running []store.Server, redisGiven bool) (strategies, error) {
-	allHaveRedis := (redisGiven || len(running) > 0) && !slices.ContainsFunc(running, func(v store.Server) bool { return !v.HasRedis })
+func switchStrategy(ctx context.Context, a *app, s *store.Store, to selection.Strategy, running []store.Server) (strategies, error) {
+	allHaveRedis := (a.redis != "" || len(running) > 0) && !slices.ContainsFunc(running, func(v store.Server) bool { return !v.HasRedis })
 	if to.NeedsRedis() && !allHaveRedis {
 		return strategies{}, selection.Refusef("the strategy %s needs Redis: start every server with --redis first", to)
 	}
-	if err := s.SetStrategy(ctx, to); err != nil {
+	if err := newOffice(s).As(a.actor()).SwitchStrategy(ctx, to); err != nil {
 		return strategies{}, err
 	}
 	for deadline := time.Now().Add(switchTimeout); ; time.Sleep(switchPoll) {
