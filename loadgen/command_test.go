@@ -33,7 +33,7 @@ const small = " --teachers 12 --students 300 --capacity 10 --clients 60 --durati
 
 // A workdir is a directory in which the real program is run. It is its temporary directory too.
 type workdir struct {
-	*testing.T
+	testing.TB
 	dir string
 }
 

@@ -20,14 +20,7 @@ func (c *checker) judgeForeign() Result {
 	c.gatherRequests()
 	mismatch := c.mismatchOfTables()
 	if mismatch == "" {
-		rows := c.finalRows()
-		replaces := c.cohort.Foreign.SeatsPerStudent == 1 && !c.refusesASecondSeat()
-		pending := c.pendingByStudent()
-		for s := range c.byStudent {
-			student := foreignStudent{checker: c, student: plan.Student(s), rows: rows[s], replaces: replaces}
-			student.check(pending[plan.Student(s)])
-		}
-		c.checkSeats()
+		c = c.bestExplanation()
 	}
 	if c.storm.After != nil && c.changedTeacher() == "" {
 		c.recount(c.storm.After)
@@ -41,6 +34,32 @@ func (c *checker) judgeForeign() Result {
 		}
 	}
 	return c.result
+}
+
+// bestExplanation returns the checker that holds the findings. Some systems by design let a
+// selection replace the student's earlier one, and a profile does not say so, so that is tried too.
+func (c *checker) bestExplanation() *checker {
+	refusing := c.checkAnswers(false)
+	if len(refusing.seen) == 0 || c.cohort.Foreign.SeatsPerStudent > 1 || c.refusesASecondSeat() {
+		return refusing
+	}
+	if replacing := c.checkAnswers(true); len(replacing.seen) < len(refusing.seen) {
+		return replacing
+	}
+	return refusing
+}
+
+// checkAnswers checks every student and teacher on a fresh copy of the checker.
+func (c *checker) checkAnswers(replaces bool) *checker {
+	fresh := *c
+	fresh.seats, fresh.seen, fresh.result = make([]seats, len(c.seats)), map[subject]bool{}, Result{Counts: map[Kind]int{}}
+	rows, pending := c.finalRows(), c.pendingByStudent()
+	for s := range c.byStudent {
+		student := foreignStudent{checker: &fresh, student: plan.Student(s), rows: rows[s], replaces: replaces}
+		student.check(pending[student.student])
+	}
+	fresh.checkSeats()
+	return &fresh
 }
 
 // gatherRequests makes a decision of each request that may have reached the system.
@@ -117,7 +136,7 @@ func (c *checker) changedTeacher() string {
 }
 
 // refusesASecondSeat reports whether the system was seen to refuse a student for
-// holding another teacher. If not, a new selection may by design replace the old.
+// holding another teacher.
 func (c *checker) refusesASecondSeat() bool {
 	pending := c.pendingByStudent()
 	for s, decisions := range c.byStudent {

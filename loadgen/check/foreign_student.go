@@ -14,7 +14,7 @@ type foreignStudent struct {
 	student plan.Student
 	// rows counts the student's final rows by teacher.
 	rows map[plan.Teacher]int
-	// replaces admits that a selection may remove the student's other row.
+	// replaces assumes that a selection removes the student's other row.
 	replaces bool
 
 	writes   []write
@@ -65,9 +65,9 @@ func (f *foreignStudent) holdingOf(t plan.Teacher) holding {
 		switch {
 		case w.teacher == t && w.op == plan.Select:
 			adds = append(adds, w)
-		case w.teacher == t:
+		case w.teacher == t, w.op == plan.Select && f.replaces:
 			removes = append(removes, w)
-		case w.op == plan.Withdraw && withdrawsAny, w.op == plan.Select && f.replaces:
+		case w.op == plan.Withdraw && withdrawsAny:
 			w.sure = false
 			removes = append(removes, w)
 		}
@@ -139,6 +139,9 @@ func (f *foreignStudent) checkRefusals() bool {
 		possible = append(possible, h.possible...)
 	}
 	atLimit, busy := overlapOf(possible, f.cohort.Foreign.SeatsPerStudent), f.busyTimes(f.byStudent[f.student])
+	if f.replaces {
+		atLimit = nil
+	}
 	for _, d := range f.byStudent[f.student] {
 		h := f.holdings[d.Teacher]
 		untrue := d.Op == plan.Select && d.Code == history.AlreadySelected && !touches(atLimit, d.span) && !touches(h.possible, d.span) && !touches(busy, d.span) ||
