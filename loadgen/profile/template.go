@@ -144,7 +144,7 @@ func (p *parser) placeholder(n *yaml.Node, written string, how escaper) *Placeho
 	found := placeholderForm.FindStringSubmatch(written)
 	if found == nil {
 		// Only the start is quoted: the rest may be a password that happens to hold ${.
-		p.fail(n, "%s is no placeholder: write ${student.NAME}, ${teacher.NAME}, ${env.NAME} or ${CAPTURE}, and $${ for a plain ${", abridged(written))
+		p.fail(n, "%s is no placeholder: write one of %s, or %s for a plain %s", abridged(written), "${student.NAME}, ${teacher.NAME}, ${env.NAME}, ${CAPTURE}", "$${", "${")
 		return nil
 	}
 	placeholder := Placeholder{Line: p.line(n), Source: Source(found[1]), Name: found[2] + found[3], written: written, escape: how.value}

@@ -51,7 +51,7 @@ func decode(path string, text []byte) (*yaml.Node, error) {
 	if found := yamlLine.FindStringSubmatch(err.Error()); found != nil {
 		at.Number, _ = strconv.Atoi(found[1])
 	}
-	return nil, at.Errorf("this is not valid YAML (%s); indent with spaces, and put quotes around a value that holds ${…} inside { } or [ ]", yamlLine.ReplaceAllString(err.Error(), ""))
+	return nil, at.Errorf("this is not valid YAML (%s); indent with spaces, and put quotes around a placeholder inside { } or [ ]", yamlLine.ReplaceAllString(err.Error(), ""))
 }
 
 func (p *parser) line(n *yaml.Node) Line { return Line{p.path, n.Line} }
