@@ -1,6 +1,7 @@
 package foreign
 
 import (
+	"regexp"
 	"slices"
 
 	"github.com/duoselect/duoselect/reconcile/audit"
@@ -52,7 +53,7 @@ func coverage(file sheet.File, teachers, selections []sheet.Row) (unchecked map[
 		reason = selection.Textf("%s has no capacity column", nameOfSheet(layout))
 		incomplete = selection.Textf(
 			"%s among %s, so a teacher may have too many students. Name the column with --column teachers.capacity=HEADER, or do without that check with --column teachers.capacity=",
-			reason, sheet.QuoteAll(layout.Headers))
+			reason, sheet.QuoteAll(layout.Headers.Texts()))
 	}
 	unchecked[audit.Oversubscription], unchecked[audit.Drift] = reason, reason
 	return unchecked, incomplete
@@ -69,7 +70,28 @@ func firstSheetWithout(rows []sheet.Row, fields ...string) (*sheet.Layout, bool)
 }
 
 func nameOfSheet(layout *sheet.Layout) selection.Text {
-	return selection.Worded(placeOf(layout).In)
+	return selection.Worded(layout.At().In)
+}
+
+// moreStudents matches the header of a second column of student IDs, such as 学号2.
+var moreStudents = regexp.MustCompile(`(?i)(学号|student[ _]?(id|no|number)).?[\d二三四五]|(学生|student)[ _]?[\d二三四五]+[ _]?(学号|id)`)
+
+// leftUnread names a part of the files that may hold teachers or seats, and was not read.
+func leftUnread(file sheet.File, teachers, selections sheet.Table) selection.Text {
+	sheets := slices.Concat(teachers.Sheets, selections.Sheets)
+	for _, hidden := range slices.Concat(teachers.Hidden, selections.Hidden) {
+		if !slices.ContainsFunc(sheets, func(s sheet.Sheet) bool { return s.At() == hidden }) {
+			return selection.Textf("%s is hidden, and was not read. Show it or remove it, or name the one sheet to read with --sheet", selection.Worded(hidden.In))
+		}
+	}
+	for _, s := range selections.Sheets {
+		for _, column := range s.Unread() {
+			if moreStudents.MatchString(s.Headers.At(column)) {
+				return selection.Textf("%s looks like more students, and was not read. Give each student a row, or list them all in one cell", selection.Worded(s.AtHeader(column).In))
+			}
+		}
+	}
+	return overlookedSelections(file, teachers, selections)
 }
 
 // overlookedSelections names a sheet that was left unread although it has the
@@ -80,20 +102,16 @@ func overlookedSelections(file sheet.File, teachers, selections sheet.Table) (in
 	}
 	wasRead := map[sheet.Place]bool{}
 	for _, row := range slices.Concat(teachers.Rows, selections.Rows) {
-		wasRead[placeOf(row.Layout)] = true
+		wasRead[row.Layout.At()] = true
 	}
 	withoutID := sheet.Schema{Fields: selectionsSchema.Fields[1:]}
 	candidates, _ := sheet.Read(file, withoutID) // sheets of other things may have faults, and the rows come all the same
 	for _, row := range candidates.Rows {
 		differs := func(f sheet.Field) bool { return selections.Rows[0].Has(f.Name) && !row.Has(f.Name) }
-		if !wasRead[placeOf(row.Layout)] && !slices.ContainsFunc(withoutID.Fields, differs) {
+		if !wasRead[row.Layout.At()] && !slices.ContainsFunc(withoutID.Fields, differs) {
 			return selection.Textf(
 				"%s looks like selections but has no student_id column, and was not read. Head that column as on the other sheets, or remove the sheet", nameOfSheet(row.Layout))
 		}
 	}
 	return incomplete
-}
-
-func placeOf(layout *sheet.Layout) sheet.Place {
-	return sheet.Place{File: layout.File, Sheet: layout.Sheet}
 }

@@ -55,13 +55,15 @@ func Audit(exports Exports) (audit.Report, error) {
 	r := exportReader{
 		Snapshot: &audit.Snapshot{Foreign: true, Unchecked: needingDatabase()},
 		statuses: statusReader{seatStatuses: exports.SeatStatuses},
-		rowOf:    map[selection.TeacherID]sheet.Row{}, named: map[string][]selection.TeacherID{}, listed: map[selection.StudentID]bool{},
+		rowOf:    map[selection.TeacherID]sheet.Row{}, named: map[string][]selection.TeacherID{},
+		teacherIDs: selection.Spellings{}, listed: map[string]selection.StudentID{},
 	}
 	r.requireRows(exports.Teachers, teachers)
 	r.requireRows(exports.Selections, selections)
 	for _, row := range teachers.Rows {
 		r.addTeacher(row)
 	}
+	r.byTeacher = slices.ContainsFunc(selections.Rows, func(row sheet.Row) bool { return len(sheet.SplitIDs(row.Get("student_id"))) > 1 })
 	for _, row := range selections.Rows {
 		if !r.addSelection(row) {
 			break
@@ -74,9 +76,13 @@ func Audit(exports Exports) (audit.Report, error) {
 	report.Findings = slices.DeleteFunc(report.Findings, r.lacksColumnsFor)
 	report.Unchecked, report.Incomplete = coverage(exports.Teachers, teachers.Rows, selections.Rows)
 	if report.Incomplete.IsZero() {
-		report.Incomplete = overlookedSelections(exports.Selections, teachers, selections)
+		report.Incomplete = leftUnread(exports.Selections, teachers, selections)
 	}
-	for _, note := range slices.Concat(teachers.Notes, selections.Notes) {
+	notes := slices.Concat(teachers.Notes, selections.Notes)
+	for _, s := range slices.Concat(teachers.Sheets, selections.Sheets) {
+		s.NoteUnread(&notes, nil)
+	}
+	for _, note := range notes {
 		report.Warnings = append(report.Warnings, audit.Warning{Kind: "unread", Message: selection.Worded(note.In)})
 	}
 	return report, nil
@@ -84,11 +90,15 @@ func Audit(exports Exports) (audit.Report, error) {
 
 type exportReader struct {
 	*audit.Snapshot
-	statuses statusReader
-	rowOf    map[selection.TeacherID]sheet.Row
-	named    map[string][]selection.TeacherID
-	listed   map[selection.StudentID]bool
-	problems sheet.Problems
+	statuses   statusReader
+	rowOf      map[selection.TeacherID]sheet.Row
+	named      map[string][]selection.TeacherID
+	teacherIDs selection.Spellings
+	// listed has the first spelling of each student's ID, by its key.
+	listed map[string]selection.StudentID
+	// byTeacher says that a row may name several students, and so may name none.
+	byTeacher bool
+	problems  sheet.Problems
 }
 
 func (r *exportReader) requireRows(file sheet.File, table sheet.Table) {
@@ -98,12 +108,12 @@ func (r *exportReader) requireRows(file sheet.File, table sheet.Table) {
 	}
 }
 
-func (r *exportReader) id(row sheet.Row, field string) (id string, ok bool) {
-	problem, damaged := sheet.IDProblem(row, field)
+func (r *exportReader) isID(id string, at sheet.Place) bool {
+	problem, damaged := sheet.IDProblemAt(id, at)
 	if damaged {
-		r.problems = append(r.problems, problem)
+		r.problems.Add(problem)
 	}
-	return row.Get(field), !damaged
+	return !damaged
 }
 
 func (r *exportReader) count(row sheet.Row, field string) int {
@@ -118,19 +128,23 @@ func (r *exportReader) count(row sheet.Row, field string) int {
 }
 
 func (r *exportReader) addTeacher(row sheet.Row) {
-	id, ok := r.id(row, "teacher_id")
+	id := row.Get("teacher_id")
+	ok := r.isID(id, row.At("teacher_id"))
 	t := selection.Teacher{ID: selection.TeacherID(id), Name: row.Get("teacher_name"), Capacity: r.count(row, "capacity")}
 	if row.Has("remain") {
 		t.Remain = r.count(row, "remain")
 	} else {
 		t.Remain = t.Capacity - r.count(row, "held")
 	}
-	if first, repeated := r.rowOf[t.ID]; repeated && ok {
+	if earlier, repeated := r.teacherIDs.Find(id); repeated && ok {
+		first := r.rowOf[selection.TeacherID(earlier)]
 		r.problems = append(r.problems, row.At("teacher_id").Problem(
 			"teacher %s is also at %s; keep one row for each teacher", sheet.Quote(id), first.At("").Beside(row.At(""))))
 		return
 	}
-	r.rowOf[t.ID], r.named[t.Name] = row, append(r.named[t.Name], t.ID)
+	name := selection.NameKey(t.Name)
+	r.rowOf[t.ID], r.named[name] = row, append(r.named[name], t.ID)
+	r.teacherIDs.Add(id)
 	r.Teachers = append(r.Teachers, t)
 }
 
@@ -147,41 +161,69 @@ func (r *exportReader) addSelection(row sheet.Row) bool {
 			"%s is no teacher's ID, and the teachers have no names to match; add a column of IDs here or of names there", sheet.Quote(row.Get("teacher_name"))))
 		return false
 	}
-	id, _ := r.id(row, "student_id")
-	student := selection.StudentID(id)
-	if !r.listed[student] {
-		r.listed[student] = true
-		r.Students = append(r.Students, selection.Student{ID: student, Name: row.Get("student_name")})
-	}
+	students := r.studentsOf(row)
 	hasTeacher := cmp.Or(row.Get("teacher_id"), row.Get("teacher_name")) != ""
-	if r.statuses.holdsSeat(row, hasTeacher) {
-		r.Records = append(r.Records, selection.Record{Student: student, State: selection.Selected, Teacher: r.teacherOf(row)})
+	if len(students) > 0 && r.statuses.holdsSeat(row, hasTeacher) {
+		teacher := r.teacherOf(row)
+		for _, student := range students {
+			r.Records = append(r.Records, selection.Record{Student: student, State: selection.Selected, Teacher: teacher})
+		}
 	}
 	return true
 }
 
+// studentsOf returns the one or more students in a row, each by the first spelling of their ID.
+func (r *exportReader) studentsOf(row sheet.Row) (students []selection.StudentID) {
+	if r.byTeacher && sheet.SaysNothing(row.Get("student_id")) {
+		return nil
+	}
+	ids := sheet.SplitIDs(row.Get("student_id"))
+	for _, id := range ids {
+		r.isID(id, row.At("student_id"))
+		key := selection.IDKey(id)
+		if _, seen := r.listed[key]; !seen {
+			student := selection.Student{ID: selection.StudentID(id)}
+			if len(ids) == 1 {
+				student.Name = row.Get("student_name")
+			}
+			r.listed[key], r.Students = student.ID, append(r.Students, student)
+		}
+		students = append(students, r.listed[key])
+	}
+	return students
+}
+
 // cannotMatch reports whether a name was given although no teacher has one.
 func (r *exportReader) cannotMatch(name string) bool {
-	_, isID := r.rowOf[selection.TeacherID(name)]
+	_, isID := r.teacherIDs.Find(name)
 	return name != "" && !isID && len(r.named[""]) == len(r.Teachers)
 }
 
-// teacherOf goes by name only where the row has no ID.
+// teacherOf goes by name only where the row has no ID. A teacher who is not known stays as written.
 func (r *exportReader) teacherOf(row sheet.Row) selection.TeacherID {
-	if row.Get("teacher_id") != "" {
-		id, _ := r.id(row, "teacher_id")
-		return selection.TeacherID(id)
+	written, name := row.Get("teacher_id"), row.Get("teacher_name")
+	if written == "" {
+		switch ids := r.named[selection.NameKey(name)]; {
+		case name == "" || len(ids) == 0:
+			written = name // a column headed "teacher" may hold IDs
+		case len(ids) > 1:
+			r.problems.Add(row.At("teacher_name").Problem("%d teachers are named %s; add a column with the teacher's ID", len(ids), sheet.Quote(name)))
+			fallthrough
+		default:
+			return ids[0]
+		}
+	} else {
+		r.isID(written, row.At("teacher_id"))
 	}
-	name := row.Get("teacher_name")
-	ids := r.named[name]
-	if name == "" || len(ids) == 0 {
-		return selection.TeacherID(name) // a column headed "teacher" may hold IDs
+	id, known := r.teacherIDs.Find(written)
+	if !known {
+		return selection.TeacherID(written)
 	}
-	if len(ids) > 1 {
-		r.problems = append(r.problems, row.At("teacher_name").Problem(
-			"%d teachers are named %s; add a column with the teacher's ID", len(ids), sheet.Quote(name)))
+	if stored := r.rowOf[selection.TeacherID(id)].Get("teacher_name"); name != "" && name != written && stored != "" && !selection.NamesAgree(name, stored) {
+		r.problems.Add(row.At("teacher_name").Problem(
+			"the name %s is not that of teacher %s, who is %s; correct the name or the ID", sheet.Quote(name), sheet.Quote(id), sheet.Quote(stored)))
 	}
-	return ids[0]
+	return selection.TeacherID(id)
 }
 
 // Fields names the columns that can be read from each table.

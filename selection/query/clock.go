@@ -1,6 +1,8 @@
 package query
 
 import (
+	"cmp"
+	"regexp"
 	"strings"
 	"time"
 	_ "time/tzdata" // an office's Windows machine or a bare container has no zone files
@@ -22,7 +24,7 @@ func NewClock(now time.Time, zone string) (Clock, error) {
 	if zone == "" {
 		return Clock{Now: now}, nil
 	}
-	location, err := time.LoadLocation(zone)
+	location, err := time.LoadLocation(ZoneName(zone))
 	// "Local" would mean something else on each machine that reads the cohort.
 	if err != nil || zone == "Local" {
 		return Clock{}, selection.Refusef("%q is not a time zone; give an IANA name such as Asia/Shanghai", zone)
@@ -30,28 +32,63 @@ func NewClock(now time.Time, zone string) (Clock, error) {
 	return Clock{Now: now, zone: location}, nil
 }
 
-// wallPunctuation lets one layout read 2027/3/1 9:00, 2027-03-01T09:00 and 2027年3月1日 9:00.
-var wallPunctuation = strings.NewReplacer("/", "-", "年", "-", "月", "-", "日", " ", "T", " ")
+const chinaZone = "Asia/Shanghai"
+
+// chinaTime is what offices call chinaZone, alone or beside a time.
+var chinaTime = regexp.MustCompile(`(?i)\(?(北京时间|中国标准时间|Beijing time)\)?`)
+
+// ZoneName gives the IANA name of a zone as it was typed.
+func ZoneName(typed string) string {
+	if typed = strings.TrimSpace(typed); typed == "北京" || typed != "" && chinaTime.FindString(typed) == typed {
+		return chinaZone
+	}
+	return typed
+}
+
+var (
+	// wallPunctuation lets one layout read 2027/3/1 9:00, 2027-03-01T09:00 and 2027年3月1日 9:00.
+	wallPunctuation = strings.NewReplacer("/", "-", "年", "-", "月", "-", "日", " ", "号", " ", "T", " ")
+	spokenTime      = regexp.MustCompile(`(\d+)[点时](?:(\d\d)分?|整)?$`)
+	endOfDay        = regexp.MustCompile(`([ T])24:00(:00)?([Z+-]|$)`)
+)
 
 // Parse reads "now", an RFC 3339 time, or a date and time of day in the clock's zone.
+// 24:00 is the end of its day.
 func (c Clock) Parse(text string) (time.Time, error) {
 	typed := strings.ToUpper(strings.TrimSpace(norm.NFKC.String(text)))
 	if typed == "NOW" {
 		return c.Now, nil
 	}
-	if at, err := time.Parse(time.RFC3339, strings.Replace(typed, " ", "T", 1)); err == nil {
-		return at, nil
+	if chinaTime.MatchString(typed) {
+		c, _ = NewClock(c.Now, chinaZone) // the zones are built in
+		typed = strings.TrimSpace(chinaTime.ReplaceAllString(typed, " "))
 	}
-	typed = strings.Join(strings.Fields(wallPunctuation.Replace(typed)), " ")
-	for _, layout := range []string{"2006-1-2 15:04", "2006-1-2 15:04:05"} {
+	exact, days := cutEndOfDay(typed)
+	if at, err := time.Parse(time.RFC3339, strings.Replace(exact, " ", "T", 1)); err == nil {
+		return at.AddDate(0, 0, days), nil
+	}
+	if m := spokenTime.FindStringSubmatch(typed); m != nil {
+		typed = strings.TrimSuffix(typed, m[0]) + m[1] + ":" + cmp.Or(m[2], "00")
+	}
+	typed = strings.ReplaceAll(strings.Join(strings.Fields(wallPunctuation.Replace(typed)), " "), "- ", "-")
+	typed, days = cutEndOfDay(strings.ReplaceAll(typed, " -", "-"))
+	for _, layout := range []string{"2006-1-2 15:04", "2006-1-2 15:04:05", "2006.1.2 15:04"} {
 		if wall, err := time.Parse(layout, typed); err == nil {
-			return c.onWall(text, wall)
+			return c.onWall(text, wall.AddDate(0, 0, days))
 		}
 	}
 	if _, err := time.Parse("2006-1-2", typed); err == nil {
 		return time.Time{}, selection.Refusef("%q could be the start or the end of that day; add a time, as in \"%s 18:00\"", text, typed)
 	}
 	return time.Time{}, selection.Refusef("%q is not a time; write now, \"2027-03-01 09:00\" or 2027-03-01T09:00:00+08:00", text)
+}
+
+// cutEndOfDay rewrites 24:00, which package time refuses, as 00:00 and a day to add.
+func cutEndOfDay(typed string) (rest string, days int) {
+	if !endOfDay.MatchString(typed) {
+		return typed, 0
+	}
+	return endOfDay.ReplaceAllString(typed, "${1}00:00$2$3"), 1
 }
 
 // onWall finds the one moment at which the zone's clocks read wall. Around a change of the

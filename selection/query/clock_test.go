@@ -22,8 +22,21 @@ func TestClockReadsTimesAsPeopleTypeThem(t *testing.T) {
 	for _, text := range []string{
 		"2027-03-01 09:00", "2027-03-01T09:00", " 2027-3-1  9:00:00 ", "2027/3/1 9:00", "2027年3月1日9：00",
 		"２０２７-０３-０１　０９:００", "2027-03-01T01:00:00Z", "2027-03-01 09:00:00+08:00",
+		"2027 年 3 月 1 日 9点", "2027年3月1号9时00分", "2027.3.1 9:00", "北京时间 2027/3/1 9:00",
 	} {
 		if got, err := clockIn(t, "Asia/Shanghai").Parse(text); err != nil || !got.Equal(want) {
+			t.Errorf("%q: got %v, %v", text, got, err)
+		}
+	}
+}
+
+func TestMidnightAndBeijingTime(t *testing.T) {
+	want := time.Date(2027, 2, 28, 16, 0, 0, 0, time.UTC)
+	for text, zone := range map[string]string{
+		"2027-02-28 24:00": "北京时间", "2027年2月28日24:00:00": "Asia/Shanghai", "2027/2/28 24点": "北京时间",
+		"2027-02-28T24:00:00+08:00": "", "2027-02-28 24:00（北京时间）": "Europe/London",
+	} {
+		if got, err := clockIn(t, zone).Parse(text); err != nil || !got.Equal(want) {
 			t.Errorf("%q: got %v, %v", text, got, err)
 		}
 	}
@@ -34,6 +47,7 @@ func TestClockNamesWhatIsWrongWithATime(t *testing.T) {
 		{"", "2027-03-01 09:00", "--zone"},
 		{"UTC", "2027-03-01", "add a time"},
 		{"UTC", "2027-02-30 09:00", "not a time"},
+		{"UTC", "2027-02-28 24:01", "not a time"},
 		{"UTC", "03/01/2027 09:00", "not a time"},
 		{"America/New_York", "2027-03-14 02:30", "does not exist"},
 		{"America/New_York", "2027-11-07 01:30", "2027-11-07T01:30:00-04:00 or 2027-11-07T01:30:00-05:00"},

@@ -27,9 +27,13 @@ func (r *Reader) Search(ctx context.Context, text string) (f Found, err error) {
 		f.Students, err = snap.Students()
 		return err
 	})
-	words := strings.Fields(strings.ToLower(text))
+	// Keys have no spaces, so 王芳 finds a name that is padded as 王 芳.
+	words := strings.Fields(text)
+	for i, word := range words {
+		words[i] = selection.NameKey(word)
+	}
 	misses := func(about ...string) bool {
-		all := strings.ToLower(strings.Join(about, " "))
+		all := selection.NameKey(strings.Join(about, "\x00"))
 		return slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(all, word) })
 	}
 	f.Teachers = slices.DeleteFunc(f.Teachers, func(t selection.Teacher) bool { return misses(string(t.ID), t.Name, t.Department) })

@@ -39,15 +39,50 @@ var soughtRoles = map[selection.Role]selection.Text{
 	selection.RoleTeacher: selection.Textf("teacher"),
 }
 
-// FindPerson finds the student or teacher with an ID. An empty role means either.
+// FindPerson finds the student or teacher with an ID, in any spelling. An empty role means either.
 func FindPerson(snap *store.Snapshot, role selection.Role, id string) (who Person, removed bool, err error) {
 	sought, ok := soughtRoles[role]
 	if !ok {
 		return who, false, selection.Refusef("the role must be student or teacher, not %q", role)
 	}
-	unknown := selection.Refusef("there is no %s with the ID %q; give the ID as the roster has it, not the name", sought, id)
-	if id = strings.TrimSpace(id); !selection.ValidID(id) {
-		return who, false, unknown
+	if who, removed, err = findExactly(snap, role, strings.TrimSpace(id)); err != nil || who.ID != "" {
+		return who, removed, err
+	}
+	known, err := spellings(snap, role)
+	if err != nil {
+		return who, false, err
+	}
+	if stored, found := known.Find(id); found {
+		return findExactly(snap, role, stored)
+	}
+	return who, false, selection.Refusef("there is no %s with the ID %q; give the ID as the roster has it, not the name", sought, id)
+}
+
+// spellings reads every ID of a role. Only an ID that is not typed as it is stored costs that much.
+func spellings(snap *store.Snapshot, role selection.Role) (selection.Spellings, error) {
+	teachers, err := snap.Teachers()
+	if err != nil {
+		return nil, err
+	}
+	students, err := snap.Students()
+	known := selection.Spellings{}
+	for _, t := range teachers {
+		if role != selection.RoleStudent {
+			known.Add(string(t.ID))
+		}
+	}
+	for _, s := range students {
+		if role != selection.RoleTeacher {
+			known.Add(string(s.ID))
+		}
+	}
+	return known, err
+}
+
+// findExactly returns nobody if no one has the ID.
+func findExactly(snap *store.Snapshot, role selection.Role, id string) (who Person, removed bool, err error) {
+	if !selection.ValidID(id) {
+		return who, false, nil
 	}
 	student, isStudent, err := snap.Student(selection.StudentID(id))
 	if err != nil {
@@ -65,5 +100,5 @@ func FindPerson(snap *store.Snapshot, role selection.Role, id string) (who Perso
 	case isTeacher:
 		return TeacherPerson(teacher), teacher.Removed, nil
 	}
-	return who, false, unknown
+	return who, false, nil
 }

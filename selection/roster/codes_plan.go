@@ -2,7 +2,6 @@ package roster
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/auth"
@@ -133,9 +132,16 @@ func (request CodeRequest) rosterWithin(snap *store.Snapshot) ([]AccessCode, err
 }
 
 func keepNamed(people []AccessCode, ids []string) ([]AccessCode, error) {
-	matches := make(map[string]int, len(ids))
+	known, matches := selection.Spellings{}, make(map[string]int, len(ids))
+	for _, p := range people {
+		known.Add(p.ID)
+	}
+	stored := func(typed string) string {
+		id, _ := known.Find(typed)
+		return id
+	}
 	for _, id := range ids {
-		matches[strings.TrimSpace(id)] = 0
+		matches[stored(id)] = 0
 	}
 	var named []AccessCode
 	for _, p := range people {
@@ -145,7 +151,7 @@ func keepNamed(people []AccessCode, ids []string) ([]AccessCode, error) {
 		}
 	}
 	for _, id := range ids {
-		switch n := matches[strings.TrimSpace(id)]; {
+		switch n := matches[stored(id)]; {
 		case n == 0:
 			return nil, selection.Refusef("nobody has the ID %q in the role and major asked for, and no code was changed", id)
 		case n > 1:

@@ -9,7 +9,7 @@ import (
 // one refusal lists what is wrong with the files and with their content.
 type Remarks struct {
 	Problems sheet.Problems
-	Notes    []sheet.Problem
+	Notes    sheet.Problems
 }
 
 // Files are the office's rosters. Any may be nil.

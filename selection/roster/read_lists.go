@@ -107,7 +107,7 @@ func (b *listBuilder) addList(row sheet.Row, columns []string) {
 	owner, ok := b.id(row, fieldStudent)
 	var entries []entry
 	for i, field := range columns {
-		if saysNothing(row.Get(field)) {
+		if sheet.SaysNothing(row.Get(field)) {
 			continue
 		}
 		if teacher, ok := b.id(row, field); ok {

@@ -131,7 +131,7 @@ var typedGrade = regexp.MustCompile(`^\+?(\d{1,3}(?:[.,]\d*)?|\.\d+|\d(?:\.\d+)?
 
 func (r *reading) grade(row sheet.Row) *float64 {
 	cell := row.Get(fieldGrade)
-	if saysNothing(cell) {
+	if sheet.SaysNothing(cell) {
 		return nil
 	}
 	if m := typedGrade.FindStringSubmatch(width.Fold.String(cell)); m != nil {
@@ -158,7 +158,7 @@ var anyMajor = regexp.MustCompile(`(?i)^((专业)?不限(专业|制)?|无限制|
 // splitMajors cuts a cell at separators outside brackets. A plain comma may be
 // part of an English name, so it separates only where nothing else does.
 func splitMajors(cell string) []string {
-	if saysNothing(cell) || anyMajor.MatchString(cell) {
+	if sheet.SaysNothing(cell) || anyMajor.MatchString(cell) {
 		return nil
 	}
 	parts := splitOutsideBrackets(cell, "/／、;；，|\n")

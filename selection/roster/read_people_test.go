@@ -32,6 +32,10 @@ func wantProblems(t *testing.T, problems sheet.Problems, want ...string) {
 	}
 }
 
+func isNotOfColumns(note sheet.Problem) bool {
+	return !strings.HasPrefix(note.Cause.String(), "these columns were not read")
+}
+
 func TestOfficeFiles(t *testing.T) {
 	read := func(path string) Roster {
 		file, err := sheet.Open(path)
@@ -61,7 +65,7 @@ func TestOfficeFiles(t *testing.T) {
 			if kind, _, _ := strings.Cut(filepath.Base(path), "-"); kind != "bad" {
 				teachers, students := roster.People()
 				cleanTeachers, cleanStudents := read(filepath.Join(dir, kind+"-clean.csv")).People()
-				if len(teachers)+len(students) == 0 || len(roster.Notes) > 0 ||
+				if len(teachers)+len(students) == 0 || slices.ContainsFunc(roster.Notes, isNotOfColumns) ||
 					!reflect.DeepEqual(teachers, cleanTeachers) || !reflect.DeepEqual(students, cleanStudents) {
 					t.Errorf("got %v %v, with the notes %v", teachers, students, roster.Notes)
 				}
@@ -124,7 +128,7 @@ func TestEveryProblemIsListedAtOnce(t *testing.T) {
 
 func TestDoubtfulColumnsAreNoted(t *testing.T) {
 	roster := Read(Files{Teachers: text("工号,姓名,名额,所在专业\n1,甲,2,法学\n"), Students: text("序号,学号,姓名,所学方向\n1,1,乙,法学\n")})
-	wantProblems(t, roster.Notes, `not read: "所学方向"`, "read as the only majors")
+	wantProblems(t, roster.Notes, `not read: "序号", "所学方向"`, "read as the only majors")
 }
 
 func TestTemplatesImportOnceFilledIn(t *testing.T) {

@@ -114,7 +114,7 @@ func choiceField(name string, n int) sheet.Field {
 	if n <= len(englishOrdinals) {
 		bare = append(bare, englishOrdinals[n-1]+"_choice")
 	}
-	field := sheet.Field{Name: name}
+	field := sheet.Field{Name: name, Subquestion: true, Hints: headers("导师工号 teacher_ID")}
 	for _, header := range bare {
 		field.Headers = append(field.Headers, header+"工号", header+"导师工号", header+"教师工号", header+"_id")
 		field.Vague = append(field.Vague, header, header+"导师")

@@ -2,48 +2,67 @@ package sheet
 
 import (
 	"errors"
+	"io"
 	"slices"
 	"strings"
 	"unicode"
 )
 
-var errTooMany = errors.New("too many rows or cells")
+var (
+	errTooMany = errors.New("too many rows or cells")
+	errTooLong = errors.New("a row or cell is too long")
+)
 
 // grid is the rows of one sheet that are not empty, whatever the file's format.
 type grid struct {
-	name      string
-	hidden    bool
-	delimited bool
+	name   string
+	hidden bool
+	// separator is that of a text file, and 0 for a workbook.
+	separator rune
 	lines     []line
 }
 
 type line struct {
 	number int
-	cells  []string
+	cells  Cells
+	width  int // in a text file, with the empty cells
+	hidden bool
 }
 
-// budget counts what all the sheets of one file hold against the limits.
-type budget struct{ rows, cells int }
+// budget counts what all the sheets of one file hold against the limits. Text
+// counts each time that it is used, since a workbook stores repeated text once.
+type budget struct{ rows, cells, text int }
 
-func (b *budget) spend(rows, cells int) error {
-	b.rows += rows
-	b.cells += cells
-	if b.rows > MaxRows || b.cells > MaxCells {
+func (b *budget) spend(rows, cells, text int) error {
+	b.rows, b.cells, b.text = b.rows+rows, b.cells+cells, b.text+text
+	if b.rows > MaxRows || b.cells > MaxCells || b.text > MaxUnpackedBytes {
 		return errTooMany
 	}
 	return nil
 }
 
-// add trims a row's cells and keeps it unless it is empty.
-func (g *grid) add(number int, cells []string, spent *budget) error {
-	for i, cell := range cells {
-		cells[i] = strings.TrimFunc(cell, isBlank)
+// put trims a cell and adds it to a row, unless it is empty.
+func (b *budget) put(row Cells, c cell) (Cells, error) {
+	if err := b.spend(0, 0, len(c.text)); err != nil {
+		return row, err
 	}
-	if firstText(cells) == "" {
-		return spent.spend(0, len(cells))
+	if c.text = strings.TrimFunc(c.text, isBlank); c.text == "" {
+		return row, nil
 	}
-	g.lines = append(g.lines, line{number, cells})
-	return spent.spend(1, len(cells))
+	if c.column >= MaxColumns {
+		return row, errTooLong
+	}
+	return row.with(c), b.spend(0, 1, 0)
+}
+
+// add keeps a copy of a row, unless it is empty.
+func (g *grid) add(l line, spent *budget) error {
+	if len(l.cells) == 0 {
+		return nil
+	}
+	l.cells = slices.Clone(l.cells)
+	g.lines = append(g.lines, l)
+	return spent.spend(1, 0, 0)
 }
 
 // isBlank includes the zero-width marks that come along with pasted text.
@@ -51,36 +70,31 @@ func isBlank(r rune) bool {
 	return unicode.IsSpace(r) || r > unicode.MaxASCII && unicode.Is(unicode.Cf, r)
 }
 
-func firstText(cells []string) string {
-	for _, cell := range cells {
-		if cell != "" {
-			return cell
-		}
-	}
-	return ""
-}
-
 // fillDown gives each row of a merged cell the value that the reader sees
 // beside it. Rows count from 1 and the column from 0.
-func (g *grid) fillDown(top, bottom, column int, spent *budget) error {
+func (g *grid) fillDown(top, bottom, column int, spent *budget) (err error) {
 	start, ok := slices.BinarySearchFunc(g.lines, top, func(l line, number int) int { return l.number - number })
-	if !ok || column >= len(g.lines[start].cells) {
+	if !ok {
 		return nil
 	}
-	for i := start + 1; i < len(g.lines) && g.lines[i].number <= bottom; i++ {
-		l := &g.lines[i]
-		if err := spent.spend(0, max(1, column+1-len(l.cells))); err != nil {
-			return err
-		}
-		l.cells = setCell(l.cells, column, g.lines[start].cells[column])
+	merged := g.lines[start].cells.cell(column)
+	for i := start + 1; merged.text != "" && err == nil && i < len(g.lines) && g.lines[i].number <= bottom; i++ {
+		g.lines[i].cells, err = spent.put(g.lines[i].cells, merged)
 	}
-	return nil
+	return err
 }
 
-func setCell(cells []string, column int, value string) []string {
-	if missing := column + 1 - len(cells); missing > 0 {
-		cells = append(cells, make([]string, missing)...)
+// pieceLimit stops a parser before it has buffered an overlong row or cell.
+type pieceLimit struct {
+	io.Reader
+	read int // since the piece began
+}
+
+func (l *pieceLimit) Read(p []byte) (int, error) {
+	if l.read > MaxPieceBytes {
+		return 0, errTooLong
 	}
-	cells[column] = value
-	return cells
+	n, err := l.Reader.Read(p)
+	l.read += n
+	return n, err
 }

@@ -1,35 +1,28 @@
 package sheet
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"unicode"
-
-	"golang.org/x/text/width"
 
 	"github.com/duoselect/duoselect/selection"
 )
 
-const (
-	// headerDepth is how many rows of titles and instructions may stand above a header.
-	headerDepth = 30
-	// headerWidth is as many columns as a spreadsheet has.
-	headerWidth = 16_384
-)
+// headerDepth is how many rows of titles and instructions may stand above a header.
+const headerDepth = 30
 
 // fit is how surely a header names a field; the surest column wins.
 type fit int
 
 const (
-	vague fit = iota + 1
+	fallback fit = iota + 1
+	vague
 	hinted
 	exact
 	mapped
 )
 
 type meaning struct {
-	field string
+	field Field
 	fit   fit
 }
 
@@ -48,58 +41,40 @@ func newMatcher(schema Schema, mapping map[string]string) matcher {
 			continue
 		}
 		for _, name := range append([]string{f.Name}, f.Headers...) {
-			m.known[fold(name)] = meaning{f.Name, exact}
+			m.known[fold(name)] = meaning{f, exact}
+		}
+		for _, name := range f.Fallback {
+			m.known[fold(name)] = meaning{f, fallback}
 		}
 		for _, name := range f.Vague {
-			m.known[fold(name)] = meaning{f.Name, vague}
+			m.known[fold(name)] = meaning{f, vague}
 		}
 	}
 	for _, f := range schema.Fields {
 		if name := mapping[f.Name]; name != "" {
-			m.known[fold(name)] = meaning{f.Name, mapped}
+			m.known[fold(name)] = meaning{f, mapped}
 		}
 	}
+	delete(m.known, "")
 	for _, name := range schema.Foreign {
 		m.foreign[fold(name)] = true
 	}
 	return m
 }
 
-// fold keeps only a header's letters and digits, in one case and width.
-func fold(header string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, width.Fold.String(header))
-}
-
-var (
-	hint           = regexp.MustCompile(`[(（\[【][^)）\]】]*[)）\]】]`)
-	questionNumber = regexp.MustCompile(`^\d+\s*[.、．]\s*(您的|你的)?`)
-)
-
-// spellings gives a header whole, then without hints, then each half of one
-// that is written in two languages.
-func spellings(header string) []string {
-	bare := questionNumber.ReplaceAllString(hint.ReplaceAllString(header, ""), "")
-	halves := strings.FieldsFunc(bare, func(r rune) bool { return r == '/' || r == '\n' })
-	names := append([]string{header, bare}, halves...)
-	for i, name := range names {
-		names[i] = fold(name)
-	}
-	return names
-}
-
 // header is one row read as the header.
 type header struct {
 	line
-	index    int
+	index    int // of its last line in the grid
 	columns  map[string]int
 	rivals   map[string]int // a second column that fits a field as surely
 	required int
 	foreign  string
+}
+
+func (h header) has(field string) bool {
+	_, ok := h.columns[field]
+	return ok
 }
 
 func (h header) outranks(other header) bool {
@@ -117,23 +92,63 @@ func (m matcher) find(lines []line) header {
 			best, best.index = h, i
 		}
 	}
+	if below := best.index + 1; below < len(lines) {
+		if joined, ok := m.joinTiers(best, lines[below]); ok {
+			best = m.read(joined)
+			best.index = below
+		}
+	}
 	return best
 }
 
+// joinTiers reads a header of two rows, in which one cell spans several below it:
+// 名额 over 学硕 and 专硕 gives 名额（学硕） and 名额（专硕）.
+func (m matcher) joinTiers(top header, below line) (joined line, ok bool) {
+	if key, found := top.columns[m.schema.Fields[0].Name]; !found || below.cells.At(key) != "" && below.cells.At(key) != top.cells.At(key) {
+		return joined, false
+	}
+	for _, column := range top.columns {
+		spans := top.cells.At(column+1) == "" && below.cells.At(column+1) != ""
+		if text := below.cells.At(column); text != "" && text != top.cells.At(column) && !spans {
+			return joined, false // a row of data that lacks its ID
+		}
+	}
+	joined, group := line{number: top.number, width: top.width, cells: slices.Clone(top.cells)}, ""
+	for _, c := range below.cells {
+		column := int(c.column)
+		switch above := top.cells.At(column); {
+		case above != "":
+			if group = above; above == c.text || top.cells.At(column+1) != "" || below.cells.At(column+1) == "" {
+				group = ""
+				continue
+			}
+		case group == "" || below.cells.At(column-1) == "":
+			return joined, false
+		}
+		whole := group + "（" + c.text + "）"
+		if alone, _ := m.recognise(c.text); alone.fit == 0 || m.known[fold(whole)].fit > 0 {
+			c.text = whole
+		}
+		joined.cells, ok = joined.cells.with(c), true
+	}
+	return joined, ok
+}
+
 func (m matcher) read(l line) header {
+	l.width = max(l.width, l.cells.width())
 	h := header{line: l, columns: map[string]int{}, rivals: map[string]int{}}
 	fits := map[string]fit{}
-	for column, cell := range l.cells[:min(len(l.cells), headerWidth)] {
+	for column, cell := range l.cells.All() {
 		means, foreign := m.recognise(cell)
-		switch {
+		switch field := means.field.Name; {
 		case foreign:
 			h.foreign = cell
 		case means.fit == 0:
-		case means.fit > fits[means.field]:
-			fits[means.field], h.columns[means.field] = means.fit, column
-			delete(h.rivals, means.field)
-		case means.fit == fits[means.field]:
-			h.rivals[means.field] = column
+		case means.fit > fits[field]:
+			fits[field], h.columns[field] = means.fit, column
+			delete(h.rivals, field)
+		case means.fit == fits[field]:
+			h.rivals[field] = column
 		}
 	}
 	// A foreign header beside one that surely names the key is only an extra
@@ -149,33 +164,18 @@ func (m matcher) read(l line) header {
 	return h
 }
 
-// repeats reports whether a row is the header again: on another printed page,
+// repeated reports whether a row is the header again: on another printed page,
 // in a second language, or as the lower half of merged cells.
-func (m matcher) repeats(h header, l line) bool {
-	key, ok := h.columns[m.schema.Fields[0].Name]
-	if !ok || key >= len(l.cells) || strings.ContainsAny(l.cells[key], "0123456789") {
-		return slices.Equal(l.cells, h.cells)
+func (m matcher) repeated(h header, l line) (again header, ok bool) {
+	key, found := h.columns[m.schema.Fields[0].Name]
+	if text := l.cells.At(key); !found || text == "" || isPlainID(text) {
+		return h, slices.EqualFunc(l.cells, h.cells, func(a, b cell) bool { return a.text == b.text })
 	}
-	means, _ := m.recognise(l.cells[key])
-	return means.fit > 0 && m.read(l).required == h.required
-}
-
-func (m matcher) recognise(cell string) (means meaning, foreign bool) {
-	if cell == "" {
-		return meaning{}, false
+	if means, _ := m.recognise(l.cells.At(key)); means.fit == 0 {
+		return h, false
 	}
-	for i, name := range spellings(cell) {
-		if means, ok := m.known[name]; ok && name != "" {
-			if i > 0 {
-				means.fit = min(means.fit, hinted)
-			}
-			return means, false
-		}
-		if m.foreign[name] {
-			return meaning{}, true
-		}
-	}
-	return meaning{}, false
+	again = m.read(l)
+	return again, again.required == h.required
 }
 
 // faults says why a header will not do.
@@ -190,17 +190,17 @@ func (m matcher) faults(at Place, h header) (problems Problems) {
 		switch {
 		case contested:
 			at := at
-			at.Column, at.Header = rival+1, h.cells[rival]
+			at.Column, at.Header = rival+1, h.cells.At(rival)
 			problems = append(problems, at.Problem(
 				"this column and column %s %s could both be %s; rename one, or choose with %s",
-				ColumnName(column+1), Quote(h.cells[column]), f.Name, selection.NextColumn.With(f.Name+"=HEADER")))
+				ColumnName(column+1), Quote(h.cells.At(column)), f.Name, selection.NextColumn.With(f.Name+"=HEADER")))
 		case !found && m.mapping[f.Name] != "":
-			problems = append(problems, at.Problem("%[4]s names %[1]s for %[2]s, but the headers are %[3]s", Quote(m.mapping[f.Name]), f.Name, QuoteAll(h.cells), selection.NextColumn))
-		case !found && f.Required:
+			problems = append(problems, at.Problem("%[4]s names %[1]s for %[2]s, but the headers are %[3]s", Quote(m.mapping[f.Name]), f.Name, QuoteAll(h.cells.Texts()), selection.NextColumn))
+		case !found && f.Required && !slices.ContainsFunc(f.Instead, h.has):
 			names := slices.Concat([]string{f.Name}, f.Headers[:min(len(f.Headers), 3)])
 			problems = append(problems, at.Problem(
 				"no %s column among %s; head one %s, or choose one with %s",
-				f.Name, QuoteAll(h.cells), strings.Join(names, " / "), selection.NextColumn.With(f.Name+"=HEADER")))
+				f.Name, QuoteAll(h.cells.Texts()), strings.Join(names, " / "), selection.NextColumn.With(f.Name+"=HEADER")))
 		}
 	}
 	return problems

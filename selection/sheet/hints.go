@@ -27,8 +27,14 @@ func (f *File) MapColumn(hint string, fields []string) bool {
 	return true
 }
 
-// ListFields words the first few fields. The rest are numbered choices.
+// ListFields words the fields, with only the first two of a numbered series.
 func ListFields(fields []string) string {
-	const most = 6
-	return strings.Join(fields[:min(len(fields), most)], ", ")
+	listed := slices.DeleteFunc(slices.Clone(fields), func(field string) bool {
+		number := strings.Trim(field, "abcdefghijklmnopqrstuvwxyz_")
+		return number != "" && number != "1" && number != "2"
+	})
+	if len(listed) < len(fields) {
+		listed = append(listed, "…")
+	}
+	return strings.Join(listed, ", ")
 }

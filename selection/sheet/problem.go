@@ -95,6 +95,21 @@ func (p Problem) text() selection.Text {
 // Problems is everything wrong with some files, as one error.
 type Problems []Problem //nolint:errname // first of all a list, which readers append to
 
+// MostProblems is how many problems, or notes, are listed for one import.
+const MostProblems = 10_000
+
+// Add lists problems up to MostProblems, and then says once that there are more.
+func (ps *Problems) Add(problems ...Problem) {
+	for _, p := range problems {
+		switch {
+		case len(*ps) < MostProblems:
+			*ps = append(*ps, p)
+		case len(*ps) == MostProblems:
+			*ps = append(*ps, Place{}.Problem("there are more than the %d that are listed", MostProblems))
+		}
+	}
+}
+
 // Err returns nil if there are none, and else the problems in reading order.
 func (ps Problems) Err() error {
 	if len(ps) == 0 {

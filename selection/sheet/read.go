@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -21,6 +20,9 @@ const (
 	MaxUnpackedBytes = 256 << 20
 	MaxRows          = 1_000_000
 	MaxCells         = 20_000_000
+	MaxColumns       = 16_384
+	// MaxPieceBytes is the limit on one row of a text file, and on one cell of a workbook.
+	MaxPieceBytes = 1 << 20
 )
 
 // Open loads a file for Read, which refuses it if it is past MaxFileBytes.
@@ -81,6 +83,8 @@ func asProblems(file File, err error) error {
 		return problems
 	case errors.Is(err, errTooMany):
 		return refuse(file, "the file is over the limit of %d rows or %d cells; split it", MaxRows, MaxCells)
+	case errors.Is(err, errTooLong):
+		return refuse(file, "a row is over the limit of %d columns or %d MB", MaxColumns, MaxPieceBytes>>20)
 	default:
 		return refuse(file, "the workbook is damaged or of another kind (%s); open it and save it again as .xlsx", Quote(err.Error()))
 	}
@@ -92,7 +96,7 @@ func chooseSheets(file File, grids []*grid) ([]*grid, error) {
 	if len(grids) == 0 {
 		return nil, refuse(file, "the file is empty")
 	}
-	if file.Sheet == "" || grids[0].delimited {
+	if file.Sheet == "" || grids[0].separator != 0 {
 		return grids, nil
 	}
 	names := make([]string, len(grids))
@@ -112,20 +116,27 @@ func chooseSheets(file File, grids []*grid) ([]*grid, error) {
 func collect(file File, grids []*grid, headers matcher) (Table, error) {
 	var table Table
 	var problems, unfit Problems
-	found := false
-	for _, g := range grids {
+	heads := make([]header, len(grids))
+	for i, g := range grids {
+		if !g.hidden {
+			heads[i] = headers.find(g.lines)
+		}
+	}
+	// A sheet with only stand-ins for the required columns counts only if no sheet has better.
+	better := slices.ContainsFunc(heads, func(h header) bool { return h.required > 0 })
+	for i, g := range grids {
 		at := Place{File: file.Name, Sheet: g.name}
 		if g.hidden {
+			table.Hidden = append(table.Hidden, at)
 			table.Notes = append(table.Notes, at.Problem("this hidden sheet was not read"))
 			unfit = append(unfit, at.Problem("the sheet is hidden; name it with %s to read it", selection.NextSheet))
 			continue
 		}
-		head := headers.find(g.lines)
+		head := heads[i]
 		faults := headers.faults(at, head)
 		switch {
-		case len(faults) == 0:
-			found = true
-			problems = append(problems, takeRows(&table, file, g, headers, head)...)
+		case len(faults) == 0 && (head.required > 0 || !better):
+			headers.takeRows(&table, &problems, file, g, head)
 		case head.required > 0 && head.foreign == "":
 			problems = append(problems, faults...)
 		default:
@@ -133,57 +144,8 @@ func collect(file File, grids []*grid, headers matcher) (Table, error) {
 			unfit = append(unfit, faults...)
 		}
 	}
-	if !found && len(problems) == 0 {
+	if len(table.Sheets) == 0 && len(problems) == 0 {
 		problems = unfit
 	}
 	return table, problems.Err()
 }
-
-var (
-	totalLabel = regexp.MustCompile(`(?i)^(合\s*计|总\s*计|小\s*计|共\s*计|(grand |sub)?totals?)\s*[:：]?$`)
-	noteLabel  = regexp.MustCompile(`(?i)^(注|备注|说明|[制填]表(人|日期|时间)?|审核人?|(导出|打印)(时间|日期)|notes?|source)\s*[:：]`)
-)
-
-func takeRows(table *Table, file File, g *grid, headers matcher, head header) (problems Problems) {
-	layout := &Layout{File: file.Name, Sheet: g.name, Headers: head.cells, Columns: head.columns}
-	table.Rows = slices.Grow(table.Rows, len(g.lines))
-	for _, l := range g.lines[head.index+1:] {
-		row := Row{Layout: layout, Number: l.number, Cells: l.cells}
-		switch {
-		case headers.repeats(head, l):
-		case isFooter(l.cells):
-			table.Notes = append(table.Notes, row.At("").Problem("this total or note was not read"))
-		case g.delimited && len(l.cells) > len(head.cells) && firstText(l.cells[len(head.cells):]) != "":
-			problems = append(problems, row.At("").Problem(
-				"the row has %d cells and the header %d; put quotes around a cell that holds the separator", len(l.cells), len(head.cells)))
-		default:
-			problems = append(problems, lostCharacters(row)...)
-			table.Rows = append(table.Rows, row)
-		}
-	}
-	return problems
-}
-
-func isFooter(cells []string) bool {
-	first := firstText(cells)
-	if first[0] >= '0' && first[0] <= '9' {
-		return false
-	}
-	return totalLabel.MatchString(first) || noteLabel.MatchString(first)
-}
-
-// lostCharacters finds cells that a wrong encoding has spoilt, now or earlier.
-func lostCharacters(row Row) (problems Problems) {
-	if !slices.ContainsFunc(row.Cells, isSpoilt) {
-		return nil
-	}
-	for field := range row.Layout.Columns {
-		if cell := row.Get(field); isSpoilt(cell) {
-			problems = append(problems, row.At(field).Problem(
-				"%s has unreadable characters; check %s, or save the original again as .xlsx", Quote(cell), selection.NextEncoding))
-		}
-	}
-	return problems
-}
-
-func isSpoilt(cell string) bool { return strings.Contains(cell, "\uFFFD") }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/wlynxg/chardet"
 	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/simplifiedchinese"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -39,7 +40,7 @@ func readText(file File, headers matcher) ([]*grid, error) {
 		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
 	}
 	g, err := split(text, separator(text, headers))
-	if parse := (*csv.ParseError)(nil); errors.As(err, &parse) {
+	if parse, ok := errors.AsType[*csv.ParseError](err); ok {
 		return nil, Problems{Place{File: file.Name, Row: parse.StartLine}.Problem(
 			"a quotation mark opens a cell and none ends it; close it, and double any quotation mark inside")}
 	}
@@ -59,6 +60,9 @@ func decode(file File) ([]byte, error) {
 	if err != nil {
 		return nil, refuse(file, "%s is not a known encoding; try utf-8, gb18030, big5 or utf-16", Quote(name))
 	}
+	if encoding == simplifiedchinese.GBK { // which lacks the rare characters of names
+		encoding = simplifiedchinese.GB18030
+	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(encoding.NewDecoder()), file.Data)
 	return text, err
 }
@@ -69,21 +73,13 @@ func separator(text []byte, headers matcher) rune {
 	var best header
 	chosen := ','
 	for _, candidate := range ",;\t，|" {
-		r := newCSVReader(text[:min(len(text), sampleBytes)], candidate)
-		r.LazyQuotes = true
-		g, _, _ := scan(r)
+		g, _, _ := scan(text[:min(len(text), sampleBytes)], candidate, true)
 		h := headers.find(g.lines)
-		if h.outranks(best) || len(best.columns) == 0 && len(h.cells) > max(1, len(best.cells)) {
+		if h.outranks(best) || len(best.columns) == 0 && h.width > max(1, best.width) {
 			best, chosen = h, candidate
 		}
 	}
 	return chosen
-}
-
-func newCSVReader(text []byte, separator rune) *csv.Reader {
-	r := csv.NewReader(bytes.NewReader(text))
-	r.Comma, r.FieldsPerRecord, r.TrimLeadingSpace = separator, -1, separator != '\t'
-	return r
 }
 
 // split reads strictly first, because lazy quoting lets one unclosed quotation
@@ -92,36 +88,41 @@ func split(text []byte, separator rune) (*grid, error) {
 	if bytes.Count(text, []byte(string(separator))) > MaxCells {
 		return nil, errTooMany
 	}
-	g, bareQuotes, err := scan(newCSVReader(text, separator))
+	g, bareQuotes, err := scan(text, separator, false)
 	if err == nil && bareQuotes {
-		r := newCSVReader(text, separator)
-		r.LazyQuotes = true
-		g, _, err = scan(r)
+		g, _, err = scan(text, separator, true)
 	}
 	return g, err
 }
 
-func scan(r *csv.Reader) (g *grid, bareQuotes bool, err error) {
-	g = &grid{delimited: true}
+func scan(text []byte, separator rune, lazyQuotes bool) (g *grid, bareQuotes bool, err error) {
+	limit := &pieceLimit{Reader: bytes.NewReader(text)}
+	r := csv.NewReader(limit)
+	r.Comma, r.FieldsPerRecord, r.TrimLeadingSpace = separator, -1, separator != '\t'
+	r.LazyQuotes, r.ReuseRecord = lazyQuotes, true
+	g = &grid{separator: separator}
 	var spent budget
-	for {
-		cells, err := r.Read()
-		switch {
+	var l line
+	for err == nil {
+		var record []string
+		limit.read = 0
+		switch record, err = r.Read(); {
 		case errors.Is(err, io.EOF):
 			return g, bareQuotes, nil
 		case errors.Is(err, csv.ErrBareQuote):
-			bareQuotes, err = true, spent.spend(1, 0)
+			bareQuotes, err = true, spent.spend(1, 0, 0)
+		case errors.Is(err, errTooLong) && bytes.Count(text, []byte(`"`))%2 == 1:
+			err = &csv.ParseError{StartLine: l.number + 1, Err: csv.ErrQuote}
 		case err == nil:
-			for i, cell := range cells {
-				cells[i] = unguard(cell)
+			l = line{cells: l.cells[:0], width: len(record)}
+			l.number, _ = r.FieldPos(0)
+			for i := 0; i < len(record) && err == nil; i++ {
+				l.cells, err = spent.put(l.cells, cell{text: unguard(record[i]), column: int32(i)})
 			}
-			number, _ := r.FieldPos(0)
-			err = g.add(number, cells, &spent)
-		}
-		if err != nil {
-			return g, bareQuotes, err
+			err = cmp.Or(err, g.add(l, &spent))
 		}
 	}
+	return g, bareQuotes, err
 }
 
 // unguard removes what exporters put around text to keep a spreadsheet from

@@ -17,6 +17,20 @@ import (
 	"github.com/duoselect/duoselect/selection"
 )
 
+// Output is a table to write.
+type Output struct {
+	// Name is the sheet's name in a workbook.
+	Name    string
+	Columns []Column
+	Rows    [][]string
+}
+
+// Column is one column of an Output. Cells are text unless Number is set.
+type Column struct {
+	Header string
+	Number bool
+}
+
 // Writer writes a table in one format.
 type Writer func(io.Writer, Output) error
 
@@ -95,11 +109,14 @@ func WriteXLSX(w io.Writer, table Output) (err error) {
 	return book.Write(w)
 }
 
-// styles are a workbook's numbers for its kinds of cell.
-type styles struct{ header, text, number int }
+// asText is the built-in number format of text.
+const asText = 49
+
+// looks are a workbook's numbers for its kinds of cell.
+type looks struct{ header, text, number int }
 
 // formatSheet sets what cannot be set once the rows are being streamed.
-func formatSheet(book *excelize.File, table Output) (styles, error) {
+func formatSheet(book *excelize.File, table Output) (looks, error) {
 	header, headerErr := book.NewStyle(&excelize.Style{
 		NumFmt: asText,
 		Font:   &excelize.Font{Bold: true, Color: "FFFFFF"},
@@ -108,14 +125,14 @@ func formatSheet(book *excelize.File, table Output) (styles, error) {
 	text, textErr := book.NewStyle(&excelize.Style{NumFmt: asText})
 	number, numberErr := book.NewStyle(&excelize.Style{Alignment: &excelize.Alignment{Horizontal: "center"}})
 	whole := fmt.Sprintf("A1:%s%d", ColumnName(len(table.Columns)), len(table.Rows)+1)
-	return styles{header, text, number}, errors.Join(headerErr, textErr, numberErr,
+	return looks{header, text, number}, errors.Join(headerErr, textErr, numberErr,
 		book.AutoFilter(table.Name, whole, nil),
 		book.SetSheetDimension(table.Name, whole),
 		book.SetSheetProps(table.Name, &excelize.SheetPropsOptions{FitToPage: new(true)}),
 		book.SetPageLayout(table.Name, &excelize.PageLayoutOptions{Orientation: new("landscape"), FitToWidth: new(1), FitToHeight: new(0)}))
 }
 
-func writeHeader(stream *excelize.StreamWriter, table Output, look styles) error {
+func writeHeader(stream *excelize.StreamWriter, table Output, look looks) error {
 	err := stream.SetPanes(&excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"})
 	cells := make([]any, len(table.Columns))
 	// excelize lists the column that was set last first.
@@ -129,7 +146,7 @@ func writeHeader(stream *excelize.StreamWriter, table Output, look styles) error
 	return errors.Join(err, stream.SetRow("A1", cells))
 }
 
-func writeRows(stream *excelize.StreamWriter, table Output, look styles) error {
+func writeRows(stream *excelize.StreamWriter, table Output, look looks) error {
 	cells := make([]any, len(table.Columns))
 	for n, row := range table.Rows {
 		for i, cell := range row {
@@ -145,7 +162,7 @@ func writeRows(stream *excelize.StreamWriter, table Output, look styles) error {
 	return stream.Flush()
 }
 
-func typedCell(cell string, column Column, look styles) any {
+func typedCell(cell string, column Column, look looks) any {
 	if cell == "" {
 		return nil
 	}

@@ -21,6 +21,7 @@ const (
 	recordFormula    = 0x0006
 	recordEOF        = 0x000A
 	recordFilePass   = 0x002F
+	recordFont       = 0x0031
 	recordContinue   = 0x003C
 	recordBoundSheet = 0x0085
 	recordMulRK      = 0x00BD
@@ -32,6 +33,7 @@ const (
 	recordLabel      = 0x0204
 	recordBoolErr    = 0x0205
 	recordString     = 0x0207
+	recordRow        = 0x0208
 	recordRK         = 0x027E
 	recordFormat     = 0x041E
 	recordBOF        = 0x0809
@@ -41,17 +43,18 @@ var errPassword = errors.New("password")
 
 // legacyBook is what the sheets of an .xls file share.
 type legacyBook struct {
-	strings []string
-	codes   map[int]string
-	styles  []numberFormat
-	spent   budget
+	strings     []string
+	formats     formats
+	struckFonts []bool
+	styles      styles
+	spent       budget
 }
 
 func readXLS(file File) ([]*grid, error) {
 	stream, err := workbookStream(file.Data)
 	var grids []*grid
 	if err == nil {
-		grids, err = (&legacyBook{codes: map[int]string{}}).read(stream)
+		grids, err = (&legacyBook{formats: formats{}}).read(stream)
 	}
 	if errors.Is(err, errPassword) {
 		return nil, refuse(file, "the workbook has a password; save a copy without one")
@@ -85,11 +88,16 @@ func (b *legacyBook) read(stream []byte) ([]*grid, error) {
 			return errPassword
 		case recordFormat:
 			id := r.u16()
-			b.codes[id] = r.text(r.u16())
+			b.formats[id] = parseFormat(id, r.text(r.u16()))
+		case recordFont:
+			const strikeOut, missingFont = 8, 4 // fonts are numbered without a 4
+			if r.skip(2); len(b.struckFonts) == missingFont {
+				b.struckFonts = append(b.struckFonts, false)
+			}
+			b.struckFonts = append(b.struckFonts, r.u16()&strikeOut != 0)
 		case recordXF:
-			r.skip(2)
-			id := r.u16()
-			b.styles = append(b.styles, parseFormat(id, b.codes[id]))
+			font, id := r.u16(), r.u16()
+			b.styles = append(b.styles, b.formats.style(id, font < len(b.struckFonts) && b.struckFonts[font]))
 		case recordSST:
 			r.skip(4)
 			for count := r.u32(); count > 0 && !r.done(); count-- {
@@ -100,6 +108,9 @@ func (b *legacyBook) read(stream []byte) ([]*grid, error) {
 			if kind == 0 { // not a chart or macros
 				grids, offsets = append(grids, &grid{name: r.text(r.u8()), hidden: state&3 != 0}), append(offsets, offset)
 			}
+		}
+		if len(b.formats)+len(b.styles)+len(grids) > mostDefinitions {
+			return errors.New("too many sheets or styles")
 		}
 		return nil
 	})
@@ -137,20 +148,22 @@ func eachRecord(stream []byte, visit func(*record) error) (size int, err error) 
 // legacySheet gathers the cells of one sheet, which come in any order.
 type legacySheet struct {
 	*legacyBook
-	rows   map[int][]string
+	rows   map[int]Cells
+	hidden map[int]bool
 	merged []mergedColumn
 	// row and column are those of the last cell: a formula's text follows it.
 	row, column int
+	style       style
 }
 
 type mergedColumn struct{ top, bottom, column int }
 
 func (b *legacyBook) readSheet(g *grid, stream []byte) (int, error) {
-	s := legacySheet{legacyBook: b, rows: map[int][]string{}}
+	s := legacySheet{legacyBook: b, rows: map[int]Cells{}, hidden: map[int]bool{}}
 	size, err := eachRecord(stream, s.visit)
 	for _, row := range slices.Sorted(maps.Keys(s.rows)) {
 		if err == nil {
-			err = g.add(row+1, s.rows[row], &b.spent)
+			err = g.add(line{number: row + 1, cells: s.rows[row], hidden: s.hidden[row]}, &b.spent)
 		}
 	}
 	for _, m := range s.merged {
@@ -164,16 +177,22 @@ func (b *legacyBook) readSheet(g *grid, stream []byte) (int, error) {
 func (s *legacySheet) visit(r *record) error {
 	switch r.kind {
 	case recordLabelSST, recordLabel, recordNumber, recordRK, recordFormula, recordBoolErr:
-		s.row, s.column = r.u16(), r.u16()
-		return s.set(s.value(r, s.style(r.u16())))
+		s.row, s.column, s.style = r.u16(), r.u16(), s.styles.at(r.u16())
+		return s.set(s.value(r, s.style))
 	case recordString:
-		return s.set(r.text(r.u16()))
+		return s.set(s.style.text.show(r.text(r.u16())))
 	case recordMulRK:
 		for s.row, s.column = r.u16(), r.u16(); len(r.data) > 2; s.column++ {
-			if err := s.set(s.style(r.u16()).show(packedNumber(r))); err != nil {
+			s.style = s.styles.at(r.u16())
+			if err := s.set(s.style.number(packedNumber(r))); err != nil {
 				return err
 			}
 		}
+	case recordRow:
+		const zeroHeight = 0x20
+		row := r.u16()
+		r.skip(10)
+		s.hidden[row] = r.u16()&zeroHeight != 0
 	case recordMergeCells:
 		for range r.u16() {
 			s.merged = append(s.merged, mergedColumn{top: r.u16(), bottom: r.u16(), column: r.u16()})
@@ -183,35 +202,25 @@ func (s *legacySheet) visit(r *record) error {
 	return nil
 }
 
-func (s *legacySheet) set(value string) error {
-	if err := s.spent.spend(0, max(0, s.column-len(s.rows[s.row]))); err != nil {
-		return err
-	}
-	s.rows[s.row] = setCell(s.rows[s.row], s.column, value)
-	return nil
+func (s *legacySheet) set(value string) (err error) {
+	s.rows[s.row], err = s.spent.put(s.rows[s.row], cell{text: value, column: int32(s.column), struck: s.style.struck})
+	return err
 }
 
-func (b *legacyBook) style(index int) numberFormat {
-	if index < len(b.styles) {
-		return b.styles[index]
-	}
-	return numberFormat{}
-}
-
-func (b *legacyBook) value(r *record, format numberFormat) string {
+func (b *legacyBook) value(r *record, format style) string {
 	switch r.kind {
 	case recordLabelSST:
-		return b.strings[r.u32()]
+		return format.text.show(b.strings[r.u32()])
 	case recordLabel:
-		return r.text(r.u16())
+		return format.text.show(r.text(r.u16()))
 	case recordRK:
-		return format.show(packedNumber(r))
+		return format.number(packedNumber(r))
 	case recordBoolErr:
 		return boolOrError(r.u8(), r.u8() != 0)
 	}
 	raw := r.take(8)
 	if r.kind == recordNumber || raw[6] != 0xFF || raw[7] != 0xFF {
-		return format.show(math.Float64frombits(binary.LittleEndian.Uint64(raw)))
+		return format.number(math.Float64frombits(binary.LittleEndian.Uint64(raw)))
 	}
 	// A formula whose result is no number ([MS-XLS] 2.5.133).
 	const isBool, isError = 1, 2
