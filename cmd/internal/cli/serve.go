@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -156,7 +157,11 @@ func (s *service) announce(mounts []*server.Mount) error {
 			ready.Cohorts = append(ready.Cohorts, servingCohort{mount.Name, ready.URL + "/" + mount.Name + "/", mount.Handler() != nil})
 		}
 	}
-	return show(s.app, ready, func(out *render.Printer) {
+	// One write, since a script may close the pipe after the first line, and a second would end the server.
+	var text bytes.Buffer
+	buffered := *s.app
+	buffered.Stdout = &text
+	err := show(&buffered, ready, func(out *render.Printer) {
 		out.Line(selection.Verbatim("Serving " + ready.URL)) // scripts wait for this line, in any locale
 		for _, cohort := range ready.Cohorts {
 			if cohort.Open {
@@ -167,4 +172,8 @@ func (s *service) announce(mounts []*server.Mount) error {
 		}
 		s.pages.printSignIns(out)
 	})
+	if err == nil {
+		_, err = text.WriteTo(s.app.Stdout)
+	}
+	return err
 }
