@@ -112,7 +112,7 @@ func (c cohort) audit() audit.Report { return audit.Audit(c.snapshot()) }
 
 func (c cohort) carryOut(plan []repair.Step) []repair.Step {
 	c.t.Helper()
-	done, err := repair.Apply(c.t.Context(), c.db, plan)
+	done, err := repair.Apply(c.t.Context(), c.db, selection.Repair, plan)
 	if err != nil {
 		c.t.Fatal(err)
 	}

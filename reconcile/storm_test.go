@@ -78,7 +78,7 @@ func TestTwoRepairsDuringAStormMendDriftOnce(t *testing.T) {
 		var repairs sync.WaitGroup
 		for range 2 {
 			repairs.Go(func() {
-				if _, err := repair.Apply(t.Context(), c.db, plan); err != nil {
+				if _, err := repair.Apply(t.Context(), c.db, selection.Repair, plan); err != nil {
 					t.Error(err)
 				}
 			})
@@ -131,7 +131,7 @@ func TestAUserWithOnlySelectCanAuditButNotRepair(t *testing.T) {
 	defer c.db.Close()
 
 	c.wantFindings("with only SELECT", "drift T0002, missing_key journal(token)")
-	_, err = repair.Apply(t.Context(), c.db, repair.Plan(c.snapshot(), false))
+	_, err = repair.Apply(t.Context(), c.db, selection.Repair, repair.Plan(c.snapshot(), false))
 	if err == nil || !strings.Contains(err.Error(), "denied") || strings.Contains(err.Error(), password) {
 		t.Errorf("repair: %v", err)
 	}

@@ -34,6 +34,7 @@ type Step struct {
 	// eviction may do.
 	Takes bool
 
+	runBy  string             // empty where the program heals by itself
 	rows   []selection.Record // the student's, as the audit saw them
 	target selection.Record
 	// gives is a seat that the student gets back. Only an eviction, which

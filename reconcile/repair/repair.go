@@ -2,6 +2,7 @@
 package repair
 
 import (
+	"cmp"
 	"context"
 	"encoding/hex"
 	"maps"
@@ -15,10 +16,16 @@ import (
 // stepsPerTransaction bounds how long a repair keeps students waiting.
 const stepsPerTransaction = 100
 
-// Apply carries out a plan and returns the steps that it took, also when it
-// fails midway. Each step looks again under lock and is left out if its rows
+// Apply carries out a plan in the name of whoever runs it, and returns the steps that it took,
+// also when it fails midway.
+//
+// Each step looks again under lock and is left out if its rows
 // have moved since the audit, so a repair can run twice, or during a rush.
-func Apply(ctx context.Context, db *store.Store, plan []Step) (done []Step, err error) {
+func Apply(ctx context.Context, db *store.Store, by selection.Actor, plan []Step) (done []Step, err error) {
+	plan = slices.Clone(plan)
+	for i := range plan {
+		plan[i].runBy = by.ID
+	}
 	stages := []struct {
 		kinds []StepKind
 		run   func(context.Context, *store.Store, []Step) ([]Step, error)
@@ -85,16 +92,18 @@ func thenRecount(tx *store.Tx, steps []Step, change func(seatCounts) ([]Step, er
 			done = append(done, recountStep(before[id].Teacher, want))
 		}
 	}
-	return done, submit(tx, recounts...)
+	return done, submit(tx, steps, recounts...)
 }
 
-// submit sends a repair's commands down the one write path.
-func submit(tx *store.Tx, commands ...*selection.Command) error {
+// submit sends the commands of some steps down the one write path.
+func submit(tx *store.Tx, steps []Step, commands ...*selection.Command) error {
 	if len(commands) == 0 {
 		return nil
 	}
+	actor := selection.Repair
+	actor.ID = cmp.Or(steps[0].runBy, actor.ID)
 	for _, cmd := range commands {
-		cmd.Actor, cmd.At = selection.Repair, time.Now()
+		cmd.Actor, cmd.At = actor, time.Now()
 	}
 	return tx.Require(commands...)
 }
@@ -114,12 +123,12 @@ func keepFirstUses(ctx context.Context, db *store.Store, steps []Step) (done []S
 				notes = append(notes, &selection.Command{Action: selection.KeepAnswer, Facts: selection.EntryFacts{Repeat: &repeat}})
 			}
 		}
-		return submit(tx, notes...)
+		return submit(tx, steps, notes...)
 	})
 	return done, err
 }
 
-func restoreKeys(ctx context.Context, db *store.Store, _ []Step) (done []Step, err error) {
+func restoreKeys(ctx context.Context, db *store.Store, steps []Step) (done []Step, err error) {
 	var missing []store.Key
 	err = db.Inspect(ctx, func(snap *store.Snapshot) error {
 		missing, err = snap.MissingKeys()
@@ -138,5 +147,5 @@ func restoreKeys(ctx context.Context, db *store.Store, _ []Step) (done []Step, e
 		done = append(done, Step{Kind: RestoreKey, Key: key.String()})
 		notes = append(notes, &selection.Command{Action: selection.RestoreKey, Facts: selection.EntryFacts{Key: key.String()}})
 	}
-	return done, db.UpdateShared(ctx, func(tx *store.Tx) error { return submit(tx, notes...) })
+	return done, db.UpdateShared(ctx, func(tx *store.Tx) error { return submit(tx, steps, notes...) })
 }

@@ -42,7 +42,7 @@ func move(tx *store.Tx, steps []Step, counts seatCounts) (taken []Step, err erro
 		addHeld(counts, audit.SeatOf(step.target), +1)
 		taken, commands = append(taken, step), append(commands, slices.Concat(step.commands(row), step.followUps(row))...)
 	}
-	if err := submit(tx, commands...); err != nil {
+	if err := submit(tx, steps, commands...); err != nil {
 		return nil, err
 	}
 	return taken, deleteOrphans(tx, taken)

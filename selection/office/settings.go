@@ -22,7 +22,7 @@ func (c EmptyCohort) Validate() error {
 	if _, err := checkTitle(c.Title); err != nil {
 		return err
 	}
-	_, err := query.NewClock(time.Time{}, c.Zone)
+	_, err := query.NewClock(time.Time{}, query.ZoneName(c.Zone))
 	return err
 }
 
@@ -33,7 +33,7 @@ func (o *Office) CreateEmptyCohort(ctx context.Context, c EmptyCohort) (code str
 	}
 	code, credential := auth.NewCode()
 	return code, o.store.CreateCohort(ctx, c.Kind, false, func(tx *store.Tx) error {
-		if err := tx.SetZone(c.Zone); err != nil {
+		if err := tx.SetZone(query.ZoneName(c.Zone)); err != nil {
 			return err
 		}
 		if err := tx.SetTitle(strings.TrimSpace(c.Title)); err != nil {

@@ -128,7 +128,7 @@ func (o *reconcileOptions) auditCohort(ctx context.Context, a *app, db *store.St
 		return result, err
 	}
 	return working(a, selection.Textf("Repairing"), func() (_ reconciled, err error) {
-		if result.done, err = repair.Apply(ctx, db, result.plan); err != nil {
+		if result.done, err = repair.Apply(ctx, db, a.actor(), result.plan); err != nil {
 			return result, err
 		}
 		second, err := o.inspect(ctx, db, false)

@@ -241,3 +241,10 @@ func TestNoStepOfTheOfficeLeavesAFinding(t *testing.T) {
 		admin.types("reconcile", 0)
 	}
 }
+
+func TestTheLogNamesWhoRanARepair(t *testing.T) {
+	a, db := seatedCohort(t, filepath.Join(t.TempDir(), "cohort.db"), 2)
+	storetest.Exec(t, db, "UPDATE teacher SET remain = remain + 1")
+	a.types("reconcile --repair", 0)
+	a.types("log", 0, "[system user ", "A repair recounted the seats of")
+}
