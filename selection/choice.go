@@ -8,8 +8,8 @@ type TopicID string
 // Choice is what a student asks for, lists or is barred from: a teacher and,
 // in a round by topic, one of that teacher's topics.
 type Choice struct {
-	Teacher TeacherID
-	Topic   TopicID
+	Teacher TeacherID `json:"teacher_id,omitzero"`
+	Topic   TopicID   `json:"topic_id,omitzero"`
 }
 
 // IsZero reports whether nothing is chosen.
@@ -46,25 +46,14 @@ func TeachersOf(choices []Choice) []TeacherID {
 	return teachers
 }
 
-// Rejection bars a student from a choice.
-type Rejection struct {
-	Choice
-}
-
-// Rejections are one student's, oldest first.
-type Rejections []Rejection
-
-// Bar reports whether any of them bars choice.
-func (rs Rejections) Bar(choice Choice) bool {
-	return slices.ContainsFunc(rs, func(r Rejection) bool { return r.Covers(choice) })
-}
-
-// Choices is what each of them bars.
-func (rs Rejections) Choices() (choices []Choice) {
-	for _, r := range rs {
-		choices = append(choices, r.Choice)
+// TopicsOf is the topics that choices name, in order.
+func TopicsOf(choices []Choice) (topics []TopicID) {
+	for _, choice := range choices {
+		if choice.Topic != "" {
+			topics = append(topics, choice.Topic)
+		}
 	}
-	return choices
+	return topics
 }
 
 // without copies a list, less what drop picks. An empty list is nil, as it is when read.

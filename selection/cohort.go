@@ -47,6 +47,7 @@ type Mode string
 const (
 	Rush   Mode = "rush"
 	Ranked Mode = "ranked"
+	Apply  Mode = "apply"
 )
 
 // Status is the last step that the office took on a round.
@@ -72,6 +73,32 @@ type Round struct {
 	MaxChoices  int
 	Status      Status
 	LotterySeed int64
+
+	ByTopic       bool // students choose topics, and not teachers
+	MinChoices    int  // a shorter list is incomplete; 0 asks for none
+	MaxPerTeacher int  // of one teacher's topics on a list; 0 is no limit
+	HideGrades    bool // from teachers
+
+	// Advances counts a ranked round's passes that have ended, the last at AdvancedAt.
+	Advances   int
+	AdvancedAt time.Time
+	// Placed is set once a placement is applied in the present pass. Students must not learn it.
+	Placed bool
+	// SentAhead is set where the round began in format 1, which sent a rejected student on at once.
+	SentAhead bool
+}
+
+// By is what students choose, in the words of the API and the command line.
+func (r Round) By() string {
+	if r.ByTopic {
+		return "topic"
+	}
+	return "teacher"
+}
+
+// Incomplete reports whether a student has a list that is shorter than the round asks for.
+func (r Round) Incomplete(record Record) bool {
+	return record.State == Selecting && len(record.Choices) > 0 && len(record.Choices) < r.MinChoices
 }
 
 // Phase is where a round stands at one moment.
@@ -110,12 +137,20 @@ func (r Round) Running() bool { return r.Status == Scheduled || r.Status == Clos
 // Validate refuses a round that nobody could take part in.
 func (r Round) Validate() error {
 	switch {
-	case r.Mode != Rush && r.Mode != Ranked:
-		return Refusef("the mode must be rush or ranked")
+	case r.Mode != Rush && r.Mode != Ranked && r.Mode != Apply:
+		return Refusef("the mode must be rush, ranked or apply")
 	case !r.Opens.Before(r.Closes):
 		return Refusef("the round must open before it closes")
 	case r.MaxChoices < 1 || r.MaxChoices > MaxChoices:
 		return Refusef("a list may have from 1 to %d choices", MaxChoices)
+	case r.MinChoices != 0 && r.Mode != Ranked:
+		return Refusef("only a ranked round has lists, so only it can ask for a least number of choices")
+	case r.MinChoices < 0 || r.MinChoices > r.MaxChoices:
+		return Refusef("the least number of choices must be from 0 to the most, which is %d", r.MaxChoices)
+	case r.MaxPerTeacher != 0 && (r.Mode != Ranked || !r.ByTopic):
+		return Refusef("only a ranked round by topic can limit the choices with one teacher")
+	case r.MaxPerTeacher < 0 || r.MaxPerTeacher > MaxChoices:
+		return Refusef("the most choices with one teacher must be from 1 to %d", MaxChoices)
 	}
 	return nil
 }

@@ -10,7 +10,7 @@ import (
 type Action string
 
 // What students and teachers ask for. The office also files lists (Choose) and
-// takes a teacher off them (Withdraw) in a ranked round.
+// takes a departed choice off lists and applications (Withdraw).
 const (
 	Select   Action = "select"
 	Withdraw Action = "withdraw"
@@ -18,12 +18,16 @@ const (
 	Choose   Action = "choices"
 	Confirm  Action = "confirm"
 	Reject   Action = "reject"
+	Undo     Action = "undo" // a teacher takes back their own answer
 )
 
-// What the office does to one student.
+// What the office does to students.
 const (
 	Assign        Action = "assign"
 	Unassign      Action = "unassign"
+	Swap          Action = "swap"    // two students exchange their seats
+	Retype        Action = "type"    // students change their type, and their seats move to its quota
+	SitOut        Action = "sit-out" // the choice that a student waits with has departed
 	RemoveStudent Action = "remove-student"
 	Place         Action = "place"
 	Advance       Action = "advance"
@@ -32,11 +36,13 @@ const (
 	Reset         Action = "reset"
 )
 
-// What the office does to one teacher.
+// What the office does to one limit: a teacher's own or, if the command has a Topic or a Type, that topic's or quota's.
 const (
 	SetCapacity    Action = "capacity"
 	ImportCapacity Action = "import-capacity"
 	RemoveTeacher  Action = "remove-teacher"
+	WithdrawTopic  Action = "withdraw-topic"
+	RemoveQuota    Action = "remove-quota"
 )
 
 // What a repair does.
@@ -49,6 +55,7 @@ const (
 // Limits on one command.
 const (
 	MaxStudentsPerDecision = 500
+	MaxBackups             = 9
 	MaxChoices             = 100
 	MaxReasonLength        = 500 // characters
 )
@@ -73,15 +80,20 @@ type Command struct {
 
 	Students  []StudentID // one, but for a teacher's decision on several
 	Teacher   TeacherID
-	Topic     TopicID    // of that teacher, in a round by topic
-	From      TeacherID  // Switch
-	FromTopic TopicID    // Switch
-	Choices   []Choice   // Choose, Restore
-	Capacity  int        // SetCapacity, ImportCapacity
-	Source    Source     // Place, Restore
-	State     State      // Restore
-	Reason    string     // the actor's own words
-	Facts     EntryFacts // for the journal, beside those that the ledger adds
+	Topic     TopicID              // of that teacher, in a round by topic
+	From      TeacherID            // Switch
+	FromTopic TopicID              // Switch
+	Choices   []Choice             // Choose, Restore
+	Backups   []Choice             // Select: what to take if Teacher or Topic is full, best first
+	AddSeat   bool                 // Assign: raise the limits that stand in its way
+	Rejection *Rejection           // Bar: one to give back as it was
+	Types     map[StudentID]string // Retype: each student's new type
+	Type      string               // the quota meant by a command on a limit
+	Capacity  int                  // SetCapacity, ImportCapacity
+	Source    Source               // Place, Restore
+	State     State                // Restore
+	Reason    string               // the actor's own words
+	Facts     EntryFacts           // for the journal, beside those that the ledger adds
 
 	// Round and Version, where given, are what the caller last saw.
 	Round   string
@@ -105,46 +117,26 @@ func (c *Command) Left() Choice { return Choice{c.From, c.FromTopic} }
 // Privileged reports whether the command is the office's or a repair's.
 func (c *Command) Privileged() bool { return c.Actor.Role == RoleOffice || c.Actor.Role == RoleRepair }
 
-// Validate refuses a student's or teacher's command that no facts could make sense of.
-func (c *Command) Validate() error {
-	switch {
-	case len(c.Students) == 0 || len(c.Students) > MaxStudentsPerDecision:
-		return Refusef("name 1 to %d students, in student_id or student_ids", MaxStudentsPerDecision)
-	case !distinctIDs(c.Students):
-		return Refusef("a student ID is repeated, empty or too long")
-	case len(c.Students) > 1 && c.Version != nil:
-		return Refusef("version is one student's; leave it out with several")
-	case c.Action == Choose && (len(c.Choices) == 0 || len(c.Choices) > MaxChoices):
-		return Refusef("teacher_ids must name 1 to %d teachers", MaxChoices)
-	case c.Action == Choose && !distinctIDs(TeachersOf(c.Choices)):
-		return Refusef("a teacher in teacher_ids is repeated, empty or too long")
-	case c.Action == Switch && (!ValidID(c.From) || !ValidID(c.Teacher)):
-		return Refusef("from and to must each be a teacher's ID")
-	case c.Action != Choose && !ValidID(c.Teacher):
-		return Refusef("teacher_id must be a teacher's ID")
+// EachChoice calls visit on the teacher and topic of every choice that the command names, empty ones too.
+func (c *Command) EachChoice(visit func(teacher *TeacherID, topic TopicID)) {
+	visit(&c.Teacher, c.Topic)
+	visit(&c.From, c.FromTopic)
+	for _, list := range [...][]Choice{c.Choices, c.Backups} {
+		for i := range list {
+			visit(&list[i].Teacher, list[i].Topic)
+		}
 	}
-	return nil
 }
 
-func distinctIDs[ID ~string](ids []ID) bool {
-	if len(ids) == 1 {
-		return ValidID(ids[0])
-	}
-	seen := make(map[ID]bool, len(ids))
-	for _, id := range ids {
-		if seen[id] || !ValidID(id) {
-			return false
-		}
-		seen[id] = true
-	}
-	return true
-}
+// Wishes is the command's choice and then its backups.
+func (c *Command) Wishes() []Choice { return append([]Choice{c.Choice()}, c.Backups...) }
 
 // Fingerprint tells a copy of a request from another request under the same
 // token. It is stored in the journal, so its definition must not change.
 func (c *Command) Fingerprint() int64 {
 	text := make([]byte, 0, 128)
-	for _, part := range [...]string{string(c.Action), string(c.Teacher), string(c.From), c.Round} {
+	// A topic stands for its teacher, whom a server looks up and the request need not name.
+	for _, part := range [...]string{string(c.Action), c.Choice().String(), c.Left().String(), c.Round} {
 		text = append(append(text, part...), 0)
 	}
 	for _, id := range c.Students {
@@ -152,6 +144,13 @@ func (c *Command) Fingerprint() int64 {
 	}
 	for _, choice := range c.Choices {
 		text = append(append(text, choice.String()...), 2)
+	}
+	for _, choice := range c.Backups {
+		text = append(append(text, choice.String()...), 3)
+	}
+	// What a switch's IDs name depends on the round, and a replay may come in another.
+	if c.Action != Switch && (c.Topic != "" || (len(c.Choices) > 0 && c.Choices[0].Topic != "")) {
+		text = append(text, 4)
 	}
 	if c.Version != nil {
 		text = strconv.AppendInt(text, *c.Version, 10)

@@ -10,33 +10,51 @@ type Facts struct {
 	Round    Round
 	Records  map[StudentID]*Record
 	Teachers map[TeacherID]*Teacher
-	// Held is the seats counted from the records. Only privileged commands pay
-	// for the count, so that they cannot oversubscribe even where Remain drifted.
-	Held map[TeacherID]int
+	Topics   map[TopicID]*Topic
+	// Held is the seats counted from the records, or nil. Only privileged commands pay
+	// for the count, so that they cannot oversubscribe even where a counter drifted.
+	Held Tally
+}
+
+// Ruling is a code, with why if it refuses.
+type Ruling struct {
+	Code Code
+	Why  Why
+}
+
+var granted = Ruling{Code: OK}
+
+func refused(code Code) Ruling { return Ruling{Code: code} }
+
+func refusedFor(code Code, cause Cause, choice Choice) Ruling {
+	return Ruling{code, Why{Cause: cause, Choice: choice}}
 }
 
 // Decision is what should change. Unless Code is OK, nothing should.
 type Decision struct {
-	Code Code
+	Ruling
 	// Records are the students' records as they should become. Seat counts and
 	// versions follow from them, and are the Ledger's to work out.
 	Records []Record
-	Teacher *Teacher  // a teacher changed directly
+	// Raised are the limits that an assignment adds a seat to, with their new capacities.
+	Raised  []Limit
+	Teacher *Teacher  // a teacher, or one of their quotas, changed directly
+	Topic   *Topic    // a topic changed directly
 	Student StudentID // whom a refusal or a note concerns
 }
 
 // Decide judges one command. It does not change facts.
 func Decide(facts *Facts, cmd *Command, now time.Time) Decision {
-	j := judge{facts, cmd, facts.Round.dated(now)}
-	if rule, ok := teacherRowRules[cmd.Action]; ok && cmd.Privileged() {
-		return j.changeTeacher(rule)
+	j := judge{Facts: facts, cmd: cmd, now: facts.Round.dated(now)}
+	if changesLimit(cmd.Action) && cmd.Privileged() {
+		return j.changeLimit()
 	}
 	if cmd.Privileged() && cmd.Action.IsNote() {
-		return Decision{Code: OK, Student: cmp.Or(cmd.Students...)}
+		return Decision{Ruling: granted, Student: cmp.Or(cmd.Students...)}
 	}
 	rule, ok := recordRules[permission{cmd.Actor.Role, cmd.Action}]
 	if !ok || len(cmd.Students) == 0 {
-		return Decision{Code: Forbidden}
+		return Decision{Ruling: refused(Forbidden)}
 	}
 	return j.moveRecords(rule)
 }
@@ -46,10 +64,12 @@ type judge struct {
 	*Facts
 	cmd *Command
 	now time.Time
+	// taken is the seats that the command has taken so far, less those that it has given back.
+	taken Tally
 }
 
 // A recordRule turns one student's record into what it should become.
-type recordRule func(judge, Record) (Record, Code)
+type recordRule func(judge, Record) (Record, Ruling)
 
 type permission struct {
 	role   Role
@@ -57,75 +77,95 @@ type permission struct {
 }
 
 var recordRules = map[permission]recordRule{
-	{RoleStudent, Select}:       judge.selectTeacher,
+	{RoleStudent, Select}:       judge.selectChoice,
 	{RoleStudent, Withdraw}:     judge.withdraw,
-	{RoleStudent, Switch}:       judge.switchTeacher,
+	{RoleStudent, Switch}:       judge.switchChoice,
 	{RoleStudent, Choose}:       judge.fileList,
 	{RoleTeacher, Confirm}:      judge.confirm,
 	{RoleTeacher, Reject}:       judge.reject,
+	{RoleTeacher, Undo}:         judge.undo,
 	{RoleOffice, Choose}:        judge.fileList,
 	{RoleOffice, Withdraw}:      judge.dropChoice,
 	{RoleOffice, Assign}:        judge.assign,
 	{RoleOffice, Unassign}:      judge.unassign,
+	{RoleOffice, Swap}:          judge.swap,
+	{RoleOffice, Retype}:        judge.retype,
 	{RoleOffice, RemoveStudent}: judge.clear,
 	{RoleOffice, Place}:         judge.place,
 	{RoleOffice, Advance}:       judge.advance,
+	{RoleOffice, SitOut}:        judge.sitOut,
 	{RoleOffice, Publish}:       judge.publish,
 	{RoleOffice, Cancel}:        judge.clear,
 	{RoleOffice, Reset}:         judge.reset,
 	{RoleOffice, Accept}:        judge.accept,
 	{RoleOffice, Bar}:           judge.bar,
 	{RoleOffice, Allow}:         judge.allow,
+	{RoleOffice, Lift}:          judge.lift,
 	{RoleRepair, Accept}:        judge.accept,
 	{RoleRepair, Bar}:           judge.bar,
-	{RoleRepair, Allow}:         judge.allow,
+	{RoleRepair, Lift}:          judge.lift,
+	{RoleRepair, Retype}:        judge.retype,
 	{RoleRepair, Evict}:         judge.evict,
 	{RoleRepair, Restore}:       judge.restore,
 }
 
 // moveRecords applies rule to every student named, or to none.
 func (j judge) moveRecords(rule recordRule) Decision {
-	moved := make([]Record, 0, len(j.cmd.Students))
-	taken := 0
+	j.taken = Tally{}
+	// Students who change places free each other's seats, so all give theirs back first.
+	together := j.cmd.Action == Swap || j.cmd.Action == Retype
+	for _, id := range j.cmd.Students {
+		if before, ok := j.Records[id]; ok && together {
+			j.taken.Add(before.HeldSeat(), -1)
+		}
+	}
+	decision := Decision{Ruling: granted, Records: make([]Record, 0, len(j.cmd.Students))}
 	for _, id := range j.cmd.Students {
 		before, ok := j.Records[id]
 		if !ok {
-			return Decision{Code: UnknownStudent, Student: id}
+			return Decision{Ruling: refused(UnknownStudent), Student: id}
 		}
-		if code := j.admit(before); code != OK {
-			return Decision{Code: code, Student: id}
+		if ruling := j.admit(before); ruling.Code != OK {
+			return Decision{Ruling: ruling, Student: id}
 		}
-		after, code := rule(j, *before)
-		if code != OK {
-			return Decision{Code: code, Student: id}
+		if !together {
+			j.taken.Add(before.HeldSeat(), -1)
 		}
-		// Every seat is taken here, whoever asks. Only a restore may overfill:
+		after, ruling := rule(j, *before)
+		// Every seat is taken here, whoever asks. Only a repair may overfill:
 		// it gives back a seat that the journal says was never given up.
-		if seat := after.Seat(); seat != "" && seat != before.Seat() && j.cmd.Action != Restore {
-			if taken++; taken > j.freeSeats(seat) {
-				return Decision{Code: Full, Student: id}
-			}
+		if ruling.Code == OK && j.cmd.Action == Assign && j.cmd.AddSeat {
+			decision.Raised = append(decision.Raised, j.raisedFor(after.HeldSeat())...)
+		} else if ruling.Code == OK && j.cmd.Actor.Role != RoleRepair {
+			ruling = j.roomFor(after.HeldSeat())
 		}
-		moved = append(moved, after)
+		if ruling.Code != OK {
+			return Decision{Ruling: ruling, Student: id}
+		}
+		j.taken.Add(after.HeldSeat(), +1)
+		decision.Records = append(decision.Records, after)
 	}
-	return Decision{Code: OK, Records: moved}
+	return decision
 }
 
 // admit checks that the round is open to the caller, and is as they last saw it.
-func (j judge) admit(record *Record) Code {
+func (j judge) admit(record *Record) Ruling {
+	actor := j.cmd.Actor
 	switch {
 	case j.cmd.Round != "" && j.cmd.Round != j.Round.Name:
-		return Stale
+		return refused(Stale)
 	case !j.openTo(record):
-		return RoundClosed
-	case j.cmd.Actor.Role == RoleStudent && j.cmd.Actor.ID != string(record.Student):
-		return Forbidden
-	case j.cmd.Actor.Role == RoleTeacher && (j.cmd.Actor.ID != string(record.Teacher) || record.Teacher != j.cmd.Teacher):
-		return NotHeld
+		return refused(RoundClosed)
+	case actor.Role == RoleStudent && actor.ID != string(record.Student):
+		return refused(Forbidden)
+	case actor.Role == RoleTeacher && j.cmd.Action == Undo && !j.hasAnswered(record):
+		return refusedFor(NotHeld, CauseNoAnswer, Choice{})
+	case actor.Role == RoleTeacher && (actor.ID != string(j.cmd.Teacher) || (j.cmd.Action != Undo && !j.Round.Reaches(*record, j.cmd.Teacher))):
+		return refused(NotHeld)
 	case j.cmd.Version != nil && *j.cmd.Version != record.Version:
-		return Stale
+		return refused(Stale)
 	}
-	return OK
+	return granted
 }
 
 func (j judge) openTo(record *Record) bool {
@@ -133,55 +173,38 @@ func (j judge) openTo(record *Record) bool {
 	switch j.cmd.Actor.Role {
 	case RoleStudent:
 		// A list that arrived in time but lost the race to a teacher's decision is late.
-		return phase == PhaseOpen && (j.Round.Mode == Rush || !record.MovedAfterDeadline(j.Round))
+		return phase == PhaseOpen && (j.Round.Mode != Ranked || !record.MovedAfterDeadline(j.Round))
 	case RoleTeacher:
-		return phase == PhaseClosed || (phase == PhaseOpen && j.Round.Mode == Rush)
+		return phase == PhaseClosed || (phase == PhaseOpen && j.Round.Mode != Ranked)
 	}
 	return true
 }
 
-func (j judge) freeSeats(id TeacherID) int {
-	teacher := j.Teachers[id]
-	if held, counted := j.Held[id]; counted {
-		return teacher.Limit().Free(held)
-	}
-	return teacher.Remain
-}
-
-// teacher finds a teacher who is still in the cohort.
-func (j judge) teacher(id TeacherID) (*Teacher, Code) {
-	if teacher, ok := j.Teachers[id]; ok && !teacher.Removed {
-		return teacher, OK
-	}
-	return nil, UnknownTeacher
-}
-
-// eligible checks that the student may ask the teacher.
-func (j judge) eligible(r Record, id TeacherID) Code {
-	teacher, code := j.teacher(id)
-	if code == OK && !r.MayAsk(*teacher) {
-		return NotEligible
-	}
-	return code
-}
-
 // move takes steps through the state machine, and ends with choice.
-func (j judge) move(r Record, choice Choice, source Source, steps ...step) (Record, Code) {
+func (j judge) move(r Record, choice Choice, source Source, steps ...step) (Record, Ruling) {
 	var code Code
 	r.State, code = r.State.after(steps...)
 	r.Teacher, r.Topic, r.Source, r.Round, r.Since = choice.Teacher, choice.Topic, source, j.Round.ID, j.now
+	r.RejectedBy = r.RejectedBy.movedOn()
 	if r.State == Init {
 		r.Choices = nil
 	}
-	return r, code
+	return r, Ruling{Code: code}
 }
 
-// seatWith moves to a seat with the command's teacher, if the student may ask for it.
-func (j judge) seatWith(r Record, source Source, steps ...step) (Record, Code) {
-	eligibility := j.eligible(r, j.cmd.Teacher)
-	r, code := j.move(r, j.cmd.Choice(), source, steps...)
-	if code == OK || eligibility == UnknownTeacher {
-		code = eligibility
+// moveTo is move for a choice that the student must be eligible for.
+func (j judge) moveTo(r Record, choice Choice, source Source, steps ...step) (Record, Ruling) {
+	eligibility := j.eligible(r, choice)
+	r, ruling := j.move(r, choice, source, steps...)
+	if ruling.Code == OK || eligibility.Why.Cause == CauseUnknown {
+		ruling = eligibility
 	}
-	return r, code
+	return r, ruling
+}
+
+// stay takes a step that leaves a seat as it is, with the time when it was taken.
+func stay(r Record, step step) (Record, Ruling) {
+	var code Code
+	r.State, code = r.State.after(step)
+	return r, Ruling{Code: code}
 }

@@ -36,7 +36,7 @@ func sample(mode Mode) *Ledger {
 		r.Version = 7
 		l.Records[r.Student] = &r
 	}
-	l.Held["A"] = 2
+	l.Held = Tally{{Teacher: "A"}: 2}
 	return l
 }
 
@@ -113,7 +113,7 @@ func TestDecide(t *testing.T) {
 		"accept":                     {Ranked, teacher("B", Confirm, "waits").at(closes), OK, Confirmed, "B"},
 		"accept two for one seat":    {Ranked, teacher("B", Confirm, "waits", "waits too").at(closes), Full, Selecting, "B"},
 		"accept a second choice":     {Ranked, teacher("A", Confirm, "waits").at(closes), NotHeld, Selecting, "B"},
-		"decline":                    {Ranked, teacher("B", Reject, "waits").at(closes), OK, Selecting, "A"},
+		"decline":                    {Ranked, teacher("B", Reject, "waits").at(closes), OK, Selecting, ""},
 		"decline a last choice":      {Ranked, teacher("B", Reject, "waits too").at(closes), OK, Selecting, ""},
 
 		"assign over a rejection": {Rush, office(Assign, "declined", "B"), OK, Confirmed, "B"},

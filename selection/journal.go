@@ -21,8 +21,10 @@ type Entry struct {
 	// Topic and FromTopic go with those teachers, in a round by topic.
 	Topic, FromTopic TopicID
 	Choices          []Choice
-	Facts            EntryFacts
-	Reason           string // the actor's own words
+	// WereFull is the other choices of a select with backups that had no seat, best first.
+	WereFull []Choice
+	Facts    EntryFacts
+	Reason   string // the actor's own words
 	// LegacyText is the sentence that format 1 stored in place of Facts and Reason.
 	LegacyText string
 
@@ -35,20 +37,26 @@ type Entry struct {
 // Choice is what was asked for or acted on.
 func (e *Entry) Choice() Choice { return Choice{e.Teacher, e.Topic} }
 
+// Left is the choice that was given up for another.
+func (e *Entry) Left() Choice { return Choice{e.From, e.FromTopic} }
+
 // Receipt is what must be known of an earlier decision to repeat its answer.
 type Receipt struct {
 	Fingerprint int64
 	Code        Code
+	Why         Why
 	Student     StudentID
 	After       Standing
 }
 
 func (r Receipt) outcome(cmd *Command) Outcome {
 	switch {
+	case cmd.Action == Undo && r.After.Teacher != cmd.Teacher && len(cmd.Students) == 1:
+		return Outcome{Code: r.Code, Why: r.Why} // where the student has gone is not the teacher's to know
 	case len(cmd.Students) <= 1:
-		return Outcome{Code: r.Code, Standing: r.After}
+		return Outcome{Code: r.Code, Why: r.Why, Standing: r.After}
 	case r.Code == OK:
 		return Outcome{Code: OK}
 	}
-	return Outcome{Code: r.Code, Student: r.Student}
+	return Outcome{Code: r.Code, Why: r.Why, Student: r.Student}
 }

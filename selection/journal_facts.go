@@ -9,6 +9,10 @@ type EntryFacts struct {
 	Remain   *Change[int]    `json:"remain,omitzero"`   // Recount
 	Value    *Change[string] `json:"value,omitzero"`    // an amended field; empty is not given
 	Cause    Cause           `json:"cause,omitzero"`
+	Why      Why             `json:"why,omitzero"`    // a refusal
+	Type     string          `json:"type,omitzero"`   // the quota that was changed or recounted
+	Pass     int             `json:"pass,omitzero"`   // Advance: the pass that began
+	Undone   Action          `json:"undone,omitzero"` // Undo: Confirm or Reject
 
 	Schedule  *Schedule        `json:"schedule,omitzero"`  // CreateRound, EditRound
 	Placement *PlacementTotals `json:"placement,omitzero"` // PlaceRound
@@ -39,6 +43,9 @@ const (
 	CauseListKept      Cause = "list_kept"
 	CauseDamagedRecord Cause = "damaged_record"
 )
+
+// CauseCancelled is why the rejections of a round are lifted.
+const CauseCancelled Cause = "cancelled"
 
 // Schedule is a round's settings as a step left them. Its times are
 // microseconds since 1970, like all that are stored.

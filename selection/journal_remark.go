@@ -3,6 +3,7 @@ package selection
 var causeWords = map[Cause]Phrase{
 	CauseOverCapacity:  "the teacher had more students than seats",
 	CauseNoDecision:    "the audit found no valid decision behind this seat",
+	CauseCancelled:     "the round in which it was made was cancelled",
 	CauseListKept:      "the list of choices stays on file",
 	CauseDamagedRecord: "the record was damaged and has been restored from the journal",
 }

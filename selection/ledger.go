@@ -1,6 +1,9 @@
 package selection
 
-import "maps"
+import (
+	"maps"
+	"slices"
+)
 
 // Ledger decides commands one after another on facts held in memory, and
 // gathers what must be written for them. Every change to a seat passes through
@@ -12,10 +15,11 @@ type Ledger struct {
 
 	// Entries are the journal rows to add, in order.
 	Entries []Entry
-	// RecordsBefore and TeachersBefore are the rows that changed, as they were
+	// RecordsBefore, TeachersBefore and TopicsBefore are the rows that changed, as they were
 	// loaded. Facts has them as they are now.
 	RecordsBefore  map[StudentID]Record
 	TeachersBefore map[TeacherID]Teacher
+	TopicsBefore   map[TopicID]Topic
 }
 
 // NewLedger returns an empty ledger with room for about size commands.
@@ -25,19 +29,20 @@ func NewLedger(round Round, size int) *Ledger {
 			Round:    round,
 			Records:  make(map[StudentID]*Record, size),
 			Teachers: map[TeacherID]*Teacher{},
-			Held:     map[TeacherID]int{},
+			Topics:   map[TopicID]*Topic{},
 		},
 		Receipts:       make(map[TokenID]Receipt, size),
 		Entries:        make([]Entry, 0, size),
 		RecordsBefore:  make(map[StudentID]Record, size),
 		TeachersBefore: map[TeacherID]Teacher{},
+		TopicsBefore:   map[TopicID]Topic{},
 	}
 }
 
-// Rewound is a new ledger with the students and receipts that l began with, and other teachers.
-func (l *Ledger) Rewound(teachers map[TeacherID]*Teacher) *Ledger {
+// Rewound is a new ledger with the students and receipts that l began with, and other teachers and topics.
+func (l *Ledger) Rewound(teachers map[TeacherID]*Teacher, topics map[TopicID]*Topic) *Ledger {
 	start := NewLedger(l.Round, len(l.Records))
-	start.Roster, start.Teachers = l.Roster, teachers
+	start.Roster, start.Teachers, start.Topics = l.Roster, teachers, topics
 	records := make([]Record, 0, len(l.Records))
 	for id, record := range l.Records {
 		before, changed := l.RecordsBefore[id]
@@ -83,7 +88,7 @@ func (l *Ledger) Apply(cmd *Command) Outcome {
 	// Age is judged only once there is no receipt, and is journalled like any
 	// refusal, so that a delayed copy cannot take effect after it.
 	if !cmd.At.Before(cmd.Token.Expires) {
-		return l.record(cmd, Decision{Code: TokenExpired, Student: cmd.Students[0]}, fingerprint)
+		return l.record(cmd, Decision{Ruling: refused(TokenExpired), Student: cmd.Students[0]}, fingerprint)
 	}
 	return l.record(cmd, Decide(&l.Facts, cmd, cmd.At), fingerprint)
 }
@@ -91,34 +96,41 @@ func (l *Ledger) Apply(cmd *Command) Outcome {
 // record carries out and journals a decision.
 func (l *Ledger) record(cmd *Command, decision Decision, fingerprint int64) Outcome {
 	if !decision.Code.Final() {
-		return Outcome{Code: decision.Code}
+		return Outcome{Code: decision.Code, Why: decision.Why}
 	}
 	if decision.Code != OK && cmd.RefusalsSpent {
 		return Outcome{Code: RateLimited}
 	}
+	for _, limit := range decision.Raised {
+		l.raise(cmd, limit)
+	}
 	first := len(l.Entries)
 	entry := Entry{
 		At: l.Round.dated(cmd.At), Round: l.Round.ID, RequestID: cmd.RequestID,
-		Actor: cmd.Actor, Action: cmd.Action, Teacher: cmd.Teacher, From: cmd.From, Choices: cmd.Choices,
+		Actor: cmd.Actor, Action: cmd.Action, Choices: cmd.Choices,
+		Teacher: cmd.Teacher, Topic: cmd.Topic, From: cmd.From, FromTopic: cmd.FromTopic,
 		Facts: cmd.Facts, Reason: cmd.Reason, Code: decision.Code,
 	}
 	switch {
 	case decision.Code != OK:
 		entry.Student, entry.After = decision.Student, l.shownTo(cmd, decision.Student)
+		if entry.Facts.Why = decision.Why; decision.Code == Full {
+			entry.WereFull = cmd.Backups
+		}
 		l.abridge(&entry)
 		l.Entries = append(l.Entries, entry)
-	case decision.Teacher != nil:
-		l.changeTeacher(entry, *decision.Teacher)
+	case decision.Teacher != nil || decision.Topic != nil:
+		l.changeLimit(entry, cmd, decision)
 	case len(decision.Records) == 0:
 		entry.Student = decision.Student
 		l.Entries = append(l.Entries, entry)
 	}
 	for _, after := range decision.Records {
-		l.moveRecord(entry, after)
+		l.moveRecord(entry, cmd, after)
 	}
 
 	head := &l.Entries[first]
-	receipt := Receipt{fingerprint, head.Code, head.Student, head.After}
+	receipt := Receipt{fingerprint, head.Code, head.Facts.Why, head.Student, head.After}
 	if !cmd.Token.ID.IsZero() {
 		head.Token, head.Fingerprint = cmd.Token.ID, fingerprint
 		l.Receipts[cmd.Token.ID] = receipt
@@ -134,67 +146,60 @@ func (l *Ledger) shownTo(cmd *Command, id StudentID) Standing {
 		return Standing{}
 	case cmd.Actor.Role == RoleStudent:
 		return record.ShownToStudent(l.Round, cmd.At).Standing()
-	case cmd.Actor.Role == RoleTeacher && (record.Teacher != cmd.Teacher || l.Round.HidesApplicants(cmd.At)):
+	case cmd.Actor.Role == RoleTeacher && (!l.Round.Reaches(*record, cmd.Teacher) || l.Round.HidesApplicants(cmd.At)):
 		return Standing{}
 	}
 	return record.Standing()
 }
 
-func (l *Ledger) moveRecord(entry Entry, after Record) {
+func (l *Ledger) moveRecord(entry Entry, cmd *Command, after Record) {
 	record := l.Records[after.Student]
 	if _, seen := l.RecordsBefore[after.Student]; !seen {
 		l.RecordsBefore[after.Student] = *record
 	}
-	if left, taken := record.Seat(), after.Seat(); left != taken {
+	if left, taken := record.HeldSeat(), after.HeldSeat(); left != taken {
 		l.countSeat(left, -1)
 		l.countSeat(taken, +1)
-		if left != "" && entry.Teacher != "" && entry.Teacher != left {
-			entry.From = left
-		}
 	}
-	if entry.Teacher == "" && entry.Action != Choose {
-		entry.Teacher = record.Teacher
-	}
-	if entry.Action == Place {
-		entry.Facts.Source = after.Source
-	}
+	l.describeMove(&entry, cmd, record, &after)
 	after.Version = record.Version + 1
 	*record = after
 	entry.Student, entry.After = after.Student, after.Standing()
 	l.Entries = append(l.Entries, entry)
 }
 
-// countSeat changes the seats that a teacher holds by delta.
-func (l *Ledger) countSeat(id TeacherID, delta int) {
-	teacher, ok := l.Teachers[id]
-	if !ok {
-		return // no seat, or a damaged record that points at nobody
+// describeMove adds to an entry what its command left to the rules.
+func (l *Ledger) describeMove(e *Entry, cmd *Command, before, after *Record) {
+	about := e.Choice()
+	switch e.Action {
+	case Select:
+		if about = after.Choice(); about != cmd.Choice() {
+			wishes := cmd.Wishes()
+			e.WereFull = wishes[:slices.Index(wishes, about)]
+		}
+	case Assign, Swap:
+		about = after.Choice()
+	case Place:
+		e.Facts.Source = after.Source
+	case Advance:
+		about, e.Facts.Pass = before.Choice(), l.Round.Pass()
+	case Undo:
+		about, e.Facts.Undone = before.Choice(), Confirm
+		if len(after.RejectedBy) < len(before.RejectedBy) {
+			rejection, _ := before.RejectedBy.LastAnswer(cmd.Teacher, l.Round.ID)
+			about, e.Facts.Undone = rejection.Choice, Reject
+		}
+	case Retype: // names no teacher, since its student reads it while results are sealed
+		e.Facts.Value = &Change[string]{before.Type, after.Type}
+	case Confirm, Reject, SitOut, Evict:
+		about = before.Choice()
+	default:
+		if about.IsZero() && e.Action != Choose {
+			about = before.Choice()
+		}
 	}
-	l.touch(teacher)
-	teacher.Remain -= delta
-	if _, counted := l.Held[id]; counted {
-		l.Held[id] += delta
+	e.Teacher, e.Topic = about.Teacher, about.Topic
+	if left := before.HeldSeat().Choice; !left.IsZero() && left != after.HeldSeat().Choice && left != about {
+		e.From, e.FromTopic = left.Teacher, left.Topic
 	}
-}
-
-func (l *Ledger) changeTeacher(entry Entry, after Teacher) {
-	teacher := l.Teachers[after.ID]
-	switch entry.Action {
-	case Recount:
-		entry.Facts.Remain = &Change[int]{teacher.Remain, after.Remain}
-	case SetCapacity, ImportCapacity:
-		entry.Facts.Capacity = &Change[int]{teacher.Capacity, after.Capacity}
-	}
-	l.touch(teacher)
-	after.Version = teacher.Version
-	*teacher = after
-	l.Entries = append(l.Entries, entry)
-}
-
-// touch remembers a teacher before a change, and raises their version.
-func (l *Ledger) touch(teacher *Teacher) {
-	if _, seen := l.TeachersBefore[teacher.ID]; !seen {
-		l.TeachersBefore[teacher.ID] = *teacher
-	}
-	teacher.Version++
 }

@@ -54,8 +54,9 @@ func pick[T any](random *rand.Rand, from ...T) T { return from[random.IntN(len(f
 
 func emptyLedger(mode Mode) *Ledger {
 	l := NewLedger(sample(mode).Round, 0)
+	l.Held = Tally{}
 	for i, id := range someTeachers {
-		l.Teachers[id], l.Held[id] = &Teacher{ID: id, Capacity: i, Remain: i}, 0
+		l.Teachers[id] = &Teacher{ID: id, Capacity: i, Remain: i}
 	}
 	for _, id := range someStudents {
 		l.Records[id] = &Record{Student: id, State: Init}

@@ -15,6 +15,7 @@ const (
 	Stale            Code = "stale"
 	TokenExpired     Code = "token_expired"
 	UnknownTeacher   Code = "unknown_teacher"
+	UnknownTopic     Code = "unknown_topic"
 	UnknownStudent   Code = "unknown_student"
 	SeatsHeld        Code = "seats_held" // only the office meets it
 )
@@ -49,6 +50,7 @@ var meanings = map[Code]meaning{
 	Stale:            {true, Textf("Things have changed since this page was loaded; refresh and try again.")},
 	TokenExpired:     {true, Textf("The token expired before it was used; fetch a new one.")},
 	UnknownTeacher:   {true, Textf("There is no such teacher.")},
+	UnknownTopic:     {true, Textf("There is no such topic.")},
 	UnknownStudent:   {true, Textf("There is no such student.")},
 	SeatsHeld:        {true, Textf("The teacher holds more students than that allows.")},
 	InFlight:         {false, Textf("Another request of yours is being decided; send this one again shortly.")},
@@ -76,12 +78,17 @@ func (c Code) Message() Text { return meanings[c].message }
 type Standing struct {
 	State   State
 	Teacher TeacherID
+	Topic   TopicID
 	Version int64
 }
+
+// Choice is what the student holds or waits with, if anything.
+func (s Standing) Choice() Choice { return Choice{s.Teacher, s.Topic} }
 
 // Outcome answers one command.
 type Outcome struct {
 	Code Code
+	Why  Why
 	// Standing is the student's after the decision. It is empty where the caller
 	// may not see it, or where several students were decided at once.
 	Standing
@@ -91,3 +98,6 @@ type Outcome struct {
 	// and the caller's sign-in must be checked again.
 	Outdated bool
 }
+
+// Message says what the outcome means to the person who gets it.
+func (o Outcome) Message() Text { return o.Why.Message(o.Code) }

@@ -58,11 +58,15 @@ var Repair = Actor{Role: RoleRepair, ID: "repair"}
 
 // Student is one row of the student roster.
 type Student struct {
-	ID      StudentID
-	Name    string
-	Major   string
-	Grade   *float64 // the grade average, nil when the roster gave none
-	Removed bool     // has left; the row stays so that history has a name
+	ID        StudentID
+	Name      string
+	Major     string
+	Type      string // such as 学硕 or 专硕; quotas and topics may go by it
+	Class     string
+	Email     string
+	ClassRank int      // from 1, the best; 0 when the roster gave none
+	Grade     *float64 // the grade average, nil when the roster gave none
+	Removed   bool     // has left; the row stays so that history has a name
 }
 
 // Teacher is one row of the teacher roster, with its seats.
@@ -72,6 +76,9 @@ type Teacher struct {
 	Department string
 	Areas      string
 	Majors     []string // none means every major
+	Email      string
+	Minimum    int     // the students that placement should give them at least
+	Quotas     []Quota // shared between copies, so replace it and never write into it
 	Capacity   int
 	// Remain is signed: clamped to zero, an oversubscribed teacher would hand
 	// out a seat at the next withdrawal.
@@ -83,12 +90,23 @@ type Teacher struct {
 }
 
 // Takes reports whether the teacher supervises students of the major.
-func (t Teacher) Takes(major string) bool {
-	if len(t.Majors) == 0 || slices.Contains(t.Majors, major) {
+func (t Teacher) Takes(major string) bool { return admits(t.Majors, major) }
+
+// admits reports whether a list of majors or types has name. An empty list admits all.
+func admits(list []string, name string) bool {
+	if len(list) == 0 || slices.Contains(list, name) {
 		return true
 	}
-	key := MajorKey(major)
-	return slices.ContainsFunc(t.Majors, func(taken string) bool { return MajorKey(taken) == key })
+	key := MajorKey(name)
+	return slices.ContainsFunc(list, func(listed string) bool { return MajorKey(listed) == key })
+}
+
+// TypeKey is MajorKey for a type of student.
+func TypeKey(studentType string) string {
+	if studentType == "" {
+		return ""
+	}
+	return MajorKey(studentType)
 }
 
 // MajorKey is equal for spellings of one major that differ only in case,

@@ -15,25 +15,41 @@ const (
 // abridge shortens what a refused entry says was asked for. Its fingerprint is
 // still that of the whole request.
 func (f *Facts) abridge(e *Entry) {
-	e.Teacher, e.From = f.abridgeID(e.Teacher), f.abridgeID(e.From)
+	asked, left := f.abridgeChoice(e.Choice()), f.abridgeChoice(e.Left())
+	e.Teacher, e.Topic, e.From, e.FromTopic = asked.Teacher, asked.Topic, left.Teacher, left.Topic
+	e.Facts.Why.Choice = f.abridgeChoice(e.Facts.Why.Choice)
 	var kept []Choice
 	size := 0
 	for _, choice := range e.Choices {
-		id := f.abridgeID(choice.Teacher)
-		stored, _ := json.Marshal(id) // a string always encodes
-		if size += len(stored) + len(","); size > refusedListBytes {
+		choice = f.abridgeChoice(choice)
+		if size += storedSize(choice); size > refusedListBytes {
 			kept = append(kept, Choice{Teacher: omitted})
 			break
 		}
-		kept = append(kept, Choice{Teacher: id})
+		kept = append(kept, choice)
 	}
 	e.Choices = kept
 }
 
-// abridgeID leaves a real teacher's ID whole, so that their history finds the entry.
-func (f *Facts) abridgeID(id TeacherID) TeacherID {
-	if len(id) <= inventedIDBytes || f.Teachers[id] != nil {
-		return id
+func storedSize(choice Choice) int {
+	stored, _ := json.Marshal(choice.Teacher) // strings always encode
+	if choice.Topic != "" {
+		stored, _ = json.Marshal([]string{string(choice.Teacher), string(choice.Topic)})
 	}
-	return TeacherID(strings.ToValidUTF8(string(id[:inventedIDBytes]), "") + omitted)
+	return len(stored) + len(",")
+}
+
+// abridgeChoice leaves the ID of a real teacher or topic whole, so that their history finds the entry.
+func (f *Facts) abridgeChoice(choice Choice) Choice {
+	if len(choice.Teacher) > inventedIDBytes && f.Teachers[choice.Teacher] == nil {
+		choice.Teacher = cutID(choice.Teacher)
+	}
+	if len(choice.Topic) > inventedIDBytes && f.Topics[choice.Topic] == nil {
+		choice.Topic = cutID(choice.Topic)
+	}
+	return choice
+}
+
+func cutID[ID ~string](id ID) ID {
+	return ID(strings.ToValidUTF8(string(id[:inventedIDBytes]), "") + omitted)
 }

@@ -14,6 +14,9 @@ const (
 	StepClose RoundStep = iota
 	// StepSeal shuts out requests that arrived before the deadline and are still queued.
 	StepSeal
+	// StepAdvance begins the next pass, and StepPlace notes a placement in the present one.
+	StepAdvance
+	StepPlace
 	StepPublish
 	StepCancel
 )
@@ -25,6 +28,8 @@ var roundSteps = map[RoundStep]struct {
 }{
 	StepClose:   {[]Phase{PhaseOpen, PhaseClosed}, Closed},
 	StepSeal:    {[]Phase{PhaseClosed}, Closed},
+	StepAdvance: {[]Phase{PhaseClosed}, Closed},
+	StepPlace:   {[]Phase{PhaseClosed}, Closed},
 	StepPublish: {[]Phase{PhaseClosed}, Published},
 	StepCancel:  {[]Phase{PhaseUpcoming, PhaseOpen, PhaseClosed}, Cancelled},
 }
@@ -36,11 +41,16 @@ func (r Round) After(step RoundStep, now time.Time) (next Round, ok bool) {
 	if !slices.Contains(rule.from, phase) {
 		return r, false
 	}
-	if step == StepClose && phase == PhaseOpen {
+	switch {
+	case step == StepClose && phase == PhaseOpen:
 		if !r.Opens.Before(now) {
 			return r, false // a round must open before it closes
 		}
 		r.Closes = now.UTC()
+	case step == StepAdvance:
+		r.Advances, r.AdvancedAt, r.Placed = r.Advances+1, r.dated(now).UTC(), false
+	case step == StepPlace:
+		r.Placed = true
 	}
 	r.Status = rule.to
 	return r, true
@@ -50,7 +60,7 @@ func (r Round) After(step RoundStep, now time.Time) (next Round, ok bool) {
 // moves into the future hands the round back to the clock.
 func (r Round) Edited(edit Round, now time.Time) Round {
 	if !edit.Closes.Equal(r.Closes) && edit.Closes.After(now) {
-		edit.Status = Scheduled
+		edit.Status, edit.Placed = Scheduled, false
 	}
 	return edit
 }

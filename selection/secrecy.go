@@ -27,10 +27,23 @@ func (r Round) HidesApplicants(now time.Time) bool {
 // AwaitsAnswer is the state of the students whom a teacher sees as waiting for
 // an answer at now. shown is false while the teacher may see none.
 func (r Round) AwaitsAnswer(now time.Time) (state State, shown bool) {
-	if r.Mode == Ranked {
+	if r.Mode == Ranked || r.Mode == Apply {
 		return Selecting, !r.HidesApplicants(now)
 	}
 	return Selected, true
+}
+
+// Reaches reports whether a student holds a seat with the teacher, or is theirs to answer.
+func (r Round) Reaches(record Record, teacher TeacherID) bool {
+	return record.Teacher == teacher && !r.Early(record)
+}
+
+// ShownToTeacher is a student as a teacher whom they have reached may see them.
+func (s Student) ShownToTeacher(round Round) Student {
+	if round.HideGrades {
+		s.Grade, s.ClassRank = nil, 0
+	}
+	return s
 }
 
 // ShownToStudent is the record as its own student may see it at now. After the
@@ -42,7 +55,7 @@ func (r Record) ShownToStudent(round Round, now time.Time) Record {
 	if !sealed || (r.State.HoldsSeat() && !moved) {
 		return r
 	}
-	shown := Record{Student: r.Student, State: Init, Choices: r.Choices, Major: r.Major}
+	shown := Record{Student: r.Student, State: Init, Choices: r.Choices, Type: r.Type, Major: r.Major}
 	if len(r.Choices) > 0 {
 		shown.State, shown.Teacher, shown.Topic = Selecting, r.Choices[0].Teacher, r.Choices[0].Topic
 	}
@@ -54,7 +67,7 @@ func (r Record) ShownToStudent(round Round, now time.Time) Record {
 // published, and for good if it is cancelled.
 func (e *Entry) ShownToStudent(round Round) bool {
 	switch {
-	case e.Actor.Role == RoleStudent || e.Action.Amends():
+	case e.Actor.Role == RoleStudent || e.Action.Amends() || (e.Action == Retype && e.Code == OK):
 		return true
 	case e.Code != OK:
 		return false
@@ -62,5 +75,5 @@ func (e *Entry) ShownToStudent(round Round) bool {
 		return true
 	}
 	// The office's exceptions outlive a cancelled round.
-	return round.Status == Cancelled && slices.Contains([]Action{Cancel, Reset, Assign, Evict}, e.Action)
+	return round.Status == Cancelled && slices.Contains([]Action{Cancel, Reset, Assign, Swap, Evict}, e.Action)
 }

@@ -21,6 +21,7 @@ const (
 	ask step = iota
 	seat
 	confirm
+	unconfirm
 	release
 	overrule // the office's alone
 )
@@ -31,16 +32,17 @@ type edge struct {
 }
 
 var transitions = map[edge]State{
-	{Init, ask}:           Selecting,
-	{Selecting, ask}:      Selecting,
-	{Selecting, seat}:     Selected,
-	{Selected, confirm}:   Confirmed,
-	{Selecting, release}:  Init,
-	{Selected, release}:   Init,
-	{Init, overrule}:      Init,
-	{Selecting, overrule}: Init,
-	{Selected, overrule}:  Init,
-	{Confirmed, overrule}: Init,
+	{Init, ask}:            Selecting,
+	{Selecting, ask}:       Selecting,
+	{Selecting, seat}:      Selected,
+	{Selected, confirm}:    Confirmed,
+	{Confirmed, unconfirm}: Selected,
+	{Selecting, release}:   Init,
+	{Selected, release}:    Init,
+	{Init, overrule}:       Init,
+	{Selecting, overrule}:  Init,
+	{Selected, overrule}:   Init,
+	{Confirmed, overrule}:  Init,
 }
 
 // after follows steps from s. Where the table has no such edge, the code says

@@ -39,15 +39,20 @@ var (
 )
 
 var links = map[selection.Action]link{
-	selection.Select:   {moves: []stateMove{{initial, selected}, {selecting, selected}}, asks: true},
-	selection.Switch:   {moves: []stateMove{{selected, selected}}, fits: leftNamedSeat, asks: true},
+	selection.Select:   {moves: []stateMove{{initial, selected}, {selecting, selected}, {initial, selecting}}, asks: true},
+	selection.Switch:   {moves: []stateMove{{selected, selected}, {selecting, selecting}}, fits: leftNamedChoice, asks: true},
 	selection.Withdraw: {moves: []stateMove{{selected, initial}, {selecting, selecting}, {selecting, initial}}, fits: hadOrListed, strikes: true},
 	selection.Choose:   {moves: []stateMove{{initial, selecting}, {selecting, selecting}}, asks: true},
 	selection.Confirm:  {moves: []stateMove{{selected, confirmed}, {selecting, confirmed}}, fits: wasWith},
-	selection.Reject:   {moves: []stateMove{{selected, initial}, {selecting, selecting}}, fits: wasWith, strikes: true},
+	selection.Reject:   {moves: []stateMove{{selected, initial}, {selecting, selecting}, {selecting, initial}}, fits: wasWith, strikes: true},
 	selection.Advance:  {moves: []stateMove{{selecting, selecting}}, fits: wasWith, strikes: true},
-	selection.Place:    {moves: []stateMove{{initial, confirmed}, {selecting, confirmed}}, asks: true},
-	selection.Publish:  {moves: []stateMove{{selected, confirmed}, {selecting, initial}}, fits: wasWith},
+	selection.SitOut:   {moves: []stateMove{{selecting, selecting}}, fits: wasWith, strikes: true},
+	selection.Undo: {
+		moves: append([]stateMove{{confirmed, selected}, {confirmed, selecting}, {initial, selected}, {initial, selecting}}, sameState...),
+		fits:  hadAnswer,
+	},
+	selection.Place:   {moves: []stateMove{{initial, confirmed}, {selecting, confirmed}}, asks: true},
+	selection.Publish: {moves: []stateMove{{selected, confirmed}, {selecting, initial}}, fits: wasWith},
 
 	selection.Assign: {
 		moves: []stateMove{{initial, confirmed}, {selecting, confirmed}, {selected, confirmed}, {confirmed, confirmed}},
@@ -57,10 +62,13 @@ var links = map[selection.Action]link{
 		moves: []stateMove{{selected, initial}, {confirmed, initial}, {selected, selecting}, {confirmed, selecting}},
 		fits:  wasWith, deliberate: true,
 	},
+	selection.Swap:          {moves: []stateMove{{selected, confirmed}, {confirmed, confirmed}}, fits: leftNamedSeat, deliberate: true},
+	selection.Retype:        {moves: sameState, fits: stayed},
+	selection.Lift:          {moves: sameState, fits: stayed},
 	selection.RemoveStudent: {moves: anyToInitial, fits: wasWith, deliberate: true},
 	selection.Cancel:        {moves: anyToInitial, fits: wasWith, deliberate: true},
 	selection.Bar:           {moves: sameState, fits: stayed},
-	selection.Allow:         {moves: sameState, fits: stayed},
+	selection.Allow:         {moves: sameState, fits: stayedOrRejoined},
 
 	selection.Evict:   {mends: true, deliberate: true},
 	selection.Restore: {mends: true, deliberate: true},
@@ -72,6 +80,26 @@ func wasWith(before *selection.Record, e *selection.Entry) bool { return before.
 
 func stayed(before *selection.Record, e *selection.Entry) bool {
 	return before.Teacher == e.After.Teacher
+}
+
+func stayedOrRejoined(before *selection.Record, e *selection.Entry) bool {
+	return stayed(before, e) || (before.State == selecting && e.After.Teacher == e.Teacher)
+}
+
+// hadAnswer reports whether there was the answer that an undo took back.
+func hadAnswer(before *selection.Record, e *selection.Entry) bool {
+	if e.Facts.Undone == selection.Reject {
+		return before.RejectedBy.Bar(e.Choice()) && stayedOrGotBack(before, e)
+	}
+	return before.State == confirmed && wasWith(before, e) && stayed(before, e)
+}
+
+func stayedOrGotBack(before *selection.Record, e *selection.Entry) bool {
+	return (before.State == e.After.State && stayed(before, e)) || (!holdsSeat(*before) && e.After.Choice() == e.Choice())
+}
+
+func leftNamedChoice(before *selection.Record, e *selection.Entry) bool {
+	return before.Choice() == e.Left()
 }
 
 func leftNamedSeat(before *selection.Record, e *selection.Entry) bool {
@@ -105,6 +133,23 @@ func (l link) follows(before *selection.Record, e *selection.Entry, removed map[
 
 // keptToList reports whether a waiting student stayed, or went on in the order that they filed.
 func keptToList(before *selection.Record, e *selection.Entry, removed map[selection.TeacherID]bool) bool {
+	switch pass := e.Facts.Pass; {
+	case pass > len(before.Choices):
+		return e.After.Teacher == ""
+	case pass > 0 && e.After.Teacher == "":
+		choice := before.Choices[pass-1]
+		return removed[choice.Teacher] || choice.Topic != "" || before.RejectedBy.Bar(choice)
+	case pass > 0:
+		return e.After.Choice() == before.Choices[pass-1]
+	case e.Action == selection.Withdraw:
+		rest := without(before.Choices, e.Choice().Covers)
+		if e.After.Teacher == "" || (len(rest) > 0 && e.After.Choice() == rest[0]) {
+			return true
+		}
+	case e.After.Teacher == "" && e.Action != selection.Advance:
+		return true // to wait for the next pass
+	}
+	// Format 1 sent a student on to the next open choice at once.
 	if !wasWith(before, e) {
 		return stayed(before, e)
 	}

@@ -49,7 +49,7 @@ func (r *Replay) add(e *selection.Entry) {
 		r.addToStudent(e)
 	} else if e.Action == selection.RemoveTeacher {
 		r.removed[e.Teacher] = true
-	} else if capacity := e.Facts.Capacity; capacity != nil {
+	} else if capacity := e.Facts.Capacity; capacity != nil && e.Topic == "" && e.Facts.Type == "" {
 		r.capacities[e.Teacher] = capacity.To
 	}
 }
@@ -81,18 +81,22 @@ func (s *replayed) hasVersion(version int64) bool {
 // move replaces the record's lists and never writes into them, since a break shares them.
 func (s *replayed) move(e *selection.Entry) {
 	seatBefore := SeatOf(s.Record)
-	s.State, s.Teacher, s.Version = e.After.State, e.After.Teacher, e.After.Version
+	s.State, s.Teacher, s.Topic, s.Version = e.After.State, e.After.Teacher, e.After.Topic, e.After.Version
 	if seat := SeatOf(s.Record); seat == "" {
 		s.Round, s.Since, s.Source = e.Round, e.At, ""
 	} else if seat != seatBefore {
 		s.Round, s.Since, s.Source = e.Round, e.At, sourceOf(e)
 	}
-	named := func(r selection.Rejection) bool { return r.Teacher == e.Teacher }
+	named := func(r selection.Rejection) bool { return r.Choice == e.Choice() }
 	switch e.Action {
 	case selection.Reject, selection.Bar:
-		s.RejectedBy = append(without(s.RejectedBy, named), selection.Rejection{Choice: e.Choice()})
-	case selection.Allow:
+		s.RejectedBy = append(without(s.RejectedBy, named), selection.Rejection{Choice: e.Choice(), Round: e.Round, Office: e.Action == selection.Bar})
+	case selection.Lift:
 		s.RejectedBy = without(s.RejectedBy, named)
+	case selection.Undo:
+		s.RejectedBy = without(s.RejectedBy, func(r selection.Rejection) bool { return e.Facts.Undone == selection.Reject && named(r) })
+	case selection.Allow:
+		s.RejectedBy = without(s.RejectedBy, func(r selection.Rejection) bool { return r.Teacher == e.Teacher })
 	case selection.Reset:
 		s.RejectedBy = nil
 	}
@@ -109,7 +113,7 @@ func (s *replayed) move(e *selection.Entry) {
 // sourceOf tells how the entry's seat was obtained.
 func sourceOf(e *selection.Entry) selection.Source {
 	switch e.Action {
-	case selection.Select, selection.Switch:
+	case selection.Select, selection.Switch, selection.Undo:
 		return selection.FromRush
 	case selection.Confirm:
 		return selection.FromRanked

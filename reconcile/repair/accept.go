@@ -67,7 +67,7 @@ func rejectionCommands(id selection.StudentID, from, to selection.Rejections) (c
 			commands = append(commands, &selection.Command{Action: action, Students: []selection.StudentID{id}, Teacher: choice.Teacher, Topic: choice.Topic})
 		}
 	}
-	add(selection.Allow, from.Choices(), to.Choices())
+	add(selection.Lift, from.Choices(), to.Choices())
 	add(selection.Bar, to.Choices(), from.Choices())
 	return commands
 }

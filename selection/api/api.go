@@ -48,15 +48,22 @@ type Token struct {
 
 // Round is the latest round. Before the first, its phase is "none" and it has no name or times.
 type Round struct {
-	Name       string          `json:"name"`
-	Mode       selection.Mode  `json:"mode,omitempty"`
-	Phase      selection.Phase `json:"phase"`
-	Opens      *time.Time      `json:"opens,omitempty"`
-	Closes     *time.Time      `json:"closes,omitempty"`
-	MaxChoices int             `json:"max_choices,omitempty"`
-	Zone       string          `json:"zone,omitempty"`
-	Now        time.Time       `json:"now"`
-	Rehearsal  bool            `json:"rehearsal"`
+	Name          string          `json:"name"`
+	Mode          selection.Mode  `json:"mode,omitempty"`
+	Phase         selection.Phase `json:"phase"`
+	Opens         *time.Time      `json:"opens,omitempty"`
+	Closes        *time.Time      `json:"closes,omitempty"`
+	MaxChoices    int             `json:"max_choices,omitempty"`
+	By            string          `json:"by,omitempty"`
+	MinChoices    int             `json:"min_choices,omitempty"`
+	MaxPerTeacher int             `json:"max_per_teacher,omitempty"`
+	HideGrades    bool            `json:"hide_grades,omitempty"`
+	// Pass and PassSince are given from the deadline of a ranked round until it ends.
+	Pass      int        `json:"pass,omitempty"`
+	PassSince *time.Time `json:"pass_since,omitempty"`
+	Zone      string     `json:"zone,omitempty"`
+	Now       time.Time  `json:"now"`
+	Rehearsal bool       `json:"rehearsal"`
 }
 
 // Teachers is the teacher list.
@@ -73,6 +80,14 @@ type Teacher struct {
 	Department string              `json:"department,omitempty"`
 	Areas      string              `json:"areas,omitempty"`
 	Majors     []string            `json:"majors,omitempty"`
+	Quotas     []Quota             `json:"quotas,omitempty"`
+}
+
+// Quota is a teacher's seats for one type of student.
+type Quota struct {
+	Type     string `json:"type"`
+	Capacity int    `json:"capacity"`
+	Remain   int    `json:"remain"`
 }
 
 // Seats is the part of the teacher list that changes, for pages that refresh it.
@@ -94,9 +109,17 @@ type Me struct {
 	Teacher selection.TeacherID   `json:"teacher_id"`
 	Version int64                 `json:"version"`
 	Choices []selection.TeacherID `json:"choices,omitempty"`
+	Type    string                `json:"type,omitempty"`
+	Topic   selection.TopicID     `json:"topic_id,omitempty"`
+	Topics  []selection.TopicID   `json:"topic_ids,omitempty"` // of Choices, in a round by topic
+	// Incomplete marks a list that is shorter than the round asks for.
+	Incomplete bool `json:"incomplete,omitempty"`
+	// Full is the limit that now has no seat for an open application.
+	Full selection.LimitKind `json:"full,omitempty"`
 
-	Capacity *int `json:"capacity,omitempty"`
-	Remain   *int `json:"remain,omitempty"`
+	Quotas   []Quota `json:"quotas,omitempty"`
+	Capacity *int    `json:"capacity,omitempty"`
+	Remain   *int    `json:"remain,omitempty"`
 }
 
 // Applicants is one page of a teacher's students. Next, if set, is the "after" of the next page.
@@ -111,32 +134,12 @@ type Applicant struct {
 	ID      selection.StudentID `json:"student_id"`
 	Name    string              `json:"name"`
 	Major   string              `json:"major"`
+	Type    string              `json:"type,omitempty"`
+	Topic   selection.TopicID   `json:"topic_id,omitempty"`
 	Grade   *float64            `json:"grade,omitempty"`
 	Rank    int                 `json:"rank,omitempty"`
 	State   selection.State     `json:"state"`
 	Version int64               `json:"version"`
-}
-
-// Decision is the body of every route that returns an Outcome. Each route uses some of the fields.
-type Decision struct {
-	Teacher  selection.TeacherID   `json:"teacher_id,omitempty"`
-	From     selection.TeacherID   `json:"from,omitempty"`
-	To       selection.TeacherID   `json:"to,omitempty"`
-	Teachers []selection.TeacherID `json:"teacher_ids,omitempty"`
-	Student  selection.StudentID   `json:"student_id,omitempty"`
-	Students []selection.StudentID `json:"student_ids,omitempty"`
-	Round    string                `json:"round,omitempty"`
-	Version  *int64                `json:"version,omitempty"`
-}
-
-// Outcome answers a Decision. An error is an Outcome with only a code and a message.
-type Outcome struct {
-	Code    selection.Code      `json:"code"`
-	Message string              `json:"message"`
-	State   selection.State     `json:"state,omitempty"`
-	Teacher selection.TeacherID `json:"teacher_id,omitempty"`
-	Version int64               `json:"version,omitempty"`
-	Student selection.StudentID `json:"student_id,omitempty"`
 }
 
 // Account is who asks to sign in. Like an import, it ignores white space around the ID.
@@ -149,24 +152,4 @@ func (s SignIn) Account() (selection.Actor, error) {
 		return account, selection.Refusef("give an id and a code")
 	}
 	return account, nil
-}
-
-// Command is what actor asks for by sending d to the route of action.
-func (d *Decision) Command(action selection.Action, actor selection.Actor) (selection.Command, error) {
-	cmd := selection.Command{Action: action, Actor: actor, Round: d.Round, Version: d.Version}
-	switch action {
-	case selection.Confirm, selection.Reject:
-		if cmd.Teacher, cmd.Students = selection.TeacherID(actor.ID), d.Students; d.Student != "" {
-			cmd.Students = append(cmd.Students, d.Student)
-		}
-		return cmd, cmd.Validate()
-	case selection.Switch:
-		cmd.From, cmd.Teacher = d.From, d.To
-	case selection.Choose:
-		cmd.Choices = selection.ChoicesOf(d.Teachers...)
-	default:
-		cmd.Teacher = d.Teacher
-	}
-	cmd.Students = []selection.StudentID{selection.StudentID(actor.ID)}
-	return cmd, cmd.Validate()
 }

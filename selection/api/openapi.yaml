@@ -117,7 +117,10 @@ paths:
   /api/v1/me:
     get:
       summary: The caller, and where a student stands
-      description: From the deadline of a ranked round until it is published, a student sees their list as filed, and version 0.
+      description: >-
+        From the deadline of a ranked round until it is published, a student sees their list as filed, and version 0.
+        In a round by topic `topic_ids` is the list, and `choices` has each topic's teacher.
+        `full` is given while an open application has no seat left for it, so that the student can switch.
       responses:
         "200":
           description: The caller.
@@ -134,9 +137,15 @@ paths:
                   name: { type: string }
                   major: { type: string }
                   state: { $ref: "#/components/schemas/State" }
-                  teacher_id: { type: string, description: "The student's seat, or their first choice; empty if neither." }
+                  teacher_id: { type: string, description: "The student's seat, application or first choice; empty if none." }
                   version: { type: integer, format: int64 }
                   choices: { $ref: "#/components/schemas/IDs" }
+                  type: { type: string, description: "The student's, such as 学硕." }
+                  topic_id: { type: string, description: "Goes with `teacher_id`, where there is a topic." }
+                  topic_ids: { $ref: "#/components/schemas/IDs" }
+                  incomplete: { type: boolean, description: The list is shorter than the round's `min_choices`. }
+                  full: { $ref: "#/components/schemas/Limit" }
+                  quotas: { $ref: "#/components/schemas/Quotas" }
                   capacity: { type: integer, description: A teacher's. }
                   remain: { type: integer, description: A teacher's. }
         <<: *refusals
@@ -158,9 +167,23 @@ paths:
         <<: *refusals
   /api/v1/select:
     post:
-      summary: Take a seat in a rush round (student)
+      summary: Take a seat in a rush, or apply for one in an apply round (student)
       parameters: &token [{ $ref: "#/components/parameters/Token" }]
-      requestBody: { $ref: "#/components/requestBodies/OneTeacher" }
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              allOf:
+                - $ref: "#/components/schemas/LastSeen"
+                - $ref: "#/components/schemas/Choice"
+                - type: object
+                  properties:
+                    backups:
+                      type: array
+                      maxItems: 9
+                      items: { type: string }
+                      description: In a rush, further teachers or topics, best first. The first with a seat for this student is given.
       responses: &outcomes
         "200": { $ref: "#/components/responses/Decided" }
         "404": { $ref: "#/components/responses/Unknown" }
@@ -169,13 +192,14 @@ paths:
         <<: *refusals
   /api/v1/withdraw:
     post:
-      summary: Give up an unconfirmed seat, or take a teacher off a ranked list (student)
+      summary: Give up an unconfirmed seat or an application, or take a choice off a ranked list (student)
       parameters: *token
-      requestBody: { $ref: "#/components/requestBodies/OneTeacher" }
+      requestBody: { $ref: "#/components/requestBodies/OneChoice" }
       responses: *outcomes
   /api/v1/switch:
     post:
-      summary: Get a new seat or keep the old one (student)
+      summary: Get a new seat or application, or keep the old one (student)
+      description: In a round by topic, `from` and `to` name topics.
       parameters: *token
       requestBody:
         required: true
@@ -197,7 +221,11 @@ paths:
             schema:
               allOf:
                 - $ref: "#/components/schemas/LastSeen"
-                - { type: object, required: [teacher_ids], properties: { teacher_ids: { $ref: "#/components/schemas/IDs" } } }
+                - type: object
+                  oneOf: [{ required: [teacher_ids] }, { required: [topic_ids] }]
+                  properties:
+                    teacher_ids: { $ref: "#/components/schemas/IDs" }
+                    topic_ids: { $ref: "#/components/schemas/IDs" }
       responses: *outcomes
   /api/v1/confirm:
     post:
@@ -207,14 +235,20 @@ paths:
       responses: *outcomes
   /api/v1/reject:
     post:
-      summary: Decline one student for good, or up to 500 as one decision (teacher)
+      summary: Decline one student, or up to 500 as one decision (teacher)
+      parameters: *token
+      requestBody: { $ref: "#/components/requestBodies/Students" }
+      responses: *outcomes
+  /api/v1/undo:
+    post:
+      summary: Take back the caller's latest answer to one student in this round, or to up to 500 (teacher)
       parameters: *token
       requestBody: { $ref: "#/components/requestBodies/Students" }
       responses: *outcomes
   /api/v1/applicants:
     get:
       summary: A page of the caller's students, by ID (teacher)
-      description: In a ranked round nobody waits before the students' deadline.
+      description: In a ranked round nobody waits before the students' deadline, and then only those of the present pass.
       parameters:
         - { name: state, in: query, schema: { type: string, enum: [waiting, confirmed], default: waiting } }
         - { name: after, in: query, description: The last page's `next`., schema: { type: string } }
@@ -241,7 +275,9 @@ paths:
                         student_id: { type: string }
                         name: { type: string }
                         major: { type: string }
-                        grade: { type: number }
+                        type: { type: string }
+                        topic_id: { type: string }
+                        grade: { type: number, description: Left out where the round hides grades. }
                         rank: { type: integer, description: The caller's place on the student's list. }
                         state: { $ref: "#/components/schemas/State" }
                         version: { type: integer, format: int64 }
@@ -325,14 +361,14 @@ components:
     RequestID: { required: true, description: Also in the journal and the log., schema: { type: string } }
     RetryAfter: { required: true, description: Seconds., schema: { type: integer, minimum: 1 } }
   requestBodies:
-    OneTeacher:
+    OneChoice:
       required: true
       content:
         application/json:
           schema:
             allOf:
               - $ref: "#/components/schemas/LastSeen"
-              - { type: object, required: [teacher_id], properties: { teacher_id: { type: string } } }
+              - $ref: "#/components/schemas/Choice"
     Students:
       required: true
       content:
@@ -364,7 +400,7 @@ components:
     Unknown:
       description: Nothing changed. Final for this token.
       headers: *decided
-      content: { application/json: { schema: { allOf: [*outcome, { properties: { code: { enum: [unknown_teacher, unknown_student] } } }] } } }
+      content: { application/json: { schema: { allOf: [*outcome, { properties: { code: { enum: [unknown_teacher, unknown_topic, unknown_student] } } }] } } }
     Reused:
       description: The token's first answer stands.
       content: { application/json: { schema: { allOf: [*outcome, { properties: { code: { enum: [token_reused] } } }] } } }
@@ -402,7 +438,13 @@ components:
               phase: { type: string, enum: [none, upcoming, open, closed, published, cancelled] }
               opens: { $ref: "#/components/schemas/Time" }
               closes: { $ref: "#/components/schemas/Time" }
+              by: { type: string, enum: [teacher, topic] }
               max_choices: { type: integer }
+              min_choices: { type: integer, description: "A shorter list is saved, but is incomplete." }
+              max_per_teacher: { type: integer, description: The most of one teacher's topics that a list may name. }
+              hide_grades: { type: boolean }
+              pass: { type: integer, description: "Of a ranked round, from its deadline until it ends." }
+              pass_since: { $ref: "#/components/schemas/Time" }
               zone: { type: string }
               now: { $ref: "#/components/schemas/Time" }
               rehearsal: { type: boolean }
@@ -410,8 +452,26 @@ components:
     Time: { type: string, format: date-time }
     IDs: { type: array, items: { type: string } }
     Role: { type: string, enum: [student, teacher, office] }
-    Mode: { type: string, enum: [rush, ranked] }
+    Mode: { type: string, enum: [rush, ranked, apply] }
     State: { type: string, enum: [INIT, SELECTING, SELECTED, CONFIRMED] }
+    Limit: { type: string, enum: [teacher, quota, topic], description: The widest limit that has no seat. }
+    Quotas:
+      type: array
+      items:
+        type: object
+        additionalProperties: false
+        required: [type, capacity, remain]
+        properties:
+          type: { type: string }
+          capacity: { type: integer }
+          remain: { type: integer }
+    Choice:
+      type: object
+      description: A teacher or, in a round by topic, a topic.
+      anyOf: [{ required: [teacher_id] }, { required: [topic_id] }]
+      properties:
+        teacher_id: { type: string }
+        topic_id: { type: string }
     LastSeen:
       type: object
       description: What the caller last saw. A mismatch is `stale`.
@@ -430,6 +490,13 @@ components:
         teacher_id: { type: string }
         version: { type: integer, format: int64 }
         student_id: { type: string, description: Who stopped a decision on several students. }
+        topic_id: { type: string }
+        limit: { $ref: "#/components/schemas/Limit" }
+        cause:
+          type: string
+          description: What the code leaves unsaid.
+          enum: [major, topic_major, topic_type, rejected, unknown, applied, no_answer, too_late, list_length, max_per_teacher, by_topic, by_teacher, backups]
+        choice: { type: string, description: The ID of the teacher or topic that `cause` is about. }
     Teacher:
       type: object
       additionalProperties: false
@@ -442,3 +509,4 @@ components:
         department: { type: string }
         areas: { type: string }
         majors: { $ref: "#/components/schemas/IDs" }
+        quotas: { $ref: "#/components/schemas/Quotas" }

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"errors"
-	"maps"
 	"sync"
 	"time"
 
@@ -22,7 +21,7 @@ const (
 type turn struct {
 	before *turn // nil once this turn has ended, so that the line does not grow
 	size   int
-	seats  store.Seats // nil unless it worked ahead, so that no forecast outlives a pause
+	seats  store.Seats // empty unless it worked ahead, so that no forecast outlives a pause
 
 	decided, locked chan struct{}
 	decide, lock    func() // close them, once
@@ -45,10 +44,7 @@ func (t *turn) Expected() store.Seats { return t.before.seats }
 
 // Decided takes over the forecast of the batch before, which is done with it.
 func (t *turn) Decided(seats store.Seats) {
-	if t.seats = t.before.seats; t.seats == nil {
-		t.seats = store.Seats{}
-	}
-	maps.Copy(t.seats, seats)
+	t.seats = t.before.seats.Update(seats)
 	t.decide()
 }
 

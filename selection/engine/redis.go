@@ -16,7 +16,7 @@ const maxLockPause = 16 * time.Millisecond
 // redisLock decides under a Redis lock on each teacher whose seats may change.
 // The version check fences a lock that expired, and is all there is without Redis.
 func (e *Engine) redisLock(j *job) error {
-	teachers := []selection.TeacherID{j.Teacher, j.From}
+	teachers := append(selection.TeachersOf(j.Wishes()), j.From)
 	slices.Sort(teachers)
 	for _, teacher := range slices.Compact(teachers) {
 		if teacher == "" {
@@ -44,10 +44,10 @@ func (e *Engine) awaitLock(j *job, teacher selection.TeacherID) bool {
 // teacher's row. The others ask SQL without a lock, since only SQL may say full.
 func (e *Engine) redisStock(j *job) (err error) {
 	cohort := j.Roster.Cohort
-	stock := guard.StockUnknown
+	stock, stocked := guard.StockUnknown, j.Teacher
 	takesSeat := j.Action == selection.Select || j.Action == selection.Switch
 	if takesSeat {
-		stock = e.Redis.TakeStock(cohort, j.Teacher)
+		stock, stocked = e.takeStock(j)
 	}
 	if stock == guard.StockEmpty || stock == guard.StockUnreachable {
 		err = e.optimistic(j)
@@ -57,10 +57,10 @@ func (e *Engine) redisStock(j *job) (err error) {
 
 	tookEffect := j.answer.Code == selection.OK && !j.answer.Replayed
 	switch {
-	case stock == guard.StockTaken && !tookEffect:
-		e.Redis.GiveStock(cohort, j.Teacher, 1)
+	case stock == guard.StockTaken && (!tookEffect || j.answer.Teacher != stocked || !j.answer.State.HoldsSeat()):
+		e.Redis.GiveStock(cohort, stocked, 1)
 	case stock == guard.StockUnknown && takesSeat:
-		e.seedStock(j)
+		e.seedStock(j, stocked)
 	}
 	switch {
 	case tookEffect && j.Action == selection.Switch:
@@ -71,10 +71,21 @@ func (e *Engine) redisStock(j *job) (err error) {
 	return err
 }
 
-func (e *Engine) seedStock(j *job) {
+// takeStock tries the counter of each wish's teacher, until one is not empty. Counters are
+// by teacher alone: it is the teacher's row that callers queue for, whatever the topic or quota.
+func (e *Engine) takeStock(j *job) (stock guard.Stock, teacher selection.TeacherID) {
+	for _, teacher = range selection.TeachersOf(j.Wishes()) {
+		if stock = e.Redis.TakeStock(j.Roster.Cohort, teacher); stock != guard.StockEmpty {
+			break
+		}
+	}
+	return stock, teacher
+}
+
+func (e *Engine) seedStock(j *job, id selection.TeacherID) {
 	ctx, cancel := context.WithDeadline(context.Background(), j.deadline)
 	defer cancel()
-	if teacher, found, _ := e.Store.Teacher(ctx, j.Teacher); found { // failing that, the next request seeds it
-		e.Redis.SeedStock(j.Roster.Cohort, j.Teacher, teacher.Remain)
+	if teacher, found, _ := e.Store.Teacher(ctx, id); found { // failing that, the next request seeds it
+		e.Redis.SeedStock(j.Roster.Cohort, id, teacher.Remain)
 	}
 }

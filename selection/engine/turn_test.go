@@ -6,6 +6,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/metrics"
 	"github.com/duoselect/duoselect/selection/store"
 )
@@ -87,7 +88,7 @@ func TestASmallBatchGathersUntilTheOneBeforeHasItsTeachers(t *testing.T) {
 		l.arrive(1)
 		first := l.expectBatch(t, 0, 1)
 		l.arrive(3)
-		first.Decided(nil)
+		first.Decided(store.Seats{})
 		l.expectNoBatch(t, "before the first had its teachers")
 		first.end()
 		second := l.expectBatch(t, 1, 3)
@@ -107,9 +108,9 @@ func TestALargeBatchStartsOnTheForecastAndLocksAfterTheOneBefore(t *testing.T) {
 		first := l.expectBatch(t, 0, 1)
 		l.arrive(minAhead)
 		l.expectNoBatch(t, "before the first was decided")
-		first.Decided(store.Seats{"A": {Remain: 4}})
+		first.Decided(store.Seats{Teachers: map[selection.TeacherID]selection.Teacher{"A": {Remain: 4}}})
 		second := l.expectBatch(t, 1, minAhead)
-		if got := second.Expected()["A"].Remain; got != 4 {
+		if got := second.Expected().Teachers["A"].Remain; got != 4 {
 			t.Errorf("the forecast is %d seats", got)
 		}
 
@@ -127,15 +128,15 @@ func TestALargeBatchStartsOnTheForecastAndLocksAfterTheOneBefore(t *testing.T) {
 
 func TestAForecastIsHandedOnOnlyByBatchesThatWorkAhead(t *testing.T) {
 	first := newTurn(endedTurn())
-	first.Decided(store.Seats{"A": {Remain: 4}, "B": {Remain: 4}})
+	first.Decided(store.Seats{Teachers: map[selection.TeacherID]selection.Teacher{"A": {Remain: 4}, "B": {Remain: 4}}})
 	second := newTurn(first)
-	second.Decided(store.Seats{"B": {Remain: 3}})
+	second.Decided(store.Seats{Teachers: map[selection.TeacherID]selection.Teacher{"B": {Remain: 3}}})
 	plain := newTurn(second)
-	if got := plain.Expected(); got["A"].Remain != 4 || got["B"].Remain != 3 {
+	if got := plain.Expected().Teachers; got["A"].Remain != 4 || got["B"].Remain != 3 {
 		t.Errorf("the forecast is %v", got)
 	}
 	plain.end()
-	if got := newTurn(plain).Expected(); len(got) > 0 {
+	if got := newTurn(plain).Expected().Teachers; len(got) > 0 {
 		t.Errorf("after a batch in the plain order the forecast is %v", got)
 	}
 }

@@ -5,11 +5,31 @@ import (
 	"github.com/duoselect/duoselect/selection/query"
 )
 
-// dropDeparted takes removed teachers off a list that its student can edit again. A list that
+// depart takes a teacher or a topic that leaves the cohort away from the students who wait
+// with it or list it. It returns how many they are.
+func (d *draft) depart(people query.Enrolled, gone selection.Choice) (students int) {
+	first := len(d.commands)
+	for _, id := range people.StudentIDs() {
+		if action, ok := d.round.Departure(people.Records[id], gone, d.clock.Now); ok {
+			d.commandOn(gone, action, id)
+		}
+	}
+	d.foresee(people, d.commands[first:])
+	return len(d.commands) - first
+}
+
+// commandOn adds a command about one student and one choice.
+func (d *draft) commandOn(choice selection.Choice, action selection.Action, student selection.StudentID) *selection.Command {
+	cmd := d.command(action, "", student)
+	cmd.Teacher, cmd.Topic = choice.Teacher, choice.Topic
+	return cmd
+}
+
+// dropDeparted takes removed teachers and withdrawn topics off a list that its student can edit again. A list that
 // names one is refused, so the student could otherwise neither reorder it nor add to it.
 func (d *draft) dropDeparted(record selection.Record) {
 	for _, choice := range record.Departed {
-		d.command(selection.Withdraw, "", record.Student).Teacher = choice.Teacher
+		d.commandOn(choice, selection.Withdraw, record.Student)
 	}
 }
 

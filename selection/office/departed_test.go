@@ -21,11 +21,7 @@ func (f *faculty) wantCleanAudit() {
 
 func TestNobodyMovesOnToARemovedTeacher(t *testing.T) {
 	strikes := map[string]func(*faculty){
-		"advance": func(f *faculty) {
-			if to := f.do(office.AdvanceRound{}).Moves[0].To.ID; to != "D" {
-				f.t.Errorf("the preview sends the student to %q", to)
-			}
-		},
+		"advance": func(*faculty) {},
 		"reject": func(f *faculty) {
 			f.answers(selection.Reject, "A", "1", selection.OK)
 			f.answers(selection.Reject, "A", "2", selection.OK)
@@ -40,6 +36,11 @@ func TestNobodyMovesOnToARemovedTeacher(t *testing.T) {
 				f.do(office.CloseRound{})
 				f.do(office.Remove{ID: "B", Reason: "retired"})
 				strike(f)
+				f.do(office.AdvanceRound{})
+				f.wantSeats("1? 2?") // they sit out the pass of the removed teacher
+				if to := f.do(office.AdvanceRound{}).Moves[0].To.ID; to != "D" {
+					f.t.Errorf("the preview sends the student to %q", to)
+				}
 				f.wantSeats("1?D 2?")
 				f.wantCleanAudit()
 			})

@@ -1,8 +1,6 @@
 package office
 
 import (
-	"slices"
-
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/query"
 	"github.com/duoselect/duoselect/selection/store"
@@ -91,7 +89,7 @@ func (s SetCapacity) plan(d *draft) error {
 		return err
 	}
 	before := facts.Teachers[selection.TeacherID(teacher.ID)]
-	d.detail("Seats held: %d. Free: %d.", facts.Held[before.ID], s.Capacity-facts.Held[before.ID])
+	d.detail("Seats held: %d. Free: %d.", facts.Held.Of(before.ID), s.Capacity-facts.Held.Of(before.ID))
 	d.Question = selection.Textf("Change the capacity of %s from %d to %d?", teacher.Label(), before.Capacity, s.Capacity)
 	d.Done = selection.Textf("Changed the capacity of %s from %d to %d.", teacher.Label(), before.Capacity, s.Capacity)
 	return nil
@@ -144,23 +142,14 @@ func (d *draft) removeTeacher(who query.Person, reason string) error {
 	if err != nil {
 		return err
 	}
-	id := selection.TeacherID(who.ID)
-	// Past the deadline, editing only the lists of those still waiting would tell them so.
-	if d.round.Phase(d.clock.Now) == selection.PhaseClosed {
-		strikes := d.sweep(people, selection.Advance, "", func(r selection.Record) bool { return r.State == selection.Selecting && r.Teacher == id })
-		if d.foresee(people, strikes); len(strikes) > 0 {
-			d.warn("the current choice of %s is struck", query.StudentCount(len(strikes)))
-		}
-		return nil
-	}
-	withdrawals := d.sweep(people, selection.Withdraw, "", func(r selection.Record) bool {
-		return r.State == selection.Selecting && slices.ContainsFunc(r.Choices, selection.Choice{Teacher: id}.Covers)
-	})
-	for _, cmd := range withdrawals {
-		cmd.Teacher = id
-	}
-	if d.foresee(people, withdrawals); len(withdrawals) > 0 {
-		d.warn("the teacher comes off the lists of %s", query.StudentCount(len(withdrawals)))
+	switch affected := d.depart(people, selection.Choice{Teacher: selection.TeacherID(who.ID)}); {
+	case affected == 0:
+	case d.round.Mode == selection.Apply:
+		d.warn("the open applications of %s end", query.StudentCount(affected))
+	case d.round.Phase(d.clock.Now) == selection.PhaseClosed:
+		d.warn("the current choice of %s is struck", query.StudentCount(affected))
+	default:
+		d.warn("the teacher comes off the lists of %s", query.StudentCount(affected))
 	}
 	return nil
 }
@@ -182,7 +171,7 @@ func (d *draft) except(action selection.Action, reason string, student, teacher 
 		return facts, err
 	}
 	if decision.Code != selection.OK {
-		return facts, &ruledOutError{explainRuling(decision.Code, student, teacher, facts.Held[cmd.Teacher]), cmd}
+		return facts, &ruledOutError{explainRuling(decision.Code, student, teacher, facts.Held.Of(cmd.Teacher)), cmd}
 	}
 	for _, after := range decision.Records {
 		move := Move{Student: student, To: teacher, State: after.State, Rank: after.Rank(after.Choice())}

@@ -97,6 +97,7 @@ func (p PlaceStudents) plan(d *draft) error {
 	if err != nil {
 		return err
 	}
+	d.take(selection.StepPlace)
 	d.round.LotterySeed = cmp.Or(p.LotterySeed, d.round.LotterySeed)
 	open := people.Vacancies()
 	open.Seed = strconv.FormatInt(d.round.LotterySeed, 10)

@@ -152,7 +152,7 @@ func (d *draft) checkEdit(before selection.Round) error {
 	moved := !d.round.Closes.Equal(before.Closes)
 	for _, r := range records {
 		switch {
-		case moved && before.Mode == selection.Ranked && r.MovedAfterDeadline(before):
+		case moved && before.Mode == selection.Ranked && (before.Advances > 0 || r.MovedAfterDeadline(before)):
 			return selection.Refusef("lists have been decided on since the deadline, so it cannot move: publish this round and create another, or cancel it")
 		case r.MovedAfterDeadline(d.round) && !r.MovedAfterDeadline(before):
 			return selection.Refusef("student %s chose at %s, after that deadline: give a later one, or close the round now", r.Student, d.clock.Stamp(r.Since))

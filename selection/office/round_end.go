@@ -5,46 +5,6 @@ import (
 	"github.com/duoselect/duoselect/selection/query"
 )
 
-// AdvanceRound is a ranked round's next pass: it strikes the current choice of everyone who is
-// still waiting.
-type AdvanceRound struct{}
-
-func (AdvanceRound) plan(d *draft) error {
-	if d.round.Running() && d.round.Mode != selection.Ranked {
-		return selection.Refusef("only a ranked round has lists to advance, and %q is a rush round", d.round.Name)
-	}
-	if err := d.seal(); err != nil {
-		return err
-	}
-	people, err := query.LoadEnrolled(d.snap)
-	if err != nil {
-		return err
-	}
-	d.foresee(people, d.sweep(people, selection.Advance, "", func(r selection.Record) bool {
-		return r.State == selection.Selecting && r.Teacher != ""
-	}))
-	if len(d.Moves) == 0 {
-		return selection.Refusef("nobody is waiting with a teacher: go on with %s or %s", selection.NextPlace, selection.NextPublish)
-	}
-	ranOut, passedOver := 0, 0
-	for _, move := range d.Moves {
-		if move.To.ID == "" {
-			ranOut++
-		}
-		if people.Free(people.Teachers[selection.TeacherID(move.From.ID)]) > 0 {
-			passedOver++
-		}
-	}
-	d.detail("On to the next choice: %s. At the end of the list, and left to placement: %s.", query.StudentCount(len(d.Moves)-ranOut), query.StudentCount(ranOut))
-	if passedOver > 0 {
-		d.warn("passing over teachers who still have seats and have not answered, for %s", query.StudentCount(passedOver))
-	}
-	d.note(selection.AdvanceRound)
-	d.Question = selection.Textf("Strike the current choice of %s?", query.StudentCount(len(d.Moves)))
-	d.Done = selection.Textf("Struck the current choice of %s.", query.StudentCount(len(d.Moves)))
-	return nil
-}
-
 // PublishRound ends the round: it confirms whoever holds a seat, returns whoever still has only
 // a list to the start, and lets students see the results. It needs a clean audit.
 type PublishRound struct{}
@@ -70,7 +30,7 @@ func (PublishRound) plan(d *draft) error {
 		}
 	}
 	for id := range people.Teachers {
-		seated += people.Held[id]
+		seated += people.Held.Of(id)
 	}
 	open := people.Vacancies()
 	if confirmed > 0 {
@@ -90,7 +50,7 @@ func (PublishRound) plan(d *draft) error {
 	return nil
 }
 
-// CancelRound undoes an unpublished round's seats and lists. Its history stays, and so do the
+// CancelRound undoes an unpublished round's seats, lists and rejections. Its history stays, and so do the
 // office's assignments, which were not the round's doing.
 type CancelRound struct{ Reason string }
 
@@ -120,7 +80,10 @@ func (c CancelRound) plan(d *draft) error {
 		return true
 	}))
 	d.detail("Seats given back: %d. Lists dropped: %d.", seats, len(d.Moves)-seats)
-	d.detail("Earlier rounds' seats, teachers' rejections and the history stay.")
+	if lifted := d.liftRejections(people); lifted > 0 {
+		d.detail("This round's rejections are lifted: %d.", lifted)
+	}
+	d.detail("Earlier rounds' seats and rejections, and the history, stay.")
 	if assigned > 0 {
 		d.warn("the office's assignments of %s stay; %s undoes one", query.StudentCount(assigned), selection.NextUnassign)
 	}
@@ -129,4 +92,17 @@ func (c CancelRound) plan(d *draft) error {
 	d.Question = selection.Textf("Cancel the round %q? This cannot be undone.", d.round.Name)
 	d.Done = selection.Textf("Cancelled the round %q.", d.round.Name)
 	return nil
+}
+
+// liftRejections lifts those made in the round, and counts them.
+func (d *draft) liftRejections(people query.Enrolled) (lifted int) {
+	for _, id := range people.StudentIDs() {
+		for _, rejection := range people.Records[id].RejectedBy {
+			if rejection.Round == d.round.ID {
+				d.commandOn(rejection.Choice, selection.Lift, id).Facts.Cause = selection.CauseCancelled
+				lifted++
+			}
+		}
+	}
+	return lifted
 }

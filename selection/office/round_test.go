@@ -130,7 +130,7 @@ func TestStepsAreRefusedOnceTheirPreviewIsOutOfDate(t *testing.T) {
 		if _, err := f.Do(f.t.Context(), office.AdvanceRound{}, clicked.Stamp); !errors.Is(err, query.ErrChanged) {
 			f.t.Errorf("a double click: got %v", err)
 		}
-		f.wantSeats("1?D 2?A 4?A")
+		f.wantSeats("1?A 2?A 4?A")
 	})
 }
 

@@ -13,10 +13,11 @@ type Enrolled struct {
 	Teachers map[selection.TeacherID]selection.Teacher
 	Students map[selection.StudentID]selection.Student
 	Records  map[selection.StudentID]selection.Record
-	Held     map[selection.TeacherID]int
+	Topics   map[selection.TopicID]selection.Topic // whatever their status
+	Held     selection.Tally
 }
 
-// LoadEnrolled reads everyone, and counts each teacher's seats from the records.
+// LoadEnrolled reads everyone and every topic, and counts the seats under each limit from the records.
 func LoadEnrolled(snap *store.Snapshot) (e Enrolled, err error) {
 	teachers, err := snap.Teachers()
 	if err != nil {
@@ -26,22 +27,32 @@ func LoadEnrolled(snap *store.Snapshot) (e Enrolled, err error) {
 	if err != nil {
 		return e, err
 	}
+	topics, err := snap.Topics()
+	if err != nil {
+		return e, err
+	}
 	records, err := snap.Records()
-	removed := map[selection.TeacherID]bool{}
+	gone := map[selection.Choice]bool{}
 	for _, teacher := range teachers {
 		if teacher.Removed {
-			removed[teacher.ID] = true
+			gone[selection.Choice{Teacher: teacher.ID}] = true
+		}
+	}
+	for _, topic := range topics {
+		if topic.Status != selection.TopicApproved {
+			gone[topic.Choice()] = true
 		}
 	}
 	for i := range records {
-		records[i].MarkDeparted(removed)
+		records[i].MarkDeparted(gone)
 	}
+	e.Topics = Keyed(topics, func(t selection.Topic) selection.TopicID { return t.ID })
 	e.Teachers = Keyed(teachers, func(t selection.Teacher) selection.TeacherID { return t.ID })
 	e.Students = Keyed(students, func(s selection.Student) selection.StudentID { return s.ID })
 	e.Records = Keyed(records, func(r selection.Record) selection.StudentID { return r.Student })
-	e.Held = make(map[selection.TeacherID]int, len(teachers))
+	e.Held = make(selection.Tally, len(teachers))
 	for _, record := range records {
-		e.Held[record.Seat()]++
+		e.Held.Add(record.HeldSeat(), 1)
 	}
 	return e, err
 }
@@ -72,4 +83,17 @@ func (e Enrolled) Teacher(id selection.TeacherID) Person {
 }
 
 // Free is the seats that a teacher can still give.
-func (e Enrolled) Free(t selection.Teacher) int { return t.Limit().Free(e.Held[t.ID]) }
+func (e Enrolled) Free(t selection.Teacher) int { return e.Held.Free(t.Limit()) }
+
+// Limits lists all that bind a seat, the widest first.
+func (e Enrolled) Limits(seat selection.Seat) []selection.Limit {
+	if topic, ok := e.Topics[seat.Topic]; ok {
+		return e.Teachers[seat.Teacher].Limits(&topic, seat.Type)
+	}
+	return e.Teachers[seat.Teacher].Limits(nil, seat.Type)
+}
+
+// HasRoom reports whether every limit on a seat has one free.
+func (e Enrolled) HasRoom(seat selection.Seat) bool {
+	return !slices.ContainsFunc(e.Limits(seat), func(l selection.Limit) bool { return e.Held.Free(l) == 0 })
+}

@@ -114,7 +114,7 @@ var wordings = map[deed]wording{
 	{selection.RoleRepair, selection.RestoreKey}:     {done: selection.Textf("A repair mended the database.")},
 	{selection.RoleRepair, selection.Accept}:         {done: selection.Textf("A repair undid what was decided on the damaged record of {student}.")},
 	{selection.RoleRepair, selection.Bar}:            {done: selection.Textf("A repair restored the rejection of {student} by {teacher}.")},
-	{selection.RoleRepair, selection.Allow}:          {done: selection.Textf("A repair removed a rejection of {student} that {teacher} never gave.")},
+	{selection.RoleRepair, selection.Lift}:           {done: selection.Textf("A repair removed a rejection of {student} that {teacher} never gave.")},
 	{selection.RoleRepair, selection.Recount}:        {done: selection.Textf("A repair recounted the seats of {teacher}.")},
 	{selection.RoleRepair, selection.Evict}:          {done: selection.Textf("A repair took back the seat of {student} with {teacher}.")},
 	{selection.RoleRepair, selection.Restore}:        {done: selection.Textf("A repair restored the record of {student}.")},

@@ -105,7 +105,7 @@ func statusOf(cohort selection.Cohort, clock Clock, people Enrolled, choosers ma
 	s.Placed, s.Waiting, s.ChoseButLost, s.NeverChose = outcomes[Placed], outcomes[Waiting], outcomes[ChoseButLost], outcomes[NeverChose]
 	open := people.Vacancies()
 	for _, t := range open.Offered {
-		row := TeacherStatus{people.Teacher(t.ID), t.Capacity, people.Held[t.ID], people.Free(t), demand[t.ID], unanswered[t.ID]}
+		row := TeacherStatus{people.Teacher(t.ID), t.Capacity, people.Held.Of(t.ID), people.Free(t), demand[t.ID], unanswered[t.ID]}
 		s.Seats, s.Held, s.Free = s.Seats+row.Capacity, s.Held+row.Held, s.Free+row.Free
 		s.Teachers = append(s.Teachers, row)
 	}

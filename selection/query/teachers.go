@@ -31,14 +31,15 @@ func (r *Reader) Teachers(ctx context.Context) (list TeacherList, err error) {
 	list.Whole.Teachers = make([]api.Teacher, 0, len(teachers))
 	list.Seats = api.Seats{
 		Roster: fmt.Sprintf("%.8s-%d", list.Cohort.ID, list.Cohort.RosterVersion),
-		Round:  fmt.Sprintf("%d-%s-%d-%d-%d", round.ID, round.Status, round.Opens.UnixMilli(), round.Closes.UnixMilli(), round.MaxChoices),
+		Round: fmt.Sprintf("%d-%s-%d-%d-%d-%d-%d-%d", round.ID, round.Status, round.Opens.UnixMilli(), round.Closes.UnixMilli(),
+			round.MaxChoices, round.MinChoices, round.MaxPerTeacher, round.Pass()),
 		Remain: make(map[selection.TeacherID]int, len(teachers)),
 	}
 	for _, t := range withoutRemoved(teachers) {
 		list.Seats.Remain[t.ID] = round.RemainShown(t.Limit())
 		list.Whole.Teachers = append(list.Whole.Teachers, api.Teacher{
 			ID: t.ID, Name: t.Name, Capacity: t.Capacity, Remain: list.Seats.Remain[t.ID],
-			Department: t.Department, Areas: t.Areas, Majors: t.Majors,
+			Department: t.Department, Areas: t.Areas, Majors: t.Majors, Quotas: quotasOf(t, round),
 		})
 	}
 	return list, nil
@@ -46,4 +47,12 @@ func (r *Reader) Teachers(ctx context.Context) (list TeacherList, err error) {
 
 func withoutRemoved(teachers []selection.Teacher) []selection.Teacher {
 	return slices.DeleteFunc(teachers, func(t selection.Teacher) bool { return t.Removed })
+}
+
+// quotasOf is a teacher's quotas, with their seats as students may know them in round.
+func quotasOf(t selection.Teacher, round selection.Round) (quotas []api.Quota) {
+	for _, quota := range t.Quotas {
+		quotas = append(quotas, api.Quota{Type: quota.Type, Capacity: quota.Capacity, Remain: round.RemainShown(quota.Limit(t.ID))})
+	}
+	return quotas
 }

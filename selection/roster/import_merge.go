@@ -91,7 +91,7 @@ func (m *rosterMerge) mergeTeacher(row TeacherRow, left unseen) {
 }
 
 func (m *rosterMerge) mergeCapacity(row TeacherRow, old selection.Teacher) {
-	switch held := m.before.Held[row.ID]; {
+	switch held := m.before.Held.Of(row.ID); {
 	case row.Capacity == old.Capacity || row.Capacity < 0: // the reader has reported a bad one
 	case old.CapacitySet && !m.override:
 		m.Notes = append(m.Notes, row.CapacityAt.Problem(

@@ -17,13 +17,18 @@ import (
 var deciders = map[selection.Action]selection.Role{
 	selection.Select: selection.RoleStudent, selection.Withdraw: selection.RoleStudent,
 	selection.Switch: selection.RoleStudent, selection.Choose: selection.RoleStudent,
-	selection.Confirm: selection.RoleTeacher, selection.Reject: selection.RoleTeacher,
+	selection.Confirm: selection.RoleTeacher, selection.Reject: selection.RoleTeacher, selection.Undo: selection.RoleTeacher,
 }
 
 // verdict is an answer, and who gets it.
 type verdict struct {
 	site.Answer
 	actor selection.Actor
+}
+
+// misreadSwitch reports whether from and to were read by an earlier round, as teachers for topics or the reverse.
+func (v *verdict) misreadSwitch() bool {
+	return v.Why.Cause == selection.CauseByTopic || v.Why.Cause == selection.CauseByTeacher
 }
 
 func refusal(code selection.Code) (v verdict) {
@@ -35,7 +40,7 @@ func (h *Handler) decision(action selection.Action, role selection.Role) fasthtt
 	return func(ctx *fasthttp.RequestCtx) {
 		requestID := h.NewRequestID()
 		v := h.decide(ctx, action, role, requestID, site.AnyAge)
-		if v.Outdated {
+		if v.Outdated || (action == selection.Switch && v.misreadSwitch()) {
 			v = h.decide(ctx, action, role, requestID, site.Exact)
 		}
 		h.answer(ctx, &v, requestID)
@@ -59,7 +64,7 @@ func (h *Handler) decide(ctx *fasthttp.RequestCtx, action selection.Action, role
 	if !ok {
 		return refusal(selection.TokenInvalid)
 	}
-	cmd, err := readCommand(ctx, action, c.Actor)
+	cmd, err := readCommand(ctx, action, c.Actor, c.view.Cohort.Round)
 	if err != nil {
 		v := refusal(selection.BadRequest)
 		v.Reason = err
@@ -74,20 +79,17 @@ func (h *Handler) decide(ctx *fasthttp.RequestCtx, action selection.Action, role
 	return verdict{answer, c.Actor}
 }
 
-func readCommand(ctx *fasthttp.RequestCtx, action selection.Action, actor selection.Actor) (selection.Command, error) {
+func readCommand(ctx *fasthttp.RequestCtx, action selection.Action, actor selection.Actor, round selection.Round) (selection.Command, error) {
 	var body api.Decision
 	if err := readJSON(ctx, &body); err != nil {
 		return selection.Command{}, err
 	}
-	return body.Command(action, actor)
+	return body.Command(action, actor, round)
 }
 
 func (h *Handler) answer(ctx *fasthttp.RequestCtx, v *verdict, requestID string) {
 	lang := h.Lang(ctx)
-	outcome := api.Outcome{
-		Code: v.Code, Message: v.Code.Message().In(lang),
-		State: v.State, Teacher: v.Teacher, Version: v.Version, Student: v.Student,
-	}
+	outcome := api.OutcomeOf(v.Outcome, lang)
 	if v.Reason != nil {
 		outcome.Message = selection.Explain(v.Reason, lang)
 	}

@@ -29,9 +29,13 @@ func (h *Handler) round(ctx *fasthttp.RequestCtx) {
 	}
 	if round.Phase != selection.PhaseNone {
 		round.Opens, round.Closes = &cohort.Round.Opens, &cohort.Round.Closes
+		round.By, round.HideGrades = cohort.Round.By(), cohort.Round.HideGrades
 	}
 	if round.Mode == selection.Ranked {
-		round.MaxChoices = cohort.Round.MaxChoices
+		round.MaxChoices, round.MinChoices, round.MaxPerTeacher = cohort.Round.MaxChoices, cohort.Round.MinChoices, cohort.Round.MaxPerTeacher
+	}
+	if round.Mode == selection.Ranked && round.Phase == selection.PhaseClosed {
+		round.Pass, round.PassSince = cohort.Round.Pass(), new(cohort.Round.PassSince())
 	}
 	writeJSON(ctx, &round)
 }
@@ -97,6 +101,7 @@ func (h *Handler) applicants(ctx *fasthttp.RequestCtx) {
 	for i, a := range page.Applicants {
 		answer.Applicants[i] = api.Applicant{
 			ID: a.Record.Student, Name: a.Student.Name, Major: a.Student.Major, Grade: a.Student.Grade,
+			Type: a.Student.Type, Topic: a.Record.Topic,
 			Rank: a.Record.Rank(a.Record.Choice()), State: a.Record.State, Version: a.Record.Version,
 		}
 	}

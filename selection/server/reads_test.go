@@ -92,6 +92,8 @@ func TestARankedRoundShowsNoResultUntilItIsPublished(t *testing.T) {
 	s.run("round", "close")
 	before, seatsBefore := student.get("me").body, student.get("teachers").body
 	first.judges(selection.Reject, 0).expect(selection.OK)
+	second.judges(selection.Confirm, 0).expect(selection.NotHeld)
+	s.run("round", "advance", "--yes")
 	if page := decode[api.Applicants](t, second.get("applicants")); page.Total != 1 || page.Applicants[0].Rank != 2 {
 		t.Errorf("the second choice sees %+v", page)
 	}

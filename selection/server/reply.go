@@ -28,6 +28,7 @@ var statuses = map[selection.Code]int{
 	selection.TokenExpired:     fasthttp.StatusConflict,
 	selection.SeatsHeld:        fasthttp.StatusConflict,
 	selection.UnknownTeacher:   fasthttp.StatusNotFound,
+	selection.UnknownTopic:     fasthttp.StatusNotFound,
 	selection.UnknownStudent:   fasthttp.StatusNotFound,
 	selection.NotFound:         fasthttp.StatusNotFound,
 	selection.InFlight:         fasthttp.StatusTooManyRequests,

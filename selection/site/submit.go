@@ -32,8 +32,6 @@ func (s *Site) Submit(cmd *selection.Command, cohort *selection.Cohort) Answer {
 	switch {
 	case answer.Code == selection.RateLimited && answer.RetryAfter == 0: // the ceiling refused it: the rate limit would have set a wait
 		answer.RetryAfter, answer.Reason = wait, errRefusalsSpent
-	case answer.Code == selection.BadRequest: // only the round can tell that a list is too long
-		answer.Reason = selection.Refusef("this round takes at most %d choices", s.Cohort().Round.MaxChoices)
 	case live && answer.Code.Final() && answer.Code != selection.OK && !answer.Replayed:
 		s.Guard.CountRefusal(cohort.ID, cmd.Actor, cmd.At)
 	}

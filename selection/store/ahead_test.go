@@ -20,9 +20,13 @@ func (r rival) Expected() store.Seats { return r.expected }
 func (rival) Decided(store.Seats)     {}
 func (r rival) Await()                { r.commit() }
 
+func forecastOf(t selection.Teacher) store.Seats {
+	return store.Seats{Teachers: map[selection.TeacherID]selection.Teacher{t.ID: t}}
+}
+
 func TestWorkingAheadCountsOnlyWhatHoldsUnderTheLocks(t *testing.T) {
-	filled := store.Seats{Teacher(0): {ID: Teacher(0), Capacity: 1, Version: 2}}
-	roomy := store.Seats{Teacher(0): {ID: Teacher(0), Capacity: 9, Remain: 7, Version: 1}}
+	filled := forecastOf(selection.Teacher{ID: Teacher(0), Capacity: 1, Version: 2})
+	roomy := forecastOf(selection.Teacher{ID: Teacher(0), Capacity: 9, Remain: 7, Version: 1})
 	for name, c := range map[string]struct {
 		capacity   int
 		expected   store.Seats
@@ -30,11 +34,11 @@ func TestWorkingAheadCountsOnlyWhatHoldsUnderTheLocks(t *testing.T) {
 		want       selection.Code // empty if misjudged
 		held       int
 	}{
-		"a rival leaves a seat":         {2, nil, true, selection.OK, 2},
-		"a rival takes the last":        {1, nil, true, "", 1},
+		"a rival leaves a seat":         {2, store.Seats{}, true, selection.OK, 2},
+		"a rival takes the last":        {1, store.Seats{}, true, "", 1},
 		"as the batch before meant to":  {1, filled, true, selection.Full, 1},
 		"the batch before came to none": {1, filled, false, "", 0},
-		"nobody else came":              {1, nil, false, selection.OK, 1},
+		"nobody else came":              {1, store.Seats{}, false, selection.OK, 1},
 		"an old forecast decides alike": {2, roomy, false, selection.OK, 1},
 		"an old forecast has seats":     {1, roomy, true, "", 1},
 	} {
@@ -71,7 +75,7 @@ func TestAForecastFromBeforeATeacherChoseMajorsSeatsNobody(t *testing.T) {
 	url := need.MySQL(t)
 	s, db := New(t, url, Cohort{Teachers: 1, Students: 1, Capacity: 1}), SQL(t, url)
 	Exec(t, db, `UPDATE teacher SET majors = '["another major"]'`)
-	turn := rival{store.Seats{Teacher(0): {ID: Teacher(0), Capacity: 1, Remain: 1, Version: 1}}, func() {}}
+	turn := rival{forecastOf(selection.Teacher{ID: Teacher(0), Capacity: 1, Remain: 1, Version: 1}), func() {}}
 	err := s.Decide(t.Context(), store.Locking, func(tx *store.Tx) error {
 		_, err := tx.ApplyAhead(turn, withToken(ByStudent(selection.Select, Student(0), Teacher(0))))
 		return err

@@ -2,6 +2,8 @@ package store
 
 import (
 	"database/sql"
+	"math"
+	"slices"
 
 	"github.com/duoselect/duoselect/selection"
 )
@@ -17,12 +19,31 @@ type Applicant struct {
 
 // CountApplicants counts a teacher's students in one state.
 func (snap *Snapshot) CountApplicants(teacher selection.TeacherID, state selection.State) (total int, err error) {
+	if snap.mayBeEarly(state) {
+		all, err := snap.Applicants(teacher, state, "", math.MaxInt32)
+		return len(all), err
+	}
 	err = snap.queryRow("SELECT COUNT(*) FROM choose_record WHERE teacher_id = ? AND status = ?", string(teacher), string(state)).Scan(&total)
 	return total, err
 }
 
-// Applicants lists up to limit of a teacher's students in one state, by ID, after the given one.
+// mayBeEarly reports whether the index may list students whose pass has not come.
+func (snap *Snapshot) mayBeEarly(state selection.State) bool {
+	return state == selection.Selecting && snap.Cohort.Round.SentAhead
+}
+
+// Applicants lists up to limit of a teacher's students in one state, by ID, after the given
+// one. It gives only what the teacher may see of them.
 func (snap *Snapshot) Applicants(teacher selection.TeacherID, state selection.State, after selection.StudentID, limit int) ([]Applicant, error) {
+	if !snap.mayBeEarly(state) {
+		return snap.applicants(teacher, state, after, limit)
+	}
+	all, err := snap.applicants(teacher, state, after, math.MaxInt32)
+	all = slices.DeleteFunc(all, func(a Applicant) bool { return snap.Cohort.Round.Early(a.Record) })
+	return all[:min(len(all), limit)], err
+}
+
+func (snap *Snapshot) applicants(teacher selection.TeacherID, state selection.State, after selection.StudentID, limit int) ([]Applicant, error) {
 	ids, err := column[selection.StudentID](snap, ApplicantPageQuery, string(teacher), string(state), string(after), limit)
 	if err != nil {
 		return nil, err
@@ -31,7 +52,7 @@ func (snap *Snapshot) Applicants(teacher selection.TeacherID, state selection.St
 	err = snap.eachIn("SELECT "+studentColumns+" FROM student WHERE id IN", keys, "", func(rows *sql.Rows) error {
 		var student selection.Student
 		err := scanStudent(rows, &student)
-		students[student.ID] = student
+		students[student.ID] = student.ShownToTeacher(snap.Cohort.Round)
 		return err
 	})
 	if err != nil {

@@ -76,14 +76,14 @@ type Recounted struct {
 // them first, so the counts hold until the commit.
 func (snap *Snapshot) Recount(teachers []selection.TeacherID) (map[selection.TeacherID]Recounted, error) {
 	ledger := selection.NewLedger(snap.Cohort.Round, 0)
-	if err := snap.loadCounted(ledger, teachers); err != nil {
+	if err := snap.loadCounted(ledger, teachers, nil, false); err != nil {
 		return nil, err
 	}
 	names, err := snap.Names(nil, teachers) // a decision loads none, and a repair reports them
 	counts := make(map[selection.TeacherID]Recounted, len(ledger.Teachers))
 	for id, teacher := range ledger.Teachers {
 		teacher.Name = names[selection.Actor{Role: selection.RoleTeacher, ID: string(id)}]
-		counts[id] = Recounted{*teacher, ledger.Held[id]}
+		counts[id] = Recounted{*teacher, ledger.Held.Of(id)}
 	}
 	return counts, err
 }

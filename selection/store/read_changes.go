@@ -7,14 +7,16 @@ import (
 )
 
 const (
-	capacityActions = "'" + string(selection.SetCapacity) + "', '" + string(selection.ImportCapacity) + "'"
-	selectChanges   = `SELECT id, at, round_id, action, student_id, teacher_id, from_teacher_id, after_status, after_teacher, after_version, choices, facts
+	limitActions = "'" + string(selection.RemoveTeacher) + "', '" + string(selection.WithdrawTopic) + "', '" + string(selection.RemoveQuota) +
+		"', '" + string(selection.SetCapacity) + "', '" + string(selection.ImportCapacity) + "'"
+	selectChanges = `SELECT id, at, round_id, action, student_id, teacher_id, from_teacher_id, after_status, after_teacher, after_version, choices, facts,
+		` + entryTopicColumns + `
 		FROM journal WHERE code = '` + string(selection.OK) + `'
-		AND (after_status <> '' OR action IN ('` + string(selection.RemoveTeacher) + "', " + capacityActions + ")) "
+		AND (after_status <> '' OR action IN (` + limitActions + ")) "
 )
 
 // EachChange streams, oldest first, the journal entries past an ID that moved a
-// student, set a capacity or removed a teacher. They have only what a replay
+// student, or set or removed a limit. They have only what a replay
 // needs, and visit must not keep the pointer.
 func (snap *Snapshot) EachChange(after int64, visit func(*selection.Entry)) error {
 	return snap.each(selectChanges+"AND id > ? ORDER BY id", []any{after}, changeScanner(visit))
@@ -30,7 +32,8 @@ func changeScanner(visit func(*selection.Entry)) func(*sql.Rows) error {
 	var at int64
 	var choices, facts sql.RawBytes
 	columns := []any{&e.ID, &at, &e.Round, (*string)(&e.Action), (*string)(&e.Student), (*string)(&e.Teacher), (*string)(&e.From),
-		(*string)(&e.After.State), (*string)(&e.After.Teacher), &e.After.Version, &choices, &facts}
+		(*string)(&e.After.State), (*string)(&e.After.Teacher), &e.After.Version, &choices, &facts,
+		(*string)(&e.Topic), (*string)(&e.FromTopic), (*string)(&e.After.Topic)}
 	return func(rows *sql.Rows) error {
 		if err := rows.Scan(columns...); err != nil {
 			return err

@@ -9,24 +9,30 @@ import (
 )
 
 const (
-	// A selection fills only these, and every value costs time to send and parse.
+	// A selection by teacher fills only these, and every value costs time to send and parse.
 	commonEntryColumns = `at, round_id, request_id, token, fingerprint, actor, action, student_id, teacher_id,
 		code, after_status, after_teacher, after_version`
-	entryColumns  = commonEntryColumns + ", from_teacher_id, choices, actor_id, reason, facts"
-	selectEntries = "SELECT id, detail, " + entryColumns + " FROM journal WHERE "
+	// entryTopicColumns are NULL outside a round by topic.
+	entryTopicColumns = "COALESCE(topic_id, ''), COALESCE(from_topic_id, ''), COALESCE(after_topic, '')"
+	selectEntries     = "SELECT id, detail, " + commonEntryColumns + ", from_teacher_id, choices, actor_id, reason, facts, were_full, " +
+		entryTopicColumns + " FROM journal WHERE "
 )
 
-func scanEntry(rows *sql.Rows, e *selection.Entry) error {
+func scanEntry(rows *sql.Rows, e *selection.Entry) (err error) {
 	var at int64
-	var token, choices, facts []byte
+	var token, choices, facts, wereFull []byte
 	var legacyText, actorID, reason sql.NullString
 	if err := rows.Scan(&e.ID, &legacyText, &at, &e.Round, &e.RequestID, &token, &e.Fingerprint, &e.Actor.Role, &e.Action,
-		&e.Student, &e.Teacher, &e.Code, &e.After.State, &e.After.Teacher, &e.After.Version, &e.From, &choices, &actorID, &reason, &facts); err != nil {
+		&e.Student, &e.Teacher, &e.Code, &e.After.State, &e.After.Teacher, &e.After.Version, &e.From, &choices, &actorID, &reason, &facts,
+		&wereFull, &e.Topic, &e.FromTopic, &e.After.Topic); err != nil {
 		return err
 	}
 	e.At, e.Reason, e.LegacyText = timeOf(at), reason.String, legacyText.String
 	e.Actor.ID = cmp.Or(actorID.String, impliedActorID(e))
 	copy(e.Token[:], token)
+	if e.WereFull, err = choicesOf(wereFull); err != nil {
+		return selection.Errorf("journal row %d: %w", e.ID, err)
+	}
 	return decodeEntry(e, choices, facts)
 }
 

@@ -9,28 +9,31 @@ import (
 
 const (
 	// seatColumns are what a decision needs of a teacher.
-	seatColumns    = "id, majors, capacity, remain, version, capacity_set, removed"
-	teacherColumns = seatColumns + ", name, department, areas, opening_held"
-	studentColumns = "id, name, major, grade, removed"
+	seatColumns    = "id, majors, quotas, capacity, remain, version, capacity_set, removed"
+	teacherColumns = seatColumns + ", name, department, areas, opening_held, minimum, email"
+	studentColumns = "id, name, major, grade, removed, type, class, email, class_rank"
 )
 
 func scanTeacher(rows *sql.Rows, t *selection.Teacher) error {
-	return scanSeats(rows, t, &t.Name, &t.Department, &t.Areas, &t.OpeningHeld)
+	return scanSeats(rows, t, &t.Name, &t.Department, &t.Areas, &t.OpeningHeld, &t.Minimum, &t.Email)
 }
 
 // scanSeats reads seatColumns, and then the columns that go into rest.
 func scanSeats(rows *sql.Rows, t *selection.Teacher, rest ...any) (err error) {
-	var majors []byte
-	seats := []any{(*string)(&t.ID), &majors, &t.Capacity, &t.Remain, &t.Version, &t.CapacitySet, &t.Removed}
+	var majors, quotas []byte
+	seats := []any{(*string)(&t.ID), &majors, &quotas, &t.Capacity, &t.Remain, &t.Version, &t.CapacitySet, &t.Removed}
 	if err := rows.Scan(append(seats, rest...)...); err != nil {
 		return err
 	}
-	t.Majors, err = listOf[string](majors)
+	if t.Majors, err = listOf[string](majors); err != nil {
+		return err
+	}
+	t.Quotas, err = listOf[selection.Quota](quotas)
 	return err
 }
 
 func scanStudent(rows *sql.Rows, s *selection.Student) error {
-	return rows.Scan((*string)(&s.ID), &s.Name, &s.Major, &s.Grade, &s.Removed)
+	return rows.Scan((*string)(&s.ID), &s.Name, &s.Major, &s.Grade, &s.Removed, &s.Type, &s.Class, &s.Email, &s.ClassRank)
 }
 
 // Teachers lists every teacher by ID, the removed too.

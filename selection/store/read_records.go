@@ -11,7 +11,7 @@ import (
 const heldStatuses = "('" + string(selection.Selected) + "', '" + string(selection.Confirmed) + "')"
 
 const (
-	ownColumns    = "student_id, teacher_id, status, version, source, round_id, since, choices, rejected_by"
+	ownColumns    = "student_id, teacher_id, status, version, source, round_id, since, choices, rejected_by, topic_id, student_type"
 	recordColumns = ownColumns + ", (SELECT major FROM student s WHERE s.id = r.student_id)"
 	selectRecords = "SELECT " + recordColumns + " FROM choose_record r "
 )
@@ -21,18 +21,19 @@ const (
 func recordScanner(rest ...any) func(*sql.Rows, *selection.Record) error {
 	var row struct {
 		selection.Record
-		teacher, major      sql.NullString
-		since               int64
-		choices, rejectedBy sql.RawBytes
+		teacher, topic, major sql.NullString
+		since                 int64
+		choices, rejectedBy   sql.RawBytes
 	}
 	columns := append([]any{(*string)(&row.Student), &row.teacher, (*string)(&row.State), &row.Version, (*string)(&row.Source),
-		&row.Round, &row.since, &row.choices, &row.rejectedBy, &row.major}, rest...)
+		&row.Round, &row.since, &row.choices, &row.rejectedBy, &row.topic, &row.Type, &row.major}, rest...)
 	return func(rows *sql.Rows, r *selection.Record) (err error) {
 		if err := rows.Scan(columns...); err != nil {
 			return err
 		}
 		*r = row.Record
 		r.Teacher, r.Major, r.Since = selection.TeacherID(row.teacher.String), row.major.String, timeOf(row.since)
+		r.Topic = selection.TopicID(row.topic.String)
 		if r.Choices, err = choicesOf(row.choices); err != nil {
 			return err
 		}

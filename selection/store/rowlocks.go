@@ -32,6 +32,7 @@ type lockable struct{ table, key string }
 var (
 	recordRows  = lockable{"choose_record", "student_id"}
 	teacherRows = lockable{"teacher", "id"}
+	topicRows   = lockable{"topic", "id"}
 )
 
 // selectIn starts a query for rows by key. Without the hint MySQL scans a table of
@@ -59,7 +60,7 @@ func (snap *Snapshot) readRows(l lockable, columns string, keys []any, lock stri
 	return readsIn(query, keys, "ORDER BY "+l.key+lock, scan)
 }
 
-// Row names a row that decisions lock: a teacher's, or a student's record.
+// Row names a row that decisions lock: a teacher's, a topic's, or a student's record.
 type Row struct {
 	of lockable
 	id string
@@ -77,6 +78,9 @@ func RowsOf(commands ...*selection.Command) (rows []Row) {
 	for _, id := range teachersNamed(commands) {
 		rows = append(rows, Row{teacherRows, string(id)})
 	}
+	for _, id := range topicsNamed(commands) {
+		rows = append(rows, Row{topicRows, string(id)})
+	}
 	return rows
 }
 
@@ -84,7 +88,7 @@ func RowsOf(commands ...*selection.Command) (rows []Row) {
 // It waits for none, and keeps no lock. It is for MySQL only.
 func (s *Store) LockedAmong(ctx context.Context, rows []Row) (locked []Row, err error) {
 	snap := s.reader(ctx)
-	for _, l := range []lockable{recordRows, teacherRows} {
+	for _, l := range []lockable{recordRows, teacherRows, topicRows} {
 		var ids []string
 		for _, row := range rows {
 			if row.of == l {

@@ -92,8 +92,8 @@ func TestListsAndRejectionsAreStored(t *testing.T) {
 		reject.At = reject.At.Add(2 * time.Hour).Truncate(time.Microsecond).UTC()
 		Apply(t, s, reject)
 		want := selection.Record{
-			Student: Student(0), State: selection.Selecting, Teacher: Teacher(0), Version: 3, Choices: selection.ChoicesOf(lists[0]...),
-			RejectedBy: selection.Rejections{{Choice: selection.Choice{Teacher: Teacher(2)}}}, Round: 1, Since: reject.At, Major: "软件工程",
+			Student: Student(0), State: selection.Selecting, Version: 3, Choices: selection.ChoicesOf(lists[0]...),
+			RejectedBy: selection.Rejections{{Choice: selection.Choice{Teacher: Teacher(2)}, Round: 1, Latest: true}}, Round: 1, Since: reject.At, Major: "软件工程",
 		}
 		if got := read(t, s, (*store.Snapshot).Records)[0]; !reflect.DeepEqual(got, want) {
 			t.Errorf("got %+v\nwant %+v", got, want)

@@ -33,9 +33,11 @@ func choicesOf(stored []byte) ([]selection.Choice, error) {
 	return choices, err
 }
 
-func rejectionsValue(rejections selection.Rejections) any { return choicesValue(rejections.Choices()) }
-
+// rejectionsOf reads a list of objects, or the teachers' IDs that format 1 stored.
 func rejectionsOf(stored []byte) (rejections selection.Rejections, err error) {
+	if bytes.HasPrefix(stored, []byte("[{")) {
+		return listOf[selection.Rejection](stored)
+	}
 	choices, err := choicesOf(stored)
 	for _, choice := range choices {
 		rejections = append(rejections, selection.Rejection{Choice: choice})

@@ -2,13 +2,28 @@ package store
 
 import (
 	"errors"
+	"maps"
 	"reflect"
+	"slices"
 
 	"github.com/duoselect/duoselect/selection"
 )
 
-// Seats are copies of teachers, by ID.
-type Seats = map[selection.TeacherID]selection.Teacher
+// Seats are copies of teachers and topics, by ID.
+type Seats struct {
+	Teachers map[selection.TeacherID]selection.Teacher
+	Topics   map[selection.TopicID]selection.Topic
+}
+
+// Update is s with later's teachers and topics in place of its own. It may write into s's maps.
+func (s Seats) Update(later Seats) Seats {
+	if s.Teachers == nil {
+		s = Seats{map[selection.TeacherID]selection.Teacher{}, map[selection.TopicID]selection.Topic{}}
+	}
+	maps.Copy(s.Teachers, later.Teachers)
+	maps.Copy(s.Topics, later.Topics)
+	return s
+}
 
 // Turn is a batch's place in the line for the teachers' locks.
 type Turn interface {
@@ -28,7 +43,7 @@ var ErrMisjudged = errors.New("seats were taken or freed while the batch was wri
 // students' side on a forecast of the seats, and keeps that only if the same
 // answers, records and journal entries follow from the teachers under their locks.
 func (tx *Tx) ApplyAhead(turn Turn, commands ...*selection.Command) ([]selection.Outcome, error) {
-	ledger, err := tx.loadForecast(commands, turn.Expected())
+	ledger, topics, err := tx.loadForecast(commands, turn.Expected())
 	if err != nil {
 		return nil, err
 	}
@@ -42,11 +57,11 @@ func (tx *Tx) ApplyAhead(turn Turn, commands ...*selection.Command) ([]selection
 
 	turn.Await()
 	locked := selection.NewLedger(ledger.Round, 0)
-	if err := tx.readAll(tx.readTeachers(locked, teachersNamed(commands), tx.rowLock)); err != nil {
+	if err := tx.readAll(slices.Concat(tx.readTeachers(locked, teachersNamed(commands), tx.rowLock), tx.readTopics(locked, topics, tx.rowLock))); err != nil {
 		return nil, err
 	}
 	if !reflect.DeepEqual(seatsOf(locked), assumed) {
-		ledger = ledger.Rewound(locked.Teachers)
+		ledger = ledger.Rewound(locked.Teachers, locked.Topics)
 		if !reflect.DeepEqual(ledger.ApplyAll(commands), outcomes) || !studentWritesOf(ledger).equal(written) {
 			return nil, ErrMisjudged
 		}
@@ -54,27 +69,43 @@ func (tx *Tx) ApplyAhead(turn Turn, commands ...*selection.Command) ([]selection
 	return outcomes, tx.writeSeats(ledger)
 }
 
-// loadForecast locks the students. It takes the teachers from expected, and reads the rest unlocked.
-func (tx *Tx) loadForecast(commands []*selection.Command, expected Seats) (*selection.Ledger, error) {
-	ledger, students := selection.NewLedger(selection.Round{}, len(commands)), studentsNamed(commands)
-	var unknown []selection.TeacherID
-	for _, id := range teachersNamed(commands) {
-		if teacher, ok := expected[id]; ok {
-			ledger.Teachers[id] = &teacher
+// loadForecast locks the students. It takes the teachers and topics from expected, and reads
+// the rest unlocked. It also returns the topics that the commands need.
+func (tx *Tx) loadForecast(commands []*selection.Command, expected Seats) (*selection.Ledger, []selection.TopicID, error) {
+	ledger, students, named := selection.NewLedger(selection.Round{}, len(commands)), studentsNamed(commands), topicsNamed(commands)
+	unknown := slices.Concat(
+		tx.readTeachers(ledger, takeExpected(ledger.Teachers, expected.Teachers, teachersNamed(commands)), ""),
+		tx.readTopics(ledger, takeExpected(ledger.Topics, expected.Topics, named), ""))
+	if err := tx.loadStudents(ledger, students, commands, unknown...); err != nil {
+		return nil, nil, err
+	}
+	answered := topicsAnswered(ledger, commands)
+	if err := tx.readAll(tx.readTopics(ledger, takeExpected(ledger.Topics, expected.Topics, answered), "")); err != nil {
+		return nil, nil, err
+	}
+	return ledger, append(named, answered...), tx.loadFromRosters(ledger, students, commands)
+}
+
+// takeExpected copies the wanted rows that expected has, and returns the IDs of the rest.
+func takeExpected[ID comparable, Row any](into map[ID]*Row, expected map[ID]Row, wanted []ID) (unknown []ID) {
+	for _, id := range wanted {
+		if row, ok := expected[id]; ok {
+			into[id] = &row
 		} else {
 			unknown = append(unknown, id)
 		}
 	}
-	if err := tx.loadStudents(ledger, students, commands, tx.readTeachers(ledger, unknown, "")...); err != nil {
-		return nil, err
-	}
-	return ledger, tx.loadFromRosters(ledger, students, commands)
+	return unknown
 }
 
 func seatsOf(ledger *selection.Ledger) Seats {
-	seats := make(Seats, len(ledger.Teachers))
-	for id, teacher := range ledger.Teachers {
-		seats[id] = *teacher
+	return Seats{copiesOf(ledger.Teachers), copiesOf(ledger.Topics)}
+}
+
+func copiesOf[ID comparable, Row any](rows map[ID]*Row) map[ID]Row {
+	copies := make(map[ID]Row, len(rows))
+	for id, row := range rows {
+		copies[id] = *row
 	}
-	return seats
+	return copies
 }

@@ -77,6 +77,14 @@ type bulkUpdate struct {
 	check string
 }
 
+// also sets further columns, if wanted.
+func (u bulkUpdate) also(wanted bool, columns ...string) bulkUpdate {
+	if wanted {
+		u.set = slices.Concat(u.set, columns)
+	}
+	return u
+}
+
 // updateMany updates n rows. row appends the values to set, the key, and the
 // value to check, if any. The values must be comparable. It returns ErrConflict
 // unless every row matched.

@@ -86,9 +86,10 @@ func (tx *Tx) rosterChanged() error {
 // StartRound adds the next round and makes it the current one. It sets the round's ID and status.
 func (tx *Tx) StartRound(r selection.Round) error {
 	r.ID, r.Status = tx.Cohort.Round.ID+1, selection.Scheduled
-	_, err := tx.exec(`INSERT INTO selection_round (id, name, mode, opens, closes, max_choices, status, lottery_seed)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
-		r.ID, r.Name, string(r.Mode), micros(r.Opens), micros(r.Closes), r.MaxChoices, string(r.Status), r.LotterySeed)
+	_, err := tx.exec(`INSERT INTO selection_round (id, name, mode, opens, closes, max_choices, status, lottery_seed,
+		by_topic, min_choices, max_per_teacher, hide_grades) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		r.ID, r.Name, string(r.Mode), micros(r.Opens), micros(r.Closes), r.MaxChoices, string(r.Status), r.LotterySeed,
+		r.ByTopic, r.MinChoices, r.MaxPerTeacher, r.HideGrades)
 	if tx.duplicate(err) {
 		return selection.Refusef("there is already a round named %q: choose another name", r.Name)
 	} else if err != nil {
@@ -97,16 +98,18 @@ func (tx *Tx) StartRound(r selection.Round) error {
 	if _, err := tx.exec("UPDATE cohort SET round_id = ?", r.ID); err != nil {
 		return err
 	}
-	if _, err := tx.exec("UPDATE teacher SET opening_held = capacity - remain"); err != nil {
+	if err := tx.noteOpeningCounts(); err != nil {
 		return err
 	}
 	return tx.loadCohort()
 }
 
-// SaveRound writes the current round's times, limit, status and seed.
+// SaveRound writes all of the current round but its name, its mode and what it is by.
 func (tx *Tx) SaveRound(r selection.Round) error {
-	_, err := tx.exec("UPDATE selection_round SET opens = ?, closes = ?, max_choices = ?, status = ?, lottery_seed = ? WHERE id = ?",
-		micros(r.Opens), micros(r.Closes), r.MaxChoices, string(r.Status), r.LotterySeed, tx.Cohort.Round.ID)
+	_, err := tx.exec(`UPDATE selection_round SET opens = ?, closes = ?, max_choices = ?, status = ?, lottery_seed = ?,
+		min_choices = ?, max_per_teacher = ?, hide_grades = ?, advances = ?, advanced_at = ?, placed = ?, sent_ahead = ? WHERE id = ?`,
+		micros(r.Opens), micros(r.Closes), r.MaxChoices, string(r.Status), r.LotterySeed,
+		r.MinChoices, r.MaxPerTeacher, r.HideGrades, r.Advances, micros(r.AdvancedAt), r.Placed, r.SentAhead, tx.Cohort.Round.ID)
 	if err != nil {
 		return err
 	}

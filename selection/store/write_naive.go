@@ -40,15 +40,19 @@ func (tx *Tx) overwrite(ledger *selection.Ledger) error {
 			return err
 		}
 		after := ledger.Records[id]
-		if _, err := tx.exec("INSERT INTO choose_record (student_id, teacher_id, status, version, choices) VALUES (?, ?, ?, ?, ?)",
-			string(id), orNull(after.Teacher), string(after.State), after.Version, choicesValue(after.Choices)); err != nil {
+		if _, err := tx.exec("INSERT INTO choose_record (student_id, teacher_id, status, version, choices, topic_id, student_type) VALUES (?, ?, ?, ?, ?, ?, ?)",
+			string(id), orNull(after.Teacher), string(after.State), after.Version, choicesValue(after.Choices), orNull(after.Topic), after.Type); err != nil {
 			return err
 		}
 	}
 	for id := range ledger.TeachersBefore {
-		if _, err := tx.exec("UPDATE teacher SET remain = ? WHERE id = ?", ledger.Teachers[id].Remain, string(id)); err != nil {
+		teacher := ledger.Teachers[id]
+		if _, err := tx.exec("UPDATE teacher SET remain = ?, quotas = ? WHERE id = ?", teacher.Remain, listValue(teacher.Quotas), string(id)); err != nil {
 			return err
 		}
+	}
+	if err := tx.writeTopics(ledger); err != nil {
+		return err
 	}
 	return tx.addEntries(ledger.Entries)
 }

@@ -2,11 +2,15 @@ package store
 
 import "github.com/duoselect/duoselect/selection"
 
-// AddTeachers adds new teachers with all their seats free.
+// AddTeachers adds new teachers with all their seats free, those of their quotas too.
 func (tx *Tx) AddTeachers(teachers []selection.Teacher) error {
-	err := tx.insertMany("teacher (id, name, department, areas, majors, capacity, remain)", len(teachers), func(args []any, i int) []any {
+	err := tx.insertMany("teacher (id, name, department, areas, majors, capacity, remain, quotas, minimum, email)", len(teachers), func(args []any, i int) []any {
 		t := &teachers[i]
-		return append(args, string(t.ID), t.Name, t.Department, t.Areas, listValue(t.Majors), t.Capacity, t.Capacity)
+		quotas := make([]selection.Quota, len(t.Quotas))
+		for n, quota := range t.Quotas {
+			quotas[n] = selection.Quota{Type: quota.Type, Capacity: quota.Capacity, Remain: quota.Capacity}
+		}
+		return append(args, string(t.ID), t.Name, t.Department, t.Areas, listValue(t.Majors), t.Capacity, t.Capacity, listValue(quotas), t.Minimum, t.Email)
 	})
 	if err == nil {
 		err = tx.addFirstCapacities(teachers)
@@ -16,37 +20,36 @@ func (tx *Tx) AddTeachers(teachers []selection.Teacher) error {
 
 // AddStudents adds new students, each with a record in state Init.
 func (tx *Tx) AddStudents(students []selection.Student) error {
-	err := tx.insertMany("student (id, name, major, grade)", len(students), func(args []any, i int) []any {
+	err := tx.insertMany("student (id, name, major, grade, type, class, email, class_rank)", len(students), func(args []any, i int) []any {
 		s := &students[i]
-		return append(args, string(s.ID), s.Name, s.Major, gradeValue(s.Grade))
+		return append(args, string(s.ID), s.Name, s.Major, gradeValue(s.Grade), s.Type, s.Class, s.Email, s.ClassRank)
 	})
 	if err == nil && len(students) > 0 {
 		// A student whose row was deleted by hand may still have a record. Records
 		// go in out of order: in order they would pack their pages full, and each
 		// one that grew by a seat would have its page rebuilt in mid-rush.
-		_, err = tx.exec(`INSERT INTO choose_record (student_id) SELECT id FROM student s
+		_, err = tx.exec(`INSERT INTO choose_record (student_id, student_type) SELECT id, type FROM student s
 			WHERE NOT EXISTS (SELECT 1 FROM choose_record r WHERE r.student_id = s.id) ORDER BY SUBSTR(id, -1), id`)
 	}
 	return tx.afterRosterWrite(len(students), err)
 }
 
-// UpdateTeachers writes teachers' names, departments, areas, majors and whether
-// they are removed. Capacity changes through Apply, like every seat.
+// UpdateTeachers writes all of teachers but their capacities and quotas, which change through Apply, like every seat.
 func (tx *Tx) UpdateTeachers(teachers []selection.Teacher) error {
-	update := bulkUpdate{table: "teacher", set: []string{"name", "department", "areas", "majors", "removed"}, key: "id"}
+	update := bulkUpdate{table: "teacher", set: []string{"name", "department", "areas", "majors", "removed", "minimum", "email"}, key: "id"}
 	err := tx.updateMany(update, len(teachers), func(args []any, i int) []any {
 		t := &teachers[i]
-		return append(args, t.Name, t.Department, t.Areas, listValue(t.Majors), t.Removed, string(t.ID))
+		return append(args, t.Name, t.Department, t.Areas, listValue(t.Majors), t.Removed, t.Minimum, t.Email, string(t.ID))
 	})
 	return tx.afterRosterWrite(len(teachers), err)
 }
 
-// UpdateStudents writes students' names, majors, grades and whether they are removed.
+// UpdateStudents writes all of students but their types. A type can move a seat, so it changes through Apply.
 func (tx *Tx) UpdateStudents(students []selection.Student) error {
-	update := bulkUpdate{table: "student", set: []string{"name", "major", "grade", "removed"}, key: "id"}
+	update := bulkUpdate{table: "student", set: []string{"name", "major", "grade", "removed", "class", "email", "class_rank"}, key: "id"}
 	err := tx.updateMany(update, len(students), func(args []any, i int) []any {
 		s := &students[i]
-		return append(args, s.Name, s.Major, gradeValue(s.Grade), s.Removed, string(s.ID))
+		return append(args, s.Name, s.Major, gradeValue(s.Grade), s.Removed, s.Class, s.Email, s.ClassRank, string(s.ID))
 	})
 	return tx.afterRosterWrite(len(students), err)
 }

@@ -19,10 +19,10 @@ func (tx *Tx) ReplaceRecordRows(r selection.Record) error {
 	if err := tx.DeleteRecordRows(r.Student); err != nil {
 		return err
 	}
-	_, err := tx.exec(`INSERT INTO choose_record (student_id, teacher_id, status, version, source, round_id, since, choices, rejected_by)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+	_, err := tx.exec(`INSERT INTO choose_record (student_id, teacher_id, status, version, source, round_id, since, choices, rejected_by, topic_id, student_type)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, COALESCE((SELECT type FROM student WHERE id = ?), ''))`,
 		string(r.Student), orNull(r.Teacher), string(r.State), r.Version, string(r.Source), r.Round, micros(r.Since),
-		choicesValue(r.Choices), rejectionsValue(r.RejectedBy))
+		choicesValue(r.Choices), listValue(r.RejectedBy), orNull(r.Topic), string(r.Student))
 	return err
 }
 

@@ -19,6 +19,10 @@ type Cohort struct {
 	Teachers, Students, Capacity int
 	Mode                         selection.Mode // Rush if empty
 	Kind                         selection.Kind // Rehearsal if empty
+	// Topics is how many each teacher has, of TopicCapacity seats. With any, the round is by topic.
+	Topics, TopicCapacity int
+	// Quotas are every teacher's. Students take their types in turn.
+	Quotas []selection.Quota
 }
 
 // RoundName is the name of the first round.
@@ -29,6 +33,11 @@ func Student(i int) selection.StudentID { return selection.StudentID(fmt.Sprintf
 
 // Teacher is the ID of teacher i, from 0.
 func Teacher(i int) selection.TeacherID { return selection.TeacherID(fmt.Sprintf("T%04d", i)) }
+
+// Topic is topic n of teacher i, both from 0.
+func Topic(i, n int) selection.Choice {
+	return selection.Choice{Teacher: Teacher(i), Topic: selection.TopicID(fmt.Sprintf("P%04d-%d", i, n))}
+}
 
 // New creates the cohort at dbURL. The store closes with the test.
 func New(t testing.TB, dbURL string, c Cohort) *store.Store {
@@ -49,12 +58,21 @@ func New(t testing.TB, dbURL string, c Cohort) *store.Store {
 
 func (c Cohort) fill(tx *store.Tx) error {
 	teachers := make([]selection.Teacher, c.Teachers)
+	var topics []selection.Topic
 	for i := range teachers {
-		teachers[i] = selection.Teacher{ID: Teacher(i), Name: fmt.Sprintf("导师%d", i), Capacity: c.Capacity}
+		teachers[i] = selection.Teacher{ID: Teacher(i), Name: fmt.Sprintf("导师%d", i), Capacity: c.Capacity, Quotas: c.Quotas}
+		for n := range c.Topics {
+			topics = append(topics, selection.Topic{
+				ID: Topic(i, n).Topic, Teacher: Teacher(i), Title: fmt.Sprintf("课题%d-%d", i, n), Status: selection.TopicApproved, Capacity: c.TopicCapacity,
+			})
+		}
 	}
 	students := make([]selection.Student, c.Students)
 	for i := range students {
 		students[i] = selection.Student{ID: Student(i), Name: fmt.Sprintf("学生%d", i), Major: "软件工程"}
+		if len(c.Quotas) > 0 {
+			students[i].Type = c.Quotas[i%len(c.Quotas)].Type
+		}
 	}
 	if err := tx.AddTeachers(teachers); err != nil {
 		return err
@@ -62,11 +80,14 @@ func (c Cohort) fill(tx *store.Tx) error {
 	if err := tx.AddStudents(students); err != nil {
 		return err
 	}
+	if err := tx.AddTopics(topics); err != nil {
+		return err
+	}
 	if c.Mode == "" {
 		c.Mode = selection.Rush
 	}
 	now := time.Now()
-	return tx.StartRound(selection.Round{Name: RoundName, Mode: c.Mode, Opens: now.Add(-time.Minute), Closes: now.Add(time.Hour), MaxChoices: 3})
+	return tx.StartRound(selection.Round{Name: RoundName, Mode: c.Mode, Opens: now.Add(-time.Minute), Closes: now.Add(time.Hour), MaxChoices: 3, ByTopic: c.Topics > 0})
 }
 
 // ByStudent is a student's command about a teacher, arriving now, without a token.
@@ -75,6 +96,13 @@ func ByStudent(action selection.Action, student selection.StudentID, teacher sel
 		Action: action, Actor: selection.Actor{Role: selection.RoleStudent, ID: string(student)},
 		At: time.Now(), Students: []selection.StudentID{student}, Teacher: teacher,
 	}
+}
+
+// ByTopic is ByStudent in a round by topic.
+func ByTopic(action selection.Action, student selection.StudentID, choice selection.Choice) *selection.Command {
+	cmd := ByStudent(action, student, choice.Teacher)
+	cmd.Topic = choice.Topic
+	return cmd
 }
 
 // ByTeacher is a teacher's command about students, arriving now, without a token.
