@@ -36,6 +36,11 @@ func TestExamplesServeARound(t *testing.T) {
 	first.process.Kill()
 	storm("rush")
 
+	// The same files serve several cohorts, of which one is missing here.
+	several := s.startServer("--cohort=cs=mysql://duoselect:"+s.password+"@"+s.mysql+"/duoselect?tls-ca=site.pem", "--cohort=ee=missing.db")
+	url = s.startNginx(several.addr, first.addr) + "/cs"
+	storm("rush")
+
 	s.run("duoselect_reader", "reconcile")
 	if out, err := s.command("duoselect_reader", "strategy", "pessimistic").CombinedOutput(); err == nil || !strings.Contains(string(out), "denied") {
 		t.Errorf("a write as the reader: %v, %s; want it denied", err, out)

@@ -103,11 +103,11 @@ func (s *site) succeed(cmd *exec.Cmd) {
 }
 
 // startServer runs the systemd unit's command line.
-func (s *site) startServer() server {
+func (s *site) startServer(flags ...string) server {
 	addr, metrics := s.freeAddr(), s.freeAddr()
 	line := strings.NewReplacer("127.0.0.1:%i", addr, "127.0.0.1:1%i", metrics).
 		Replace(s.only(`(?m)^ExecStart=\S+ (.*)`, "duoselect@.service"))
-	process, log := s.start(s.command("duoselect", strings.Fields(line)...), addr)
+	process, log := s.start(s.command("duoselect", append(strings.Fields(line), flags...)...), addr)
 	return server{process, addr, metrics, log}
 }
 

@@ -5,7 +5,9 @@ info:
   description: |
     Thesis-advisor selection. Sign in, fetch a token for each intent, and send it as
     `Idempotency-Key`. On `busy`, `in_flight`, `rate_limited` or a lost reply, send the same
-    token again: a final answer is repeated for as long as the cohort exists.
+    token again: a final answer is repeated for as long as the cohort exists. A sign-in, `me`
+    and each final answer bring the next token in `Next-Token`. On a server with several
+    cohorts, every path begins with `/NAME`.
 security:
   - bearer: []
   - cookie: []

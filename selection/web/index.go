@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"time"
@@ -62,7 +63,7 @@ func (x index) list() []listedCohort {
 		cohorts[i] = listedCohort{Name: mount.Name, Title: mount.Name}
 		if h := mount.Handler(); h != nil {
 			cohort := h.Cohort()
-			cohorts[i] = listedCohort{mount.Name, mount.Name, h.Following(), cohort.IsRehearsal(), cohort.Round.Phase(time.Now())}
+			cohorts[i] = listedCohort{mount.Name, cmp.Or(cohort.Title, mount.Name), h.Following(), cohort.IsRehearsal(), cohort.Round.Phase(time.Now())}
 		}
 	}
 	return cohorts

@@ -63,7 +63,8 @@ func newSiteOf(t testing.TB, db string, kind selection.Kind, teachers []selectio
 	return serve(t, db, s, flags...)
 }
 
-func serve(t testing.TB, db string, s *store.Store, flags ...string) *site {
+// withCodes is a site that no server serves yet.
+func withCodes(t testing.TB, db string, s *store.Store) *site {
 	site := &site{t: t, db: db, store: s, codes: map[selection.Actor]string{}}
 	for _, request := range []roster.CodeRequest{{}, {Role: selection.RoleOffice}} {
 		_, err := office.New(s, time.Now).Registrar().IssueCodes(t.Context(), request, "", func(codes []roster.AccessCode) error {
@@ -74,6 +75,11 @@ func serve(t testing.TB, db string, s *store.Store, flags ...string) *site {
 		})
 		must.Succeed(t, err)
 	}
+	return site
+}
+
+func serve(t testing.TB, db string, s *store.Store, flags ...string) *site {
+	site := withCodes(t, db, s)
 	ready, _ := startProgram(t, nil, append(flags, "--db", db, "--rate-limit", "1000/1s")...)
 	site.url = ready.URL
 	return site

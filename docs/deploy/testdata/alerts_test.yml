@@ -34,3 +34,16 @@ tests:
           - { labels: '{alertname="DuoselectVersionConflicts"}', value: 1 }
           - { labels: '{alertname="DuoselectTokenFailures"}', value: 1 }
           - { labels: '{alertname="DuoselectRateLimited"}', value: 1 }
+
+  # A small cohort that is all busy, beside a large one that is healthy.
+  - interval: 5s
+    input_series:
+      - { series: 'duoselect_outcomes_total{code="ok",cohort="cs"}', values: 0+10000x24 }
+      - { series: 'duoselect_outcomes_total{code="busy",cohort="cs"}', values: 0x24 }
+      - { series: 'duoselect_outcomes_total{code="busy",cohort="ee"}', values: 0+10x24 }
+    alert_rule_test:
+      - eval_time: 2m
+        alertname: DuoselectBusy
+        exp_alerts:
+          - exp_labels: { cohort: ee, severity: critical }
+            exp_annotations: { summary: Over 5% of decisions are answered busy (ee) }
