@@ -27,7 +27,7 @@ func (c *checker) judgeForeign() Result {
 	}
 	c.countForeignRaces()
 	c.conclude()
-	for _, problem := range []string{mismatch, c.tooManyUnclear()} {
+	for _, problem := range []string{mismatch, c.tooManyUnclear(), c.nothingWritten()} {
 		if problem != "" {
 			c.result.Inconclusive, c.result.Missed = append(c.result.Inconclusive, problem), false
 			c.result.Verdict = c.result.Verdict.Worse(Undetermined)
@@ -40,10 +40,12 @@ func (c *checker) judgeForeign() Result {
 // selection replace the student's earlier one, and a profile does not say so, so that is tried too.
 func (c *checker) bestExplanation() *checker {
 	refusing := c.checkAnswers(false)
-	if len(refusing.seen) == 0 || c.cohort.Foreign.SeatsPerStudent > 1 || c.refusesASecondSeat() {
+	if len(refusing.seen) == 0 || c.cohort.Foreign.SeatsPerStudent > 1 {
 		return refusing
 	}
-	if replacing := c.checkAnswers(true); len(replacing.seen) < len(refusing.seen) {
+	// A system that refuses a student for holding another teacher does not replace.
+	replacing := c.checkAnswers(true)
+	if len(replacing.seen) < len(refusing.seen) && replacing.result.Counts[FalseRefusal] <= refusing.result.Counts[FalseRefusal] {
 		return replacing
 	}
 	return refusing
@@ -135,25 +137,6 @@ func (c *checker) changedTeacher() string {
 	return ""
 }
 
-// refusesASecondSeat reports whether the system was seen to refuse a student for
-// holding another teacher.
-func (c *checker) refusesASecondSeat() bool {
-	pending := c.pendingByStudent()
-	for s, decisions := range c.byStudent {
-		mayHold := map[plan.Teacher]bool{}
-		for _, w := range append(c.writesOf(decisions), pending[plan.Student(s)]...) {
-			mayHold[w.teacher] = mayHold[w.teacher] || w.op == plan.Select
-		}
-		busy := c.busyTimes(decisions)
-		for _, d := range decisions {
-			if d.Op == plan.Select && d.Code == history.AlreadySelected && !mayHold[d.Teacher] && !touches(busy, d.span) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
 // busyTimes are those during which two requests of one student were in flight. Many systems refuse the second as a repeat.
 func (c *checker) busyTimes(decisions []*decision) []history.Span {
 	spans := make([]history.Span, len(decisions))
@@ -174,6 +157,14 @@ func (c *checker) tooManyUnclear() string {
 		return c.say("%d of %d requests failed or got no reply; lower --clients", unclear, all)
 	}
 	return ""
+}
+
+// nothingWritten points to the profile when every selection seems lost.
+func (c *checker) nothingWritten() string {
+	if c.result.Counts[LostDecision] == 0 || len(c.storm.After.Records) > 0 {
+		return ""
+	}
+	return c.say("the selections query gives no rows at all; if that is not the system's fault, check the profile's database, selections, settle and ok rule")
 }
 
 func (c *checker) countForeignRaces() {

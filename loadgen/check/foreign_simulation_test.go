@@ -261,3 +261,23 @@ func (m *simulation) blur(every int, code history.Code) {
 		m.storm.Requests[i].Code = code
 	}
 }
+
+func TestAnOverwrittenSelectionIsAFindingOnlyWhereASecondOneIsRefused(t *testing.T) {
+	const overwritten = "0 0 10 x select A ok; 0 0 10 x select B ok; 0 20 30 y select B ok"
+	foreign := *cohort
+	foreign.Foreign = &plan.Foreign{SeatsPerStudent: 1}
+	for requests, want := range map[string][]check.Kind{
+		overwritten: nil,
+		overwritten + "; 0 40 50 y select A already_selected": {check.Duplicate},
+	} {
+		s := storm(t, requests, "")
+		s.Before = &history.Audit{}
+		s.After = &history.Audit{
+			Teachers: []history.Teacher{{ID: "A", Capacity: 1, Remain: 1}, {ID: "B", Capacity: 2}},
+			Records:  []history.Record{{StudentID: "x", TeacherID: "B", State: "SELECTED"}, {StudentID: "y", TeacherID: "B", State: "SELECTED"}},
+		}
+		if got := kinds(check.Storm(&foreign, s, selection.English)); !slices.Equal(got, want) {
+			t.Errorf("%s: found %v, want %v", requests, got, want)
+		}
+	}
+}

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
+	"golang.org/x/time/rate"
 
 	"github.com/duoselect/duoselect/loadgen/driver"
 	"github.com/duoselect/duoselect/loadgen/history"
@@ -45,6 +46,7 @@ type Driver struct {
 	Options
 	profile    *profile.Profile
 	transports []*http.Transport
+	dials      *rate.Limiter
 	// students and teachers hold the values of placeholders, by ID.
 	students, teachers map[string]profile.Row
 	// sessionCaptures are the names that sign-in captures.
@@ -66,7 +68,7 @@ func New(p *profile.Profile, options Options) (*Driver, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &Driver{Options: options, profile: p, students: map[string]profile.Row{}, sessionCaptures: map[string]bool{}}
+	d := &Driver{Options: options, profile: p, dials: rate.NewLimiter(dialsPerSecond, 1), students: map[string]profile.Row{}, sessionCaptures: map[string]bool{}}
 	for _, student := range students {
 		d.students[student.ID()] = student
 	}

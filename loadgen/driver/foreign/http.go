@@ -21,9 +21,10 @@ import (
 const (
 	dialTimeout = 5 * time.Second
 	// A connection idle for longer is replaced: a request that crosses the server's closing it would stay unknown.
-	maxIdle      = 1500 * time.Millisecond
-	maxReply     = 8 << 20
-	maxRedirects = 10
+	maxIdle        = 1500 * time.Millisecond
+	dialsPerSecond = 500
+	maxReply       = 8 << 20
+	maxRedirects   = 10
 )
 
 // A request is a step with its placeholders filled in. Its target is an escaped path and query.
@@ -71,8 +72,21 @@ func (c *conn) Close() {
 	}
 }
 
-func (c *conn) Dial() (err error) {
-	if c.client != nil && c.client.Err() == nil && time.Since(c.lastUsed) < maxIdle {
+func (c *conn) usable() bool {
+	return c.client != nil && c.client.Err() == nil && time.Since(c.lastUsed) < maxIdle
+}
+
+// Dial spaces out the connections of bursts. Opened all at once, they overflow a
+// small server's listen queue, and the burst arrives over seconds or not at all.
+func (c *conn) Dial() error {
+	if !c.usable() {
+		time.Sleep(c.dials.Reserve().Delay())
+	}
+	return c.connect()
+}
+
+func (c *conn) connect() (err error) {
+	if c.usable() {
 		return nil
 	}
 	c.Close()
@@ -129,7 +143,7 @@ func (c *conn) redirect(from *url.URL, r *profile.Response) (*url.URL, bool) {
 // exchange sends one request exactly once.
 func (c *conn) exchange(ctx context.Context, s *session, r *request, at *url.URL) (*profile.Response, error) {
 	c.sent.Add(1)
-	if err := c.Dial(); err != nil {
+	if err := c.connect(); err != nil {
 		return nil, err
 	}
 	c.reached = true
