@@ -12,6 +12,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/api"
 	"github.com/duoselect/duoselect/selection/engine"
@@ -59,17 +61,19 @@ type Site struct {
 	Engine *engine.Engine
 	Guard  *guard.Guard
 
-	root     string
-	id       string // tells this server from the cohort's others
-	requests atomic.Uint64
-	switches int64     // of the strategy, as last followed
-	probed   time.Time // when writable last began to load
+	root             string
+	id               string // tells this server from the cohort's others
+	requests         atomic.Uint64
+	complainOfTopics rate.Sometimes
+	switches         int64     // of the strategy, as last followed
+	probed           time.Time // when writable last began to load
 
-	view     *cache.Cache[View]
-	teachers *cache.Cache[TeacherList]
-	writable *cache.Cache[struct{}]
-	counts   *cache.Cache[count]
-	audits   *cache.Cache[AuditResult]
+	view          *cache.Cache[View]
+	teachers      *cache.Cache[TeacherList]
+	topicTeachers *cache.Cache[topicTeachers]
+	writable      *cache.Cache[struct{}]
+	counts        *cache.Cache[count]
+	audits        *cache.Cache[AuditResult]
 }
 
 // New returns a site that has read its cohort and is ready to decide. The store stays the caller's to close.
@@ -101,6 +105,8 @@ func newSite(config Config) *Site {
 	}
 	s.view = cache.New(loadTimeout, s.loadView)
 	s.teachers = cache.New(loadTimeout, s.loadTeachers)
+	s.topicTeachers = cache.New(loadTimeout, s.loadTopicTeachers)
+	s.complainOfTopics.Interval = time.Second
 	s.writable = cache.New(loadTimeout, s.probe)
 	s.counts = cache.New(scanTimeout, s.loadCount)
 	s.audits = cache.New(scanTimeout, s.loadAudit)

@@ -22,6 +22,9 @@ type Answer struct {
 // day's ceiling on refusals, so that a stuck client cannot fill the journal. A
 // rehearsal has none, since a storm is refused far more often than any person.
 func (s *Site) Submit(cmd *selection.Command, cohort *selection.Cohort) Answer {
+	if err := s.findTeachers(cmd, cohort.ID); err != nil {
+		return s.notSubmitted(cmd, err)
+	}
 	live := !cohort.IsRehearsal()
 	var wait time.Duration
 	if live {
