@@ -21,8 +21,9 @@ import (
 	"github.com/duoselect/duoselect/selection/web"
 )
 
-// serverGCPercent trades some memory for fewer collections, since a server keeps little and allocates often.
-const serverGCPercent = 300
+// gcPercent trades some memory for fewer collections, since a cohort keeps little and
+// allocates often. Many cohorts keep enough that Go's default leaves as much room.
+func gcPercent(cohorts int) int { return max(100, 300-10*cohorts) }
 
 type serveOptions struct {
 	cohorts  cohortOptions
@@ -61,15 +62,15 @@ func newServeCommand(a *app) *cobra.Command {
 }
 
 func (o *serveOptions) run(ctx context.Context, a *app, flags *pflag.FlagSet) error {
-	if a.Getenv("GOGC") == "" {
-		debug.SetGCPercent(serverGCPercent)
-	}
 	if err := o.watch.prepare(); err != nil {
 		return err
 	}
 	cohorts, err := o.cohorts.named(flags)
 	if err != nil {
 		return err
+	}
+	if a.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent(len(cohorts)))
 	}
 	// The port comes first, so that nothing is touched if it is taken.
 	listeners, err := o.listen.open(ctx)

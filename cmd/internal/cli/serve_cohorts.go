@@ -16,6 +16,8 @@ import (
 // startWait is how long a server's start waits for its slowest cohort. The others are served without it after that.
 const startWait = 5 * time.Second
 
+const maxWatchDelay = 10 * time.Second
+
 // cohortOptions are select-serve's flags for several cohorts.
 type cohortOptions struct {
 	entries     []string
@@ -62,7 +64,7 @@ func (s *service) startOnly(ctx context.Context, background *sync.WaitGroup, c *
 		return err
 	}
 	background.Go(func() {
-		s.watch.withAlerts(ctx, c.log, "select-serve "+s.address(), func(alerts *notify.Notifier) { s.runSite(ctx, c.Handler().Site, alerts) })
+		s.watch.withAlerts(ctx, c.log, "select-serve "+s.address(), func(alerts *notify.Notifier) { s.runSite(ctx, c, alerts) })
 	})
 	return nil
 }
@@ -71,7 +73,8 @@ func (s *service) startOnly(ctx context.Context, background *sync.WaitGroup, c *
 func (s *service) startSeveral(ctx context.Context, background *sync.WaitGroup, cohorts []*servedCohort) {
 	program := "select-serve " + s.address()
 	tried := make(chan struct{}, len(cohorts))
-	for _, c := range cohorts {
+	for i, c := range cohorts {
+		c.watchDelay = min(time.Duration(s.watch.every), maxWatchDelay) * time.Duration(i) / time.Duration(len(cohorts))
 		background.Go(func() {
 			s.watch.withAlerts(ctx, c.log, program+"/"+c.Name, func(alerts *notify.Notifier) {
 				opener := site.Opener{
@@ -79,7 +82,7 @@ func (s *service) startSeveral(ctx context.Context, background *sync.WaitGroup, 
 					Tried: sync.OnceFunc(func() { tried <- struct{}{} }),
 				}
 				if opener.Run(ctx) {
-					s.runSite(ctx, c.Handler().Site, alerts)
+					s.runSite(ctx, c, alerts)
 				}
 			})
 		})

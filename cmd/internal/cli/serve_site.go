@@ -5,6 +5,7 @@ import (
 	"errors"
 	"log/slog"
 	"sync"
+	"time"
 
 	"github.com/duoselect/duoselect/reconcile/audit"
 	"github.com/duoselect/duoselect/selection"
@@ -34,10 +35,12 @@ type servedCohort struct {
 	*server.Mount
 	db  string
 	log *slog.Logger
+	// watchDelay spreads the cohorts' audits, which would otherwise all take their memory at one moment.
+	watchDelay time.Duration
 }
 
 func (s *service) newCohort(named site.Cohort) *servedCohort {
-	c := &servedCohort{&server.Mount{Name: named.Name}, named.DB, s.log}
+	c := &servedCohort{Mount: &server.Mount{Name: named.Name}, db: named.DB, log: s.log}
 	if c.Name != "" {
 		c.log = s.log.With("cohort", c.Name)
 	}
@@ -87,7 +90,8 @@ func (s *service) siteConfig(c *servedCohort, db *store.Store) site.Config {
 }
 
 // runSite does an open cohort's background work until ctx ends.
-func (s *service) runSite(ctx context.Context, served *site.Site, alerts *notify.Notifier) {
+func (s *service) runSite(ctx context.Context, c *servedCohort, alerts *notify.Notifier) {
+	served := c.Handler().Site
 	var background sync.WaitGroup
 	defer background.Wait()
 	health := notify.Health{Store: served.Store, Alerts: alerts, Lang: s.app.lang, Conflicts: served.Metrics.Conflicts.Load}
@@ -95,7 +99,7 @@ func (s *service) runSite(ctx context.Context, served *site.Site, alerts *notify
 		health.RedisDown = s.redis.Fallback
 	}
 	background.Go(func() { served.Run(ctx, s.address()) })
-	background.Go(func() { s.watch.run(ctx, served.Log, health) })
+	background.Go(func() { s.watch.run(ctx, served.Log, health, c.watchDelay) })
 }
 
 // close is for when no request or background work is left.

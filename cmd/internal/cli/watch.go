@@ -67,14 +67,19 @@ func (o *watchOptions) withAlerts(ctx context.Context, log *slog.Logger, program
 	work(alerts)
 }
 
-// run watches and alerts until ctx ends. health names the store, the notifier, and what else to probe.
-func (o *watchOptions) run(ctx context.Context, log *slog.Logger, health notify.Health) {
+// run watches and alerts until ctx ends. health names the store, the notifier, and what else
+// to probe. The watcher starts after delay.
+func (o *watchOptions) run(ctx context.Context, log *slog.Logger, health notify.Health, delay time.Duration) {
 	var probes sync.WaitGroup
 	defer probes.Wait()
 	probes.Go(func() { health.Run(ctx) })
 	if o.every != 0 {
 		watcher := watch.Watcher{Store: health.Store, Alerts: health.Alerts, Log: log, Lang: health.Lang, Every: time.Duration(o.every)}
-		watcher.Run(ctx)
+		select {
+		case <-ctx.Done():
+		case <-time.After(delay):
+			watcher.Run(ctx)
+		}
 	}
 }
 
@@ -93,7 +98,7 @@ func (o *watchOptions) runAlone(ctx context.Context, a *app) error {
 		log := slog.New(slog.NewTextHandler(a.Stderr, nil))
 		log.Info("started; the process that holds the lease does the work", "db", db.String(), "webhook", o.webhook != nil)
 		o.withAlerts(ctx, log, "reconcile --watch", func(alerts *notify.Notifier) {
-			o.run(ctx, log, notify.Health{Store: db, Alerts: alerts, Lang: a.lang})
+			o.run(ctx, log, notify.Health{Store: db, Alerts: alerts, Lang: a.lang}, 0)
 		})
 		return nil
 	})
