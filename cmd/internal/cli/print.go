@@ -1,0 +1,101 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/duoselect/duoselect/cmd/internal/render"
+	"github.com/duoselect/duoselect/selection/office"
+	"github.com/duoselect/duoselect/selection/paper"
+	"github.com/duoselect/duoselect/selection/query"
+)
+
+func newPrintCommand(a *app) *cobra.Command {
+	return newGroupCommand("print", "Lay out forms, lists, the notice or code slips for A4 paper", groupOffice,
+		newPrintResultsCommand(a, paper.KindForms, "One form for each student, with lines to sign"),
+		newPrintResultsCommand(a, paper.KindLists, "One list of students for each teacher"),
+		newPrintResultsCommand(a, paper.KindNotice, "The public notice (公示), with masked student numbers"),
+		newPrintSlipsCommand(a))
+}
+
+func newPrintResultsCommand(a *app, kind paper.Kind, short string) *cobra.Command {
+	var out, only string
+	cmd := &cobra.Command{
+		Use: string(kind) + " --out FILE.html", Short: short, Long: short + ". Only published results are printed.", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return a.withReader(cmd.Context(), func(r *query.Reader) error {
+				results, err := r.Results(cmd.Context())
+				if err != nil {
+					return err
+				}
+				document, err := paper.OfResults(kind, results, only)
+				if err != nil {
+					return err
+				}
+				return savePaper(a, document, out)
+			})
+		},
+	}
+	addPaperFileFlag(cmd, &out)
+	cmd.Flags().StringVar(&only, "only", "", "only this student or teacher ID, class, major or department")
+	return cmd
+}
+
+func newPrintSlipsCommand(a *app) *cobra.Command {
+	var out, codes, address string
+	cmd := &cobra.Command{
+		Use: "slips --codes FILE --out FILE.html", Short: "Access codes to cut apart, by class", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return runPrintSlips(cmd.Context(), a, codes, address, out)
+		},
+	}
+	addPaperFileFlag(cmd, &out)
+	cmd.Flags().StringVar(&codes, "codes", "", "the `FILE` that duoselect codes wrote")
+	cmd.Flags().StringVar(&address, "public-url", "", "the `URL` at which to sign in, for each slip")
+	requireFlags(cmd, "codes")
+	return cmd
+}
+
+func runPrintSlips(ctx context.Context, a *app, codes, address, out string) error {
+	file, err := openTable(codes)
+	if err != nil {
+		return err
+	}
+	return a.readOnly().withOffice(ctx, func(o *office.Office) error {
+		slips, err := o.Registrar().Slips(ctx, file)
+		if err != nil {
+			return a.refuseFiles(err)
+		}
+		return savePaper(a, paper.OfSlips(slips, address), out)
+	})
+}
+
+func addPaperFileFlag(cmd *cobra.Command, out *string) {
+	cmd.Flags().StringVar(out, "out", "", "the new `FILE`, to print from a browser")
+	requireFlags(cmd, "out")
+}
+
+func savePaper(a *app, document paper.Document, path string) error {
+	file, err := createPrivate(path)
+	if err != nil {
+		return err
+	}
+	buffer := bufio.NewWriter(file)
+	if err := errors.Join(document.Write(buffer, a.lang), buffer.Flush(), file.Close()); err != nil {
+		return errors.Join(err, os.Remove(path))
+	}
+	saved := struct {
+		File   string `json:"file"`
+		Remark string `json:"remark,omitempty"`
+	}{path, document.Remark.In(a.lang)}
+	return show(a, saved, func(out *render.Printer) {
+		out.Linef("Wrote %s. Open it in a browser, and print.", path)
+		if !document.Remark.IsZero() {
+			out.Line(document.Remark)
+		}
+	})
+}
