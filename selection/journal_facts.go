@@ -4,7 +4,7 @@ package selection
 // it as one JSON object, so a new fact is a new field. Admins query these names
 // and old rows keep them, so a name never changes. Fields must be comparable.
 type EntryFacts struct {
-	Source   Source          `json:"source,omitzero"`   // Place: how the seat was found
+	Source   Source          `json:"source,omitzero"`   // Place: how the seat was found; PassOver: the last way tried
 	Capacity *Change[int]    `json:"capacity,omitzero"` // SetCapacity, ImportCapacity
 	Remain   *Change[int]    `json:"remain,omitzero"`   // Recount
 	Value    *Change[string] `json:"value,omitzero"`    // an amended field; empty is not given
@@ -42,6 +42,15 @@ const (
 	CauseNoDecision    Cause = "no_decision"
 	CauseListKept      Cause = "list_kept"
 	CauseDamagedRecord Cause = "damaged_record"
+)
+
+// The causes for which a placement passes a student over.
+const (
+	CauseChoicesFull   Cause = "choices_full"
+	CauseIncomplete    Cause = "incomplete_list"
+	CauseChoicesBarred Cause = "choices_barred"
+	CauseLostEarlier   Cause = "chose_but_lost"
+	CauseNeverChose    Cause = "never_chose"
 )
 
 // CauseCancelled is why the rejections of a round are lifted.

@@ -25,6 +25,7 @@ const (
 
 // Other notes.
 const (
+	PassOver   Action = "pass-over"   // a placement left a student without a seat
 	BringBack  Action = "bring-back"  // a removed person is in the cohort again
 	KeepAnswer Action = "keep-answer" // a repair left a token with its first answer
 	RestoreKey Action = "restore-key"
@@ -36,7 +37,7 @@ var (
 	amendments = []Action{AmendGrade, AmendMajor, AmendMajors, ReplaceCode}
 	otherNotes = []Action{
 		CreateRound, EditRound, CloseRound, AdvanceRound, PlaceRound, PublishRound, CancelRound,
-		BringBack, KeepAnswer, RestoreKey,
+		PassOver, BringBack, KeepAnswer, RestoreKey,
 	}
 )
 

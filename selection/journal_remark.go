@@ -6,6 +6,20 @@ var causeWords = map[Cause]Phrase{
 	CauseCancelled:     "the round in which it was made was cancelled",
 	CauseListKept:      "the list of choices stays on file",
 	CauseDamagedRecord: "the record was damaged and has been restored from the journal",
+
+	CauseChoicesFull:   "every choice open to them is full",
+	CauseIncomplete:    "the list is incomplete, and its choices were full when its turn came",
+	CauseChoicesBarred: "every choice rejected them or no longer takes them",
+	CauseLostEarlier:   "chose but lost, and has no list",
+	CauseNeverChose:    "never chose",
+}
+
+// LeftBecause words why a placement passed a student over. filled says that it also tried filling.
+func LeftBecause(cause Cause, filled bool) Text {
+	if filled {
+		return Textf("%s; no other seat is open to them", causeWords[cause])
+	}
+	return Textf(causeWords[cause])
 }
 
 // Remark words what an entry adds to its action: the numbers that changed, the

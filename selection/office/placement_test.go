@@ -49,7 +49,7 @@ func TestPlacementSkipsRejectionsAndHonoursRankings(t *testing.T) {
 		f.do(office.CloseRound{})
 		f.answers(selection.Reject, "A", "1", selection.OK)
 		byGrade := f.preview(office.PlaceStudents{Method: selection.FromStable})
-		if left := byGrade.Placement.Left; byGrade.Moves[0].Student.ID != "2" || left[0].Why != office.ChoicesBarred || left[2].Why != office.ChoicesFull {
+		if left := byGrade.Placement.Left; byGrade.Moves[0].Student.ID != "2" || left[0].Why != selection.CauseChoicesBarred || left[2].Why != selection.CauseChoicesFull {
 			f.t.Errorf("got %+v, leaving %+v", byGrade.Moves, left)
 		}
 		rankings := roster.ReadLists(nil, upload("teacher_id,student_id,rank\nA,1,1\nA,4,2\n"))

@@ -53,7 +53,7 @@ func (c CreateRound) plan(d *draft) (err error) {
 	if err != nil {
 		return err
 	}
-	open := people.Vacancies()
+	open := people.Vacancies(d.round)
 	d.detail("Without a teacher: %s. Free: %s.", query.StudentCount(len(open.Students)), query.SeatCount(open.Seats()))
 	d.Warnings = append(d.Warnings, open.Shortages()...)
 	d.writes = append(d.writes, func(tx *store.Tx) error { return tx.StartRound(d.round) })

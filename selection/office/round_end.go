@@ -32,7 +32,7 @@ func (PublishRound) plan(d *draft) error {
 	for id := range people.Teachers {
 		seated += people.Held.Of(id)
 	}
-	open := people.Vacancies()
+	open := people.Vacancies(d.round)
 	if confirmed > 0 {
 		d.detail("Confirmed without the teacher's answer: %s.", query.StudentCount(confirmed))
 	}

@@ -34,8 +34,10 @@ type Plan struct {
 type Move struct {
 	Student query.Person `json:"student"`
 	// From and To are the teachers whom the student is with, or waits with, before and after.
-	From  query.Person    `json:"from,omitzero"`
-	To    query.Person    `json:"to,omitzero"`
+	From query.Person `json:"from,omitzero"`
+	To   query.Person `json:"to,omitzero"`
+	// Topic is that of To, in a round by topic.
+	Topic query.TopicName `json:"topic,omitzero"`
 	State selection.State `json:"state"` // after
 	// Rank is the place of To on the student's list, or 0.
 	Rank int `json:"rank,omitempty"`
@@ -85,6 +87,17 @@ type ruledOutError struct {
 
 func (e *ruledOutError) Unwrap() error { return e.error }
 
+// Destination names the teacher whom the student ends with, and the topic if there is one.
+func (m Move) Destination() string {
+	if m.Topic.ID == "" {
+		return m.To.Label()
+	}
+	return m.To.Label() + " · " + m.Topic.Label()
+}
+
 func moveOf(people query.Enrolled, before, after selection.Record) Move {
-	return Move{people.Student(before.Student), people.Teacher(before.Teacher), people.Teacher(after.Teacher), after.State, after.Rank(after.Choice())}
+	return Move{
+		Student: people.Student(before.Student), From: people.Teacher(before.Teacher), To: people.Teacher(after.Teacher),
+		Topic: people.Topic(after.Topic), State: after.State, Rank: after.Rank(after.Choice()),
+	}
 }

@@ -84,6 +84,18 @@ func Empty(p Problem) Placement {
 	return slices.Repeat(Placement{{Teacher: Nobody}}, len(p.Students))
 }
 
+// ShortOfMinimum counts the seats by which the placement leaves teachers under their minimums.
+func (placement Placement) ShortOfMinimum(p Problem) (seats int) {
+	given := map[int]int{}
+	for _, seat := range placement {
+		given[seat.Teacher]++
+	}
+	for t, teacher := range p.Teachers {
+		seats += max(teacher.Minimum-teacher.Held-given[t], 0)
+	}
+	return seats
+}
+
 // lottery orders the students by the SHA-256 of "seed:ID". Anyone can recompute a ticket, and
 // no student's ticket depends on who else takes part.
 func (p Problem) lottery() []int {
@@ -113,6 +125,21 @@ func (p Problem) merit() []int {
 		return 0
 	})
 	return order
+}
+
+// Seats counts those that are left, but for each teacher no more than their topics have.
+func (p Problem) Seats() (seats int) {
+	inTopics := make([]int, len(p.Teachers))
+	for _, topic := range p.Topics {
+		inTopics[topic.Teacher] += max(topic.Seats, 0)
+	}
+	for t, teacher := range p.Teachers {
+		if p.Topics == nil {
+			inTopics[t] = teacher.Seats
+		}
+		seats += max(min(teacher.Seats, inTopics[t]), 0)
+	}
+	return seats
 }
 
 // A method seats some of the students, whom it is given in order, within the seats left. It writes

@@ -25,13 +25,12 @@ func Shortages(p Problem) []Shortage {
 	for s := range p.Students {
 		p.Students[s].Barred, everyone[s] = nil, s
 	}
-	seats := newSupply(p)
-	overall := Shortage{Majors: []string{}, Students: len(p.Students), Seats: seats.total()}
+	overall := Shortage{Majors: []string{}, Students: len(p.Students), Seats: p.Seats()}
 	shortages := []Shortage{}
 	if overall.Students > overall.Seats {
 		shortages = append(shortages, overall)
 	}
-	m := newMatching(seats, everyone)
+	m := newMatching(newSupply(p), everyone)
 	m.seatMost(everyone)
 	for _, group := range m.shortGroups() {
 		if group.Students != overall.Students || group.Seats != overall.Seats {
@@ -39,21 +38,6 @@ func Shortages(p Problem) []Shortage {
 		}
 	}
 	return shortages
-}
-
-// total is the teachers' seats, but for each no more than their topics have.
-func (s *supply) total() (seats int) {
-	inTopics := make([]int, len(s.Teachers))
-	for i, topic := range s.Topics {
-		inTopics[topic.Teacher] += s.left[len(s.Teachers)+i]
-	}
-	for t := range s.Teachers {
-		if s.Topics == nil {
-			inTopics[t] = s.left[t]
-		}
-		seats += min(s.left[t], inTopics[t])
-	}
-	return seats
 }
 
 // shortGroups describes each group of rivals in which a largest matching leaves someone out.

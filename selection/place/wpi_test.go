@@ -14,7 +14,21 @@ import (
 
 func wpiRows(tb testing.TB, name string) [][]string {
 	tb.Helper()
-	file, err := os.Open(filepath.Join(need.Data(tb), "wpi", "2017", name))
+	return dataRows(tb, "wpi/2017/"+name)
+}
+
+func number(tb testing.TB, text string) int {
+	tb.Helper()
+	n, err := strconv.Atoi(text)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return n
+}
+
+func dataRows(tb testing.TB, path string) [][]string {
+	tb.Helper()
+	file, err := os.Open(filepath.Join(need.Data(tb), path))
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -29,24 +43,17 @@ func wpiRows(tb testing.TB, name string) [][]string {
 // wpi2017 returns the real preferences of 928 students for 928 seats, and the teachers' IDs.
 func wpi2017(tb testing.TB) (p Problem, teachers []string) {
 	tb.Helper()
-	number := func(text string) int {
-		n, err := strconv.Atoi(text)
-		if err != nil {
-			tb.Fatal(err)
-		}
-		return n
-	}
 	for _, row := range wpiRows(tb, "teachers.csv") {
 		teachers = append(teachers, row[0])
-		p.Teachers = append(p.Teachers, Teacher{Seats: number(row[2])})
+		p.Teachers = append(p.Teachers, Teacher{Seats: number(tb, row[2])})
 	}
 	standing := map[[2]string]int{}
 	for _, row := range wpiRows(tb, "rankings.csv") {
-		standing[[2]string{row[1], row[0]}] = number(row[2])
+		standing[[2]string{row[1], row[0]}] = number(tb, row[2])
 	}
 	lists := map[string][]Choice{}
 	for _, row := range wpiRows(tb, "choices.csv") {
-		lists[row[0]] = append(lists[row[0]], Choice{Teacher: slices.Index(teachers, row[1]), Rank: number(row[2]), Standing: standing[[2]string(row[:2])]})
+		lists[row[0]] = append(lists[row[0]], Choice{Teacher: slices.Index(teachers, row[1]), Rank: number(tb, row[2]), Standing: standing[[2]string(row[:2])]})
 	}
 	for _, row := range wpiRows(tb, "students.csv") {
 		slices.SortFunc(lists[row[0]], func(a, b Choice) int { return a.Rank - b.Rank })

@@ -103,6 +103,7 @@ var wordings = map[deed]wording{
 	{selection.RoleOffice, selection.Withdraw}:       {done: selection.Textf("{teacher} left the cohort and came off the list of {student}.")},
 	{selection.RoleOffice, selection.Place}:          {done: selection.Textf("{student} was placed with {teacher}.")},
 	{selection.RoleOffice, selection.Advance}:        {done: selection.Textf("{teacher} had not accepted {student} when the office began the next pass.")},
+	{selection.RoleOffice, selection.PassOver}:       {done: selection.Textf("A placement gave {student} no seat.")},
 	{selection.RoleOffice, selection.Publish}:        {done: selection.Textf("The round was published, which confirmed {student} with {teacher}.")},
 	{selection.RoleOffice, selection.Cancel}:         {done: selection.Textf("The round was cancelled, which undid the seat or list of {student}.")},
 	{selection.RoleOffice, selection.Reset}:          {done: selection.Textf("The rehearsal began again for {student}.")},
@@ -179,6 +180,9 @@ func (n *narrator) sequel(e selection.Entry) (sentences []selection.Text) {
 		say("The next choice was %s.", n.teacher(e.After.Teacher))
 	case e.Action == selection.Assign && e.From != "" && !n.own: // that seat may never have been published
 		say("The seat with %s was given back.", n.teacher(e.From))
+	case e.Action == selection.PassOver:
+		say("Why: %s.", selection.LeftBecause(e.Facts.Cause, e.Facts.Source == selection.FromFill))
+		return sentences
 	case e.Action == selection.Place:
 		say("%s", placedHow[e.Facts.Source])
 		if rank := slices.Index(n.list, e.Choice()) + 1; rank > 1 && e.Facts.Source != selection.FromFill {

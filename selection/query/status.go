@@ -103,7 +103,7 @@ func statusOf(cohort selection.Cohort, clock Clock, people Enrolled, choosers ma
 		}
 	}
 	s.Placed, s.Waiting, s.ChoseButLost, s.NeverChose = outcomes[Placed], outcomes[Waiting], outcomes[ChoseButLost], outcomes[NeverChose]
-	open := people.Vacancies()
+	open := people.Vacancies(cohort.Round)
 	for _, t := range open.Offered {
 		row := TeacherStatus{people.Teacher(t.ID), t.Capacity, people.Held.Of(t.ID), people.Free(t), demand[t.ID], unanswered[t.ID]}
 		s.Seats, s.Held, s.Free = s.Seats+row.Capacity, s.Held+row.Held, s.Free+row.Free

@@ -109,9 +109,9 @@ func (p *Printer) Moves(moves []office.Move, all bool) {
 func afterwards(m office.Move) selection.Text {
 	switch {
 	case m.State.HoldsSeat():
-		return selection.Textf("confirmed with %s", m.To.Label())
+		return selection.Textf("confirmed with %s", m.Destination())
 	case m.To.ID != "":
-		return selection.Textf("waits with %s, choice %d", m.To.Label(), m.Rank)
+		return selection.Textf("waits with %s, choice %d", m.Destination(), m.Rank)
 	case m.State == selection.Selecting:
 		return selection.Textf("no choice left")
 	}
@@ -139,7 +139,7 @@ func (p *Printer) placement(plan office.Plan, all bool) {
 	if all {
 		listing(p, selection.Textf("Placed ## a list"), all, []selection.Text{studentHeader, teacherHeader, got}, plan.Moves,
 			func(m office.Move) []string {
-				return []string{m.Student.Label(), m.To.Label(), seatGot(m.Rank).In(p.Lang)}
+				return []string{m.Student.Label(), m.Destination(), seatGot(m.Rank).In(p.Lang)}
 			})
 	}
 	listing(p, selection.Textf("Left without a seat"), all,
