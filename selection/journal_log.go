@@ -33,7 +33,7 @@ func (a Action) Sweep() Action { return sweeps[a] }
 // FoldedActions are those of the office's rows that belong to a larger step. The log shows
 // only that step, and each person's history shows their row.
 func FoldedActions() []Action {
-	return slices.Concat(amendments, []Action{Advance, Place, PassOver, Publish, Cancel, Withdraw, Choose, Reset, ImportCapacity, BringBack})
+	return slices.Concat(amendments, []Action{Advance, Place, PassOver, Publish, Cancel, Withdraw, Choose, Reset, SitOut, Lift, Retype, ImportCapacity, BringBack})
 }
 
 // ImportTotals sums up what an import did to the people, or the lists, of each role.
