@@ -43,7 +43,7 @@ func (h *Handler) authenticate(ctx *fasthttp.RequestCtx, maxAge time.Duration) (
 	switch c.view = v; {
 	case err != nil:
 		return c, h.busy(err)
-	case !ok:
+	case !ok || (fromCookie && cookieDisowned(ctx, c)):
 		return c, selection.Unauthorized
 	case fromCookie && crossSite(ctx):
 		return c, selection.Forbidden
@@ -154,6 +154,7 @@ func (h *Handler) setSessionCookie(ctx *fasthttp.RequestCtx, value string, expir
 	cookie.SetSameSite(fasthttp.CookieSameSiteLaxMode)
 	cookie.SetSecure(h.Secure(ctx))
 	ctx.Response.Header.SetCookie(&cookie)
+	h.forgetSignOut(ctx)
 }
 
 // queryContext bounds a query that a caller waits for.

@@ -32,11 +32,21 @@ type asset struct{ plain, gzipped []byte }
 
 func loadAssets() assets {
 	a, hash := assets{byName: map[string]asset{}}, sha256.New()
-	for _, name := range must(fs.Glob(files, "static/*")) {
-		data := must(files.ReadFile(name))
-		a.byName[path.Base(name)] = asset{data, fasthttp.AppendGzipBytesLevel(nil, data, fasthttp.CompressBestCompression)}
+	add := func(name string, data []byte) {
+		a.byName[name] = asset{data, fasthttp.AppendGzipBytesLevel(nil, data, fasthttp.CompressBestCompression)}
 		hash.Write(data)
 	}
+	// The styles are served as one file, in which every other may override the base.
+	const base = "static/base.css"
+	styles := must(files.ReadFile(base))
+	for _, name := range must(fs.Glob(files, "static/*")) {
+		if path.Ext(name) != ".css" {
+			add(path.Base(name), must(files.ReadFile(name)))
+		} else if name != base {
+			styles = append(styles, must(files.ReadFile(name))...)
+		}
+	}
+	add("pages.css", styles)
 	a.folder = "/static/" + hex.EncodeToString(hash.Sum(nil)[:6]) + "/"
 	return a
 }

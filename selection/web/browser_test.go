@@ -3,6 +3,7 @@ package web_test
 import (
 	"context"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 
 	"github.com/duoselect/duoselect/selection"
@@ -56,7 +58,14 @@ func sharedBrowser(t testing.TB) context.Context {
 // tab is one browser tab. A script's error, or a breach of the content policy, fails its test.
 type tab struct {
 	*site
-	ctx context.Context
+	ctx     context.Context
+	lastTap tap
+}
+
+// tap is where and when a tab was clicked.
+type tap struct {
+	x, y float64
+	at   time.Time
 }
 
 // newTab has cookies of its own.
@@ -81,7 +90,7 @@ func (s *site) tabIn(parent context.Context, options ...chromedp.ContextOption) 
 		}
 	})
 	s.t.Cleanup(func() { closeTab(); listening.Wait() })
-	return &tab{s, ctx}
+	return &tab{site: s, ctx: ctx}
 }
 
 func (s *site) signIn(who selection.Actor) *tab { return s.newTab().signIn(who) }
@@ -156,12 +165,36 @@ func (b *tab) aim(selector string) (x, y float64) {
 		return e.contains(document.elementFromPoint(...aimed));
 	})(document.querySelector(%q))`, selector)
 	at := evaluate[[2]float64](b, "aimed")
+	// Sooner than this, a click near the last would be the second half of a double tap.
+	if math.Hypot(at[0]-b.lastTap.x, at[1]-b.lastTap.y) < 45 {
+		time.Sleep(time.Until(b.lastTap.at.Add(420 * time.Millisecond)))
+	}
+	b.lastTap.x, b.lastTap.y = at[0], at[1]
 	return at[0], at[1]
 }
 
 func (b *tab) click(selector string) {
 	b.t.Helper()
 	b.do(chromedp.MouseClickXY(b.aim(selector)))
+	b.lastTap.at = time.Now()
+}
+
+// doubleTap taps twice at one spot, as a finger does: the browser is not told that the taps belong together.
+func (b *tab) doubleTap(selector string) {
+	b.t.Helper()
+	const apart = 200 * time.Millisecond
+	x, y := b.aim(selector)
+	began := time.Now()
+	for _, at := range []time.Time{began, began.Add(apart)} {
+		time.Sleep(time.Until(at))
+		for _, kind := range []input.DispatchMouseEventType{"mousePressed", "mouseReleased"} {
+			_, err := chromedp.Call(b.ctx, input.DispatchMouseEvent, input.DispatchMouseEventParams{
+				Type: kind, X: x, Y: y, Button: "left", ClickCount: 1, Timestamp: input.TimeSinceEpoch(float64(at.UnixMicro()) / 1e6),
+			})
+			must.Succeed(b.t, err)
+		}
+	}
+	b.lastTap.at = time.Now()
 }
 
 func (b *tab) fill(selector, value string) {

@@ -84,7 +84,7 @@ func (s *scene) look(b *tab, name string) {
 	s.t.Helper()
 	for _, width := range []int64{1280, 375} {
 		b.do(chromedp.EmulateViewport(width, 800))
-		if over := evaluate[int](b, `Math.max(...[document.documentElement, ...document.querySelectorAll("dialog[open]")].map((e) => e.scrollWidth - e.clientWidth))`); over > 0 {
+		if over := evaluate[int](b, `Math.max(...[document.documentElement, ...document.querySelectorAll("dialog[open], .modal > *")].map((e) => e.scrollWidth - e.clientWidth))`); over > 0 {
 			s.t.Errorf("%s is %d pixels too wide at %d", name, over, width)
 		}
 		if screenshots != "" {

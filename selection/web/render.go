@@ -3,7 +3,6 @@ package web
 import (
 	"bytes"
 	"fmt"
-	"net/url"
 	"strconv"
 	"sync"
 	"time"
@@ -11,6 +10,7 @@ import (
 	"github.com/valyala/fasthttp"
 
 	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/server"
 )
 
 // screen is one kind of page. Its template has that name, and the part that a
@@ -57,9 +57,7 @@ func (p page[Body]) Tabs() []tab { return tabsOf[p.Reader.Role] }
 func (p page[Body]) Phase() selection.Phase { return p.Cohort.Round.Phase(p.Now) }
 
 // ReaderKey lets an open page notice that the cookie has become someone else's.
-func (p page[Body]) ReaderKey() string {
-	return url.PathEscape(p.Cohort.ID + "/" + string(p.Reader.Role) + "/" + p.Reader.ID)
-}
+func (p page[Body]) ReaderKey() string { return server.ReaderKey(p.Cohort.ID, p.Reader) }
 
 // When words a moment in the cohort's zone.
 func (p page[Body]) When(at time.Time) string {
@@ -72,6 +70,10 @@ func (p page[Body]) When(at time.Time) string {
 }
 
 func render[Body any](v *visit, s screen, body Body) error {
+	if list := v.listDownload; list != nil {
+		v.listDownload = nil // a failure is rendered too
+		return v.download(list.name, list.table)
+	}
 	zone, err := zoneNamed(v.cohort.Zone)
 	if err != nil {
 		return err
@@ -86,7 +88,7 @@ func render[Body any](v *visit, s screen, body Body) error {
 	name, header := s.name, &v.request.Response.Header
 	if v.wantsPart() {
 		name += " live"
-		header.Set("X-Reader", data.ReaderKey())
+		header.Set(server.HeaderReader, data.ReaderKey())
 		header.Set("X-Now", strconv.FormatInt(data.Now.UnixMilli(), 10))
 	}
 	var html bytes.Buffer

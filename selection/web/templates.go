@@ -32,7 +32,7 @@ func templateFuncs(a assets, root string, lang selection.Lang) template.FuncMap 
 		"names": func(teachers []selection.Teacher) string {
 			names := make([]string, len(teachers))
 			for i, teacher := range teachers {
-				names[i] = teacher.Name
+				names[i] = who(teacher.Name, teacher.ID).In(lang)
 			}
 			return strings.Join(names, selection.Textf(",  ## between the items of a list").In(lang))
 		},
@@ -40,6 +40,7 @@ func templateFuncs(a assets, root string, lang selection.Lang) template.FuncMap 
 			data, err := json.Marshal(value)
 			return string(data), err
 		},
+		"who":     func(name string, id any) string { return who(name, fmt.Sprint(id)).In(lang) },
 		"root":    func() string { return root },
 		"static":  func(name string) string { return root + a.folder + name },
 		"add":     func(a, b int) int { return a + b },
@@ -53,6 +54,14 @@ func templateFuncs(a assets, root string, lang selection.Lang) template.FuncMap 
 		"shown":  func(i int) bool { return i < mostRows },
 		"beyond": func(all int) int { return max(all-mostRows, 0) },
 	}
+}
+
+// who names a person so that a namesake cannot be taken for them.
+func who[ID ~string](name string, id ID) selection.Text {
+	if name == "" || name == string(id) {
+		return selection.Verbatim(string(id))
+	}
+	return selection.Textf("%s (%s) ## a name and its ID", name, string(id))
 }
 
 // onPage words a message so that it names no command or flag.

@@ -23,6 +23,8 @@ type visit struct {
 	Office *office.Office
 	// cohort is the server's recent copy, until a handler has read a newer one.
 	cohort selection.Cohort
+	// listDownload is set if one of the page's lists was asked for as a file.
+	listDownload *listDownload
 }
 
 func (p *pages) newVisit(ctx context.Context, request *fasthttp.RequestCtx) *visit {

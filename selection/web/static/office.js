@@ -1,7 +1,7 @@
 // The office's forms. Submitting one shows the server's preview, and agreeing
 // sends the very same fields again with the preview's stamp.
 
-import { $, $$, every, notify, phrase, refresh } from "./page.js";
+import { $, $$, asReader, every, notify, phrase, refresh, sessionEnded } from "./page.js";
 
 const mostBytes = 64 * 2 ** 20;
 const sheet = $("#sheet");
@@ -16,8 +16,8 @@ async function post(address, fields) {
   for (const button of buttons) button.setAttribute("aria-disabled", "true");
   notify("wait", phrase("working"));
   try {
-    const response = await fetch(address, { method: "POST", body: fields });
-    if (response.status === 401) return location.reload();
+    const response = await fetch(address, { method: "POST", headers: asReader, body: fields });
+    if (response.status === 401) return sessionEnded("not-made");
     const content = await contentOf(response);
     notify("", "");
     show(content);
@@ -62,9 +62,8 @@ document.addEventListener("submit", (event) => {
   post(previewed.address, previewed.fields);
 });
 
-sheet.addEventListener("click", ({ target, detail }) => {
-  // The rest of a double click must not answer whatever has just appeared under the pointer.
-  if (detail > 1 || working) return;
+sheet.addEventListener("click", ({ target }) => {
+  if (working) return;
   if (target.dataset.stamp) {
     changed = true;
     previewed.fields.set("stamp", target.dataset.stamp);

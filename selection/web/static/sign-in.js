@@ -16,8 +16,8 @@ async function signIn(event) {
   const id = role.value === "office" ? "office" : account.value.trim();
   const body = JSON.stringify({ role: role.value, id, code: code.value, cookie: true });
   const reply = await request(`${siteRoot}/api/v1/sessions`, { method: "POST", headers: { "Content-Type": "application/json" }, body });
-  if (reply?.status === 200) return location.replace(`${siteRoot}/`);
-  $("#problem").textContent = phrase(`refused-${reply?.json.code}`) ?? reply?.json.message ?? phrase("unreachable");
+  if (reply.status === 200) return location.replace(`${siteRoot}/`);
+  $("#problem").textContent = phrase(`refused-${reply.json.code}`) || reply.json.message || phrase("unreachable");
   submit.disabled = false;
   code.focus();
 }

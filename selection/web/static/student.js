@@ -1,22 +1,22 @@
 // The student's page. Where they stand is rendered by the server into #live. The
 // teacher list is the same for everyone, so it comes from the API's cache.
 
-import { $, $$, amendLive, ask, every, jitter, noteAnswer, phrase, refresh, request, siteRoot, sleep } from "./page.js";
+import { $, $$, amendLive, ask, every, jitter, noteAnswer, phrase, refresh, request, sessionEnded, setChildren, siteRoot, sleep } from "./page.js";
 import { decide, deciding, enable, onAction, resume } from "./decide.js";
 
 const teachers = new Map(); // by ID, each with its card
 let seen; // the versions of the roster and the round that the page shows
 
 const standing = () => ({ choices: [], barred: [], ...JSON.parse($("#standing").dataset.standing) });
-const named = (id) => ({ name: teachers.get(id)?.name ?? id });
+const named = (id) => ({ name: teachers.has(id) ? teachers.get(id).name : id });
 const searchable = (text) => text.normalize("NFKC").toLowerCase();
 
 // read resolves to what a route of the API says, or to null if it did not answer.
 async function read(route) {
   const reply = await request(`${siteRoot}/api/v1/${route}`);
-  if (reply?.status === 401) location.reload();
-  noteAnswer(route, reply?.status === 200);
-  return reply?.status === 200 ? reply.json : null;
+  if (reply.status === 401) sessionEnded();
+  noteAnswer(route, reply.status === 200);
+  return reply.status === 200 ? reply.json : null;
 }
 
 async function loadTeachers() {
@@ -29,7 +29,7 @@ async function loadTeachers() {
     teacher.card = cards.appendChild(newCard(teacher, teachers.size));
     teachers.set(teacher.id, teacher);
   }
-  $("#teachers").replaceChildren(cards);
+  setChildren($("#teachers"), cards);
   listDepartments();
   paint();
   filter();
@@ -38,7 +38,7 @@ async function loadTeachers() {
 
 function describe(teacher, card) {
   $("h3", card).textContent = teacher.name;
-  $(".avatar", card).textContent = [...teacher.name][0] ?? "";
+  $(".avatar", card).textContent = [...teacher.name][0] || "";
   $(".meta", card).textContent = [teacher.department, teacher.id].filter(Boolean).join(" · ");
   $("button", card).dataset.teacher = teacher.id;
 }
@@ -48,7 +48,7 @@ function newCard(teacher, index) {
   const [heading, button] = [$("h3", card), $("button", card)];
   heading.id = `teacher-${index}`;
   describe(teacher, card);
-  $(".areas", card).textContent = teacher.areas ?? "";
+  $(".areas", card).textContent = teacher.areas || "";
   $(".majors", card).textContent = teacher.majors ? phrase("majors", { majors: teacher.majors.join(" / ") }) : "";
   button.setAttribute("aria-describedby", heading.id);
   return card;
@@ -59,7 +59,7 @@ function listDepartments() {
   const chosen = select.value;
   const names = [...new Set([...teachers.values()].map((teacher) => teacher.department).filter(Boolean))];
   names.sort(new Intl.Collator("zh").compare);
-  select.replaceChildren(select.options[0], ...names.map((name) => new Option(name, name, false, name === chosen)));
+  setChildren(select, select.options[0], ...names.map((name) => new Option(name, name, false, name === chosen)));
   select.hidden = names.length < 2;
 }
 
@@ -92,7 +92,7 @@ function paint() {
     teacher.look = look;
     const button = $("button", card);
     button.hidden = !label;
-    button.dataset.action = action ?? "";
+    button.dataset.action = action || "";
     setText(button, label ? phrase(label, { rank }) : "");
     button.classList.toggle("primary", action !== "switch");
     enable(button, action);
@@ -125,17 +125,18 @@ async function refreshSeats() {
   const seats = await read("seats");
   if (!seats) return;
   const { roster, round, remain } = seats;
-  seen ??= { roster, round };
+  seen = seen || { roster, round };
   if (roster !== seen.roster || round !== seen.round) refresh();
   if (roster === seen.roster || (await loadTeachers())) seen = { roster, round };
-  for (const teacher of teachers.values()) teacher.remain = remain[teacher.id] ?? 0;
+  for (const teacher of teachers.values()) teacher.remain = remain[teacher.id] || 0;
   paint();
 }
 
 // showAnswer shows a rush's two usual answers by itself: thousands of pages get
 // one in the same second, and a rendering costs the server more than a decision.
 function showAnswer(event) {
-  const { code, state, teacher_id: seat, version } = event.detail;
+  const { code, state, teacher_id: seat, version, replayed } = event.detail;
+  if (replayed) return refreshSeats();
   if (code === "ok" && state === "SELECTED" && teachers.has(seat)) {
     event.preventDefault();
     amendLive(() => showSeat(seat, version));
@@ -191,7 +192,7 @@ async function start() {
   resume();
   while (!(await loadTeachers())) await sleep(jitter(3000));
   every(4000, refreshSeats);
-  every(30_000, refresh);
+  every(30000, refresh);
 }
 
 start();

@@ -1,6 +1,6 @@
 // The teacher's page. The server renders the applicants into #live.
 
-import { $, $$, ask, every, phrase, refresh } from "./page.js";
+import { $, $$, ask, dialogIsOpen, every, phrase, refresh, who } from "./page.js";
 import { decide, enable, onAction, resume } from "./decide.js";
 
 const boxes = () => $$("#applicants tbody [type=checkbox]");
@@ -19,11 +19,11 @@ function paint() {
 // Neither answer can be taken back, so each first names whom it is about.
 async function answer({ action, row }) {
   const students = row ? [document.getElementById(row).dataset] : ticked();
-  const about = { count: students.length, names: students.map(({ name, student }) => `${name} (${student})`).join(phrase("comma")) };
+  const about = { count: students.length, names: students.map(({ name, student }) => who(name, student)).join(phrase("comma")) };
   if (!(await ask(action, about))) return;
   const [{ student, version }] = students;
   const body = students.length > 1 ? { student_ids: students.map((each) => each.student) } : { student_id: student, version: Number(version) };
-  await decide(action, body, phrase(`done-${action}`, about));
+  await decide(action, body, phrase(`done-${action}`, about), about);
 }
 
 onAction({ confirm: answer, reject: answer });
@@ -35,4 +35,4 @@ $("#live").addEventListener("change", ({ target }) => {
 paint();
 resume();
 // A list that is being worked on is left alone.
-every(10_000, () => ticked().length > 0 || $("#question").open || refresh());
+every(10000, () => ticked().length > 0 || dialogIsOpen() || refresh());

@@ -1,0 +1,44 @@
+package server
+
+import (
+	"net/url"
+
+	"github.com/valyala/fasthttp"
+
+	"github.com/duoselect/duoselect/selection"
+)
+
+// A browser's windows share one session cookie, which its scripts can neither read nor delete.
+const (
+	// HeaderReader names whom a page was made for. The cookie may since have become someone else's.
+	HeaderReader = "X-Reader"
+	// signedOutCookie is set by a page as it signs out, so that this holds while no server answers.
+	signedOutCookie = "duoselect_signed_out"
+)
+
+// ReaderKey is the value of HeaderReader.
+func ReaderKey(cohortID string, reader selection.Actor) string {
+	return url.PathEscape(cohortID + "/" + string(reader.Role) + "/" + reader.ID)
+}
+
+// cookieDisowned reports whether the page that sent a request does not mean to act as the cookie's owner.
+func cookieDisowned(ctx *fasthttp.RequestCtx, c caller) bool {
+	if ctx.IsDelete() {
+		return false // signing out ends whatever session the browser has
+	}
+	header := &ctx.Request.Header
+	reader := header.Peek(HeaderReader)
+	return len(header.Cookie(signedOutCookie)) > 0 || (len(reader) > 0 && string(reader) != ReaderKey(c.view.Cohort.ID, c.Actor))
+}
+
+// forgetSignOut goes with every change to the session cookie.
+func (h *Handler) forgetSignOut(ctx *fasthttp.RequestCtx) {
+	if len(ctx.Request.Header.Cookie(signedOutCookie)) == 0 {
+		return
+	}
+	var cookie fasthttp.Cookie
+	cookie.SetKey(signedOutCookie)
+	cookie.SetPath(h.Root() + "/")
+	cookie.SetExpire(fasthttp.CookieExpireDelete)
+	ctx.Response.Header.SetCookie(&cookie)
+}

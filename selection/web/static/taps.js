@@ -1,0 +1,29 @@
+// A double tap is one action. By its second tap, a row may have moved or a
+// dialog or another page may have opened, so that tap is dropped whatever it hits.
+
+import { recall, remember } from "./dom.js";
+
+const doubleTapTime = 400;
+const doubleTapPixels = 40;
+
+let lastTap = recall("tap");
+
+function dropRepeatedTap(event) {
+  if (event.detail === 0) return; // from the keyboard or a script
+  // When the finger came down, however long a busy page took to hear of it.
+  const tap = { at: Date.now() - (performance.now() - event.timeStamp), x: event.clientX, y: event.clientY };
+  const repeated = lastTap && Math.abs(tap.at - lastTap.at) < doubleTapTime && Math.hypot(tap.x - lastTap.x, tap.y - lastTap.y) < doubleTapPixels;
+  const control = event.target.closest("button, a[href], summary");
+  if (repeated) {
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  } else if (!control || control.getAttribute("aria-disabled") === "true") {
+    // Someone who taps away at a button that is still off must get through when it comes on.
+    return;
+  }
+  lastTap = tap;
+  remember("tap", tap);
+}
+
+addEventListener("click", dropRepeatedTap, true);
+addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && !event.target.matches("textarea") && event.preventDefault(), true);
