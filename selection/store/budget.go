@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"sync"
 
@@ -19,6 +20,8 @@ const ReservedConnections = 3 * reservedPerPool
 type Budget struct {
 	mu    sync.Mutex
 	spare int
+	// waiting is the pools that got less than they wanted, the longest waiting first.
+	waiting []*connLimit
 }
 
 // NewBudget shares total connections among the databases at urls. SQLite needs
@@ -45,10 +48,18 @@ func (b *Budget) Open(ctx context.Context, url string) (*Store, error) {
 }
 
 // exchange turns a pool's allowance of has into one as near to wants as the budget permits.
-func (b *Budget) exchange(has, wants int) int {
+func (b *Budget) exchange(pool *connLimit, has, wants int) int {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	gets := min(wants, has+b.spare)
 	b.spare -= gets - has
+	if gets < wants && !slices.Contains(b.waiting, pool) {
+		b.waiting = append(b.waiting, pool)
+	}
+	// A pool at its limit opens nothing, so it would not ask again by itself.
+	if b.spare > 0 && len(b.waiting) > 0 {
+		go b.waiting[0].askAgain()
+		b.waiting = b.waiting[1:]
+	}
 	return gets
 }

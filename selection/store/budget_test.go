@@ -63,7 +63,12 @@ func TestABusyStoreBorrowsTheSpareConnectionsAndNoMore(t *testing.T) {
 	must.Succeed(t, stores[1].CheckWritable(t.Context()))
 	endOther()
 	end()
-	borrowsAll(stores[1]) // once the first store's have been idle for a while
+	began := time.Now()
+	borrowsAll(stores[1])
+	// The first store's close after 3 idle seconds. Any connection is replaced after a minute, and its pool then asks again.
+	if waited := time.Since(began); waited > 45*time.Second {
+		t.Errorf("the spare connections were not offered to the waiting store, which got them after %v", waited)
+	}
 }
 
 func TestABudgetMustCoverEachMySQLCohort(t *testing.T) {

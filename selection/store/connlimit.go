@@ -32,7 +32,7 @@ type connLimit struct {
 	mu    sync.Mutex
 	size  int
 	open  map[string]int // by address
-	freed chan struct{}  // closed and replaced when a slot is released
+	freed chan struct{}  // closed and replaced when there may be room
 }
 
 // apply puts pool under the limit. Call it before the first connection.
@@ -53,14 +53,28 @@ func (l *connLimit) resize(size int) {
 	l.pool.SetMaxIdleConns(size)
 }
 
-// count notes that a connection has opened or closed. Under a budget it keeps one
-// slot beyond those in use, so that the pool can grow. The caller holds the lock.
-func (l *connLimit) count(address string, change int) {
-	l.open[address] += change
+// adjust keeps one slot beyond those in use, so that the pool can grow within
+// its budget. The caller holds the lock.
+func (l *connLimit) adjust() {
 	if l.budget != nil {
 		inUse := slices.Max(slices.Collect(maps.Values(l.open)))
-		l.resize(l.budget.exchange(l.size, min(max(inUse+1, reservedPerPool), l.maxSize)))
+		l.resize(l.budget.exchange(l, l.size, min(max(inUse+1, reservedPerPool), l.maxSize)))
 	}
+	close(l.freed)
+	l.freed = make(chan struct{})
+}
+
+func (l *connLimit) askAgain() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.adjust()
+}
+
+func (l *connLimit) release(address string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.open[address]--
+	l.adjust()
 }
 
 func (l *connLimit) take(ctx context.Context, address string) (release func(), err error) {
@@ -68,7 +82,8 @@ func (l *connLimit) take(ctx context.Context, address string) (release func(), e
 		l.mu.Lock()
 		size, freed, hasRoom := l.size, l.freed, l.open[address] < l.size
 		if hasRoom {
-			l.count(address, 1)
+			l.open[address]++
+			l.adjust()
 		}
 		l.mu.Unlock()
 		if hasRoom {
@@ -80,14 +95,6 @@ func (l *connLimit) take(ctx context.Context, address string) (release func(), e
 			return func() {}, selection.Errorf("MySQL has not finished with any of %d earlier connections: %w", size, ctx.Err())
 		}
 	}
-}
-
-func (l *connLimit) release(address string) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.count(address, -1)
-	close(l.freed)
-	l.freed = make(chan struct{})
 }
 
 func (l *connLimit) dial(ctx context.Context, network, address string) (net.Conn, error) {

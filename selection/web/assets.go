@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"path"
 	"strings"
+	"sync"
 
 	"github.com/valyala/fasthttp"
 )
@@ -29,6 +30,8 @@ type assets struct {
 }
 
 type asset struct{ plain, gzipped []byte }
+
+var sharedAssets = sync.OnceValue(loadAssets)
 
 func loadAssets() assets {
 	a, hash := assets{byName: map[string]asset{}}, sha256.New()

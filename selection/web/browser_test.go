@@ -104,7 +104,7 @@ func (b *tab) signIn(who selection.Actor) *tab {
 	}
 	b.fill("[name=code]", b.codes[who])
 	b.click("#sign-in [type=submit]")
-	b.until(`location.pathname === %q && document.readyState === "complete"`, "/"+who.Role)
+	b.until(`location.href === %q && document.readyState === "complete"`, b.url+"/"+string(who.Role))
 	return b
 }
 

@@ -2,6 +2,7 @@ package web
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"strconv"
 	"sync"
@@ -82,8 +83,8 @@ func render[Body any](v *visit, s screen, body Body) error {
 		screen: s, Title: selection.Textf("Thesis advisor selection"), Cohort: v.cohort, Now: time.Now().In(zone), Reader: v.reader, Body: body,
 		Path: v.pathOf(v.request), Translations: v.translations(),
 	}
-	if v.Title != "" {
-		data.Title = selection.Verbatim(v.Title)
+	if title := cmp.Or(v.Title, v.cohort.Title, v.Name); title != "" {
+		data.Title = selection.Verbatim(title)
 	}
 	name, header := s.name, &v.request.Response.Header
 	if v.wantsPart() {
@@ -92,7 +93,7 @@ func render[Body any](v *visit, s screen, body Body) error {
 		header.Set("X-Now", strconv.FormatInt(data.Now.UnixMilli(), 10))
 	}
 	var html bytes.Buffer
-	if err := v.templates[v.lang].ExecuteTemplate(&html, name, data); err != nil {
+	if err := v.templates[v.lang]().ExecuteTemplate(&html, name, data); err != nil {
 		return err
 	}
 	header.SetContentType("text/html; charset=utf-8")

@@ -7,17 +7,21 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/duoselect/duoselect/selection"
 )
 
-// templates has the whole set once for each language.
-type templates map[selection.Lang]*template.Template
+// templates has the whole set once for each language. A set is parsed at its first
+// use, since it takes about a megabyte and most of a server's cohorts are idle.
+type templates map[selection.Lang]func() *template.Template
 
 func parseTemplates(a assets, root string) templates {
 	set := templates{}
 	for _, lang := range selection.Languages() {
-		set[lang] = must(template.New("").Funcs(templateFuncs(a, root, lang)).ParseFS(files, "templates/*.html"))
+		set[lang] = sync.OnceValue(func() *template.Template {
+			return must(template.New("").Funcs(templateFuncs(a, root, lang)).ParseFS(files, "templates/*.html"))
+		})
 	}
 	return set
 }

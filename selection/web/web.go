@@ -64,7 +64,7 @@ func New(s *server.Handler) fasthttp.RequestHandler {
 }
 
 func newPages(s *server.Handler) *pages {
-	p := &pages{Site: s.Site, server: s, assets: loadAssets(), studentSlots: semaphore.NewWeighted(studentsAtOnce), errorLog: rate.Sometimes{Interval: time.Second}}
+	p := &pages{Site: s.Site, server: s, assets: sharedAssets(), studentSlots: semaphore.NewWeighted(studentsAtOnce), errorLog: rate.Sometimes{Interval: time.Second}}
 	p.templates = parseTemplates(p.assets, p.Root())
 	return p
 }
