@@ -114,7 +114,7 @@ func (l *Ledger) record(cmd *Command, decision Decision, fingerprint int64) Outc
 	switch {
 	case decision.Code != OK:
 		entry.Student, entry.After = decision.Student, l.shownTo(cmd, decision.Student)
-		if entry.Facts.Why = decision.Why; decision.Code == Full {
+		if entry.Facts.Why, entry.Facts.Type = decision.Why, cmd.Type; decision.Code == Full {
 			entry.WereFull = cmd.Backups
 		}
 		l.abridge(&entry)

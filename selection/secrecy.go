@@ -69,7 +69,7 @@ func (e *Entry) ShownToStudent(round Round) bool {
 	switch {
 	case e.Actor.Role == RoleStudent || e.Action.Amends() || (e.Action == Retype && e.Code == OK):
 		return true
-	case e.Code != OK:
+	case e.Code != OK || (e.Action == Lift && e.Facts.Cause == CauseCancelled && round.Mode == Ranked):
 		return false
 	case round.Mode != Ranked || round.Status == Published || e.Action == Choose || e.At.Before(round.Closes):
 		return true

@@ -29,6 +29,7 @@ type Event struct {
 	Action  selection.Action    `json:"action"`
 	Student selection.StudentID `json:"student_id,omitempty"`
 	Teacher selection.TeacherID `json:"teacher_id,omitempty"`
+	Topic   selection.TopicID   `json:"topic_id,omitempty"`
 	Code    selection.Code      `json:"code"`
 	// What says it in plain words, with the reason given and why it was refused.
 	What selection.Text `json:"-"`

@@ -18,6 +18,8 @@ func (n *narrator) amendmentWords(e selection.Entry) selection.Text {
 		hasValues = hasValues && !n.own // no page shows students the grade that the office holds
 	case selection.AmendMajor:
 		what = selection.Textf("major")
+	case selection.Retype:
+		what = selection.Textf("type ## of a student")
 	case selection.AmendMajors:
 		what, blank = selection.Textf("majors"), selection.Textf("any")
 	default:

@@ -15,6 +15,7 @@ type narrator struct {
 	own    bool // the reader is the student
 	rounds map[int64]selection.Round
 	names  map[selection.Actor]string
+	topics map[selection.TopicID]selection.Topic
 	// list is the last one that the entries so far have shown filed.
 	list []selection.Choice
 }
@@ -30,18 +31,22 @@ func newNarrator(snap *store.Snapshot, now time.Time, own bool) (*narrator, erro
 
 func (n *narrator) narrate(snap *store.Snapshot, entries []selection.Entry) (events []Event, err error) {
 	var students []selection.StudentID
-	var teachers []selection.TeacherID
+	var choices []selection.Choice
 	for _, e := range entries {
 		students = append(students, e.Student)
-		teachers = append(append(teachers, e.Teacher, e.From, e.After.Teacher), selection.TeachersOf(e.Choices)...)
+		choices = append(append(append(choices, e.Choice(), e.Left(), e.After.Choice()), e.Choices...), e.WereFull...)
 	}
-	if n.names, err = snap.Names(students, teachers); err != nil {
+	if n.names, err = snap.Names(students, selection.TeachersOf(choices)); err != nil {
+		return nil, err
+	}
+	if n.topics, err = snap.TopicsByID(selection.TopicsOf(choices)); err != nil {
 		return nil, err
 	}
 	for _, e := range entries {
-		event := Event{n.clock.Local(e.At), n.rounds[e.Round].Name, e.Actor.Role, e.Action, e.Student, e.Teacher, e.Code, n.words(e)}
+		n.keepBackUnapproved(&e)
+		event := Event{n.clock.Local(e.At), n.rounds[e.Round].Name, e.Actor.Role, e.Action, e.Student, e.Teacher, e.Topic, e.Code, n.words(e)}
 		if e.Action == selection.Cancel || e.Action == selection.Reset {
-			event.Teacher = "" // it may be a result that was never published
+			event.Teacher, event.Topic = "", "" // it may be a result that was never published
 		}
 		events = append(events, event)
 	}
@@ -81,6 +86,21 @@ var wordings = map[deed]wording{
 		selection.Textf("{teacher} declined {student}."),
 		selection.Textf("{teacher} tried to decline {student}."),
 	},
+	{selection.RoleTeacher, selection.Undo}: {
+		selection.Textf("{teacher} took back their acceptance of {student}."),
+		selection.Textf("{teacher} tried to take back an answer to {student}."),
+	},
+	{selection.RoleOffice, selection.Swap}: {
+		selection.Textf("The office swapped the seats of two students, which gave {student} one with {teacher}."),
+		selection.Textf("The office tried to swap the seat of {student} with another student's."),
+	},
+	{selection.RoleOffice, selection.WithdrawTopic}: {
+		selection.Textf("The office withdrew the topic {topic} of {teacher}."),
+		selection.Textf("The office tried to withdraw the topic {topic} of {teacher}."),
+	},
+	{selection.RoleOffice, selection.RemoveQuota}: {done: selection.Textf("The office removed the quota of {teacher} for {type}.")},
+	{selection.RoleOffice, selection.SitOut}:      {done: selection.Textf("The choice of {student} with {teacher} was taken out of the round, so they wait for the next pass.")},
+	{selection.RoleOffice, selection.Lift}:        {done: selection.Textf("The rejection of {student} by {teacher} was lifted.")},
 	{selection.RoleOffice, selection.Assign}: {
 		selection.Textf("The office assigned {student} to {teacher}."),
 		selection.Textf("The office tried to assign {student} to {teacher}."),
@@ -121,8 +141,6 @@ var wordings = map[deed]wording{
 	{selection.RoleRepair, selection.Restore}:        {done: selection.Textf("A repair restored the record of {student}.")},
 }
 
-var publishedWithoutSeat = selection.Textf("The round was published with no seat for {student}: no teacher on the list accepted them, and no placement seated them.")
-
 var placedHow = map[selection.Source]selection.Text{
 	selection.FromStable:  selection.Textf("The method was stable placement."),
 	selection.FromOptimal: selection.Textf("The method was optimal placement."),
@@ -130,28 +148,27 @@ var placedHow = map[selection.Source]selection.Text{
 }
 
 func (n *narrator) words(e selection.Entry) selection.Text {
-	if e.Action.Amends() {
+	if e.Action.Amends() || e.Action == selection.Retype {
 		return n.amendmentWords(e)
 	}
 	if text := logWords(e); !text.IsZero() {
 		return text
 	}
-	wording, known := wordings[deed{e.Actor.Role, e.Action}]
+	wording, known := n.wordingOf(&e)
 	text := wording.done
 	switch {
 	case !known:
 		text = selection.Textf("%s: %s {student} {teacher}.", e.Actor.Role, e.Action)
 	case e.Code != selection.OK && !wording.tried.IsZero():
 		text = wording.tried
-	case e.Action == selection.Publish && e.After.State == selection.Init:
-		text = publishedWithoutSeat
 	}
 	list := make([]string, len(e.Choices))
-	for i, id := range selection.TeachersOf(e.Choices) {
-		list[i] = n.teacher(id)
+	for i, choice := range e.Choices {
+		list[i] = n.choice(choice)
 	}
 	names := strings.NewReplacer("{student}", n.name(selection.RoleStudent, string(e.Student)),
-		"{teacher}", n.teacher(e.Teacher), "{from}", n.teacher(e.From), "{list}", strings.Join(list, " > "))
+		"{teacher}", n.teacherOf(e.Choice()), "{from}", n.teacherOf(e.Left()), "{list}", strings.Join(list, " > "),
+		"{topic}", n.topic(e.Topic), "{type}", e.Facts.Type)
 	unnamed := text
 	text = selection.Worded(func(lang selection.Lang) string { return names.Replace(unnamed.In(lang)) })
 	if phrase, ok := roundNotes[e.Action]; ok {
@@ -168,17 +185,17 @@ func (n *narrator) sequel(e selection.Entry) (sentences []selection.Text) {
 	say := func(phrase selection.Phrase, args ...any) {
 		sentences = append(sentences, selection.Textf(phrase, args...))
 	}
-	struck := e.After.State == selection.Selecting && (e.Action == selection.Reject || e.Action == selection.Advance)
+	sentences = n.topicSequel(&e)
 	switch {
 	case e.Code != selection.OK:
-		say("Refused: %s", e.Code.Message())
+		sentences = append(sentences, n.refusalSequel(&e)...)
 	case e.Action == selection.Choose:
 		n.list = e.Choices
-	case struck && e.After.Teacher == "":
-		say("No choice was left on the list.")
-	case struck:
-		say("The next choice was %s.", n.teacher(e.After.Teacher))
-	case e.Action == selection.Assign && e.From != "" && !n.own: // that seat may never have been published
+	case len(e.WereFull) > 0:
+		say("Earlier wishes had no seat left: %s.", n.choices(e.WereFull))
+	case e.Action == selection.Undo:
+		sentences = append(sentences, undoSequel(&e))
+	case (e.Action == selection.Assign || e.Action == selection.Swap) && e.From != "" && !n.own: // that seat may never have been published
 		say("The seat with %s was given back.", n.teacher(e.From))
 	case e.Action == selection.PassOver:
 		say("Why: %s.", selection.LeftBecause(e.Facts.Cause, e.Facts.Source == selection.FromFill))
@@ -189,6 +206,8 @@ func (n *narrator) sequel(e selection.Entry) (sentences []selection.Text) {
 			say("That was choice %d; those before it went to other students or were not open to them.", rank)
 		}
 		return sentences
+	case e.After.State == selection.Selecting && n.rounds[e.Round].Mode == selection.Ranked:
+		sentences = append(sentences, n.passSequel(&e)...)
 	}
 	sentences = append(sentences, n.roundSequel(e.Facts)...)
 	if remark := e.Remark(); !remark.IsZero() && (!n.own || e.Actor.Role == selection.RoleRepair) {

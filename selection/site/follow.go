@@ -30,6 +30,9 @@ func (s *Site) Run(ctx context.Context, address string) {
 		s.followStrategy(v)
 		if round := v.Cohort.Round; round.Running() && time.Until(round.Opens).Abs() <= warmUp {
 			s.teachers.Prefetch(listRefreshAge)
+			if round.ByTopic {
+				s.topicTeachers.Prefetch(AnyAge)
+			}
 		}
 		if strategy := s.Engine.Strategy(); strategy != self.Strategy || time.Since(announced) >= announceInterval {
 			self.Strategy, announced = strategy, time.Now()
