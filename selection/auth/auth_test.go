@@ -1,6 +1,7 @@
 package auth
 
 import (
+	"bytes"
 	"regexp"
 	"strings"
 	"testing"
@@ -55,10 +56,14 @@ func TestATokenIsItsOwnersAlone(t *testing.T) {
 
 func TestASessionEndsAndCannotBeAltered(t *testing.T) {
 	signer := NewSigner(NewKey())
-	_, credential := NewCode()
-	text, expires := signer.NewSession(owner, credential, now)
-	if got, ok := signer.Session([]byte(text), expires.Add(-1)); !ok || got.Actor != owner || got.Issue != credential.Issue() {
+	code, credential := NewCode()
+	session := NewSession(owner, code, now)
+	text, expires := signer.Seal(session), session.Expires
+	if got, ok := signer.Session([]byte(text), expires.Add(-1)); !ok || got != session || !credential.Accepts(got.Proof) {
 		t.Fatalf("got %v, %v", got, ok)
+	}
+	if sealed, _ := encoding.DecodeString(text); bytes.Contains(sealed, session.Proof[:]) {
+		t.Error("the session shows its code")
 	}
 	if _, ok := signer.Session([]byte(text), expires); ok {
 		t.Error("good after it expired")

@@ -21,40 +21,64 @@ const (
 	hashSize     = 16
 )
 
-// Credential is what is stored of an access code: a salt, then a hash. The
-// hash is fast, as 60 random bits need no stretching and a slow one would make
-// sign-in the bottleneck of a rush.
+// Credential is what is stored of an access code or other Proof: a salt, then a
+// hash. The hash is fast, as 60 random bits need no stretching and a slow one
+// would make sign-in the bottleneck of a rush.
 type Credential [saltSize + hashSize]byte
 
 // NewCode returns a random access code, such as 7K2M-QX0D-9HVA, and its credential.
 func NewCode() (string, Credential) {
-	var random [codeLength + saltSize]byte
+	var random [codeLength]byte
 	_, _ = rand.Read(random[:]) // it never fails
 	var code strings.Builder
-	for i, b := range random[:codeLength] {
+	for i, b := range random {
 		if i > 0 && i%codeGroup == 0 {
 			code.WriteByte('-')
 		}
 		code.WriteByte(codeAlphabet[int(b)%len(codeAlphabet)])
 	}
-	return code.String(), hashCode(random[codeLength:], code.String())
+	return code.String(), newCredential(ProofOf(code.String()))
 }
 
 // Matches reports whether typed is the code, however its case, hyphens and
 // look-alike letters came out.
-func (c Credential) Matches(typed string) bool {
-	got := hashCode(c[:saltSize], typed)
+func (c Credential) Matches(typed string) bool { return c.Accepts(ProofOf(typed)) }
+
+// Accepts reports whether proof is that of the code.
+func (c Credential) Accepts(proof Proof) bool {
+	got := hashProof(c[:saltSize], proof)
 	return subtle.ConstantTimeCompare(got[:], c[:]) == 1
 }
 
-// Issue identifies this code among those that an account has had.
-func (c Credential) Issue() Issue { return Issue(c[:saltSize]) }
+// Proof is the secret that a session carries. The database holds only its
+// hash, so a server can check a proof but nothing stored there makes one.
+type Proof [codeLength]byte
 
-// Issue ties a session to the access code that opened it.
-type Issue [saltSize]byte
+// ProofOf is the code in its one spelling. Text of another length gives zeros, which are no code.
+func ProofOf(typed string) (proof Proof) {
+	if code := strings.Map(canonical, width.Narrow.String(typed)); len(code) == len(proof) {
+		copy(proof[:], code)
+	}
+	return proof
+}
 
-func hashCode(salt []byte, code string) (credential Credential) {
-	sum := sha256.Sum256([]byte(string(salt) + strings.Map(canonical, width.Narrow.String(code))))
+// NewProof returns a random proof for a session that no code opened, and its credential.
+func NewProof() (proof Proof, _ Credential) {
+	_, _ = rand.Read(proof[:]) // it never fails
+	return proof, newCredential(proof)
+}
+
+func newCredential(proof Proof) Credential {
+	var salt [saltSize]byte
+	_, _ = rand.Read(salt[:]) // it never fails
+	return hashProof(salt[:], proof)
+}
+
+func hashProof(salt []byte, proof Proof) (credential Credential) {
+	var salted [saltSize + codeLength]byte
+	copy(salted[:], salt)
+	copy(salted[saltSize:], proof[:])
+	sum := sha256.Sum256(salted[:])
 	copy(credential[:], salt)
 	copy(credential[saltSize:], sum[:])
 	return credential

@@ -103,17 +103,16 @@ func (h *Handler) signIn(ctx *fasthttp.RequestCtx) {
 		h.refuse(ctx, selection.Forbidden)
 		return
 	}
-	var credential auth.Credential
-	v, ok, err := h.Check(site.MomentOld, func(v *site.View) (known bool) {
-		credential, known = v.Credential(account)
+	v, ok, err := h.Check(site.MomentOld, func(v *site.View) bool {
+		credential, known := v.Credential(account)
 		return credential.Matches(request.Code) && known
 	})
 	switch {
 	case err != nil:
 		h.fail(ctx, err)
 	case ok:
-		var session api.Session
-		session.Session, session.ExpiresAt = v.Signer.NewSession(account, credential, ctx.Time().UTC())
+		opened := auth.NewSession(account, request.Code, ctx.Time())
+		session := api.Session{Session: v.Signer.Seal(opened), ExpiresAt: opened.Expires.UTC()}
 		if request.Cookie {
 			h.setSessionCookie(ctx, session.Session, fasthttp.CookieExpireUnlimited)
 			session.Session = "" // out of reach of scripts
@@ -139,14 +138,20 @@ func (h *Handler) signOut(ctx *fasthttp.RequestCtx) {
 	}
 	if code != selection.Forbidden {
 		h.setSessionCookie(ctx, "", fasthttp.CookieExpireDelete) // whatever else failed, this browser is signed out
+		h.askAgainNextTime(ctx)
 	}
 	h.refuse(ctx, code)
 }
 
 // setSessionCookie makes a cookie that ends with the browser, as on a lab's shared computer it should.
 func (h *Handler) setSessionCookie(ctx *fasthttp.RequestCtx, value string, expires time.Time) {
+	h.setCookie(ctx, sessionCookie, value, expires)
+	h.forgetSignOut(ctx)
+}
+
+func (h *Handler) setCookie(ctx *fasthttp.RequestCtx, name, value string, expires time.Time) {
 	var cookie fasthttp.Cookie
-	cookie.SetKey(sessionCookie)
+	cookie.SetKey(name)
 	cookie.SetValue(value)
 	cookie.SetPath(h.Root() + "/")
 	cookie.SetExpire(expires)
@@ -154,7 +159,6 @@ func (h *Handler) setSessionCookie(ctx *fasthttp.RequestCtx, value string, expir
 	cookie.SetSameSite(fasthttp.CookieSameSiteLaxMode)
 	cookie.SetSecure(h.Secure(ctx))
 	ctx.Response.Header.SetCookie(&cookie)
-	h.forgetSignOut(ctx)
 }
 
 // queryContext bounds a query that a caller waits for.

@@ -22,6 +22,7 @@ import (
 	"github.com/duoselect/duoselect/selection/metrics"
 	"github.com/duoselect/duoselect/selection/office"
 	"github.com/duoselect/duoselect/selection/query"
+	"github.com/duoselect/duoselect/selection/signon"
 	"github.com/duoselect/duoselect/selection/store"
 )
 
@@ -40,7 +41,8 @@ type Config struct {
 	Title   string
 	Store   *store.Store
 	Office  *office.Office
-	Redis   *guard.Redis // nil if there is none
+	Redis   *guard.Redis     // nil if there is none
+	SignOn  *signon.Provider // nil if there is none
 	Metrics *metrics.Metrics
 	Log     *slog.Logger
 
@@ -74,6 +76,9 @@ type Site struct {
 	writable      *cache.Cache[struct{}]
 	counts        *cache.Cache[count]
 	audits        *cache.Cache[AuditResult]
+
+	signOnQueue  signOnQueue
+	signOnWrites *cache.Cache[campus] // each load is a transaction, which its callers share
 }
 
 // New returns a site that has read its cohort and is ready to decide. The store stays the caller's to close.
@@ -110,6 +115,7 @@ func newSite(config Config) *Site {
 	s.writable = cache.New(loadTimeout, s.probe)
 	s.counts = cache.New(scanTimeout, s.loadCount)
 	s.audits = cache.New(scanTimeout, s.loadAudit)
+	s.signOnWrites = cache.New(loadTimeout, s.writeSignOns)
 	return s
 }
 

@@ -26,6 +26,7 @@ type View struct {
 	store.ServiceState
 	*accounts
 	signedOut map[auth.SessionID]struct{}
+	signedOn  *signOnSessions
 }
 
 // accounts is the part of a view that changes only with the roster.
@@ -45,6 +46,9 @@ func (s *Site) loadView(ctx context.Context, previous *View) (*View, error) {
 	if previous != nil && previous.Roster == state.Cohort.Roster() {
 		next.accounts = previous.accounts
 	} else if next.accounts, err = s.loadAccounts(ctx); err != nil {
+		return nil, err
+	}
+	if next.signedOn, err = s.loadSignOns(ctx, previous, state); err != nil {
 		return nil, err
 	}
 	// After a restore the count may have gone back, and then all are read again.
@@ -87,9 +91,15 @@ func (v *View) Session(text []byte, now time.Time) (auth.Session, bool) {
 	if !ok {
 		return session, false
 	}
+	if _, signedOut := v.signedOut[session.ID]; signedOut {
+		return session, false
+	}
+	if session.SignedOn {
+		stored, found := v.signedOn.find(session.ID)
+		return session, found && stored.Opens(session)
+	}
 	credential, hasCode := v.credentials[session.Actor]
-	_, signedOut := v.signedOut[session.ID]
-	return session, hasCode && credential.Issue() == session.Issue && !signedOut
+	return session, hasCode && credential.Accepts(session.Proof)
 }
 
 // Credential is what checks the account's access code, if it has one.

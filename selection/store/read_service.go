@@ -16,12 +16,13 @@ type ServiceState struct {
 	Strategy selection.Strategy
 	Switches int64 // how often the strategy was set, even to what it was
 	SignOuts int64
+	SignOns  int64
 }
 
 // ServiceState reads the state in one statement.
 func (s *Store) ServiceState(ctx context.Context) (p ServiceState, err error) {
-	row := s.reads.QueryRowContext(ctx, "SELECT v.strategy, v.switches, v.sign_outs, "+cohortColumns+" FROM service v, "+cohortJoin)
-	if err := scanCohort(row, &p.Cohort, &p.Strategy, &p.Switches, &p.SignOuts); err != nil {
+	row := s.reads.QueryRowContext(ctx, "SELECT v.strategy, v.switches, v.sign_outs, v.sign_ons, "+cohortColumns+" FROM service v, "+cohortJoin)
+	if err := scanCohort(row, &p.Cohort, &p.Strategy, &p.Switches, &p.SignOuts, &p.SignOns); err != nil {
 		return p, selection.Errorf("read the cohort in %s: %w", s.name, err)
 	}
 	return p, nil

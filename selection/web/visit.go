@@ -87,10 +87,6 @@ func (v *visit) home() error {
 	return nil
 }
 
-func (v *visit) signIn() error {
-	return render(v, screen{"sign-in", selection.Textf("Sign in"), "sign-in.js"}, struct{}{})
-}
-
 // fail explains a refusal. Any other error may name a database, so only the log gets it.
 func (v *visit) fail(err error) {
 	problems, inFiles := errors.AsType[sheet.Problems](err)

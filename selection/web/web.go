@@ -39,6 +39,7 @@ type pages struct {
 	routes       map[string]route
 	studentSlots *semaphore.Weighted
 	errorLog     rate.Sometimes // a database that is down fails every open page
+	signOnLog    rate.Sometimes
 }
 
 type route struct {
@@ -60,6 +61,7 @@ func New(s *server.Handler) fasthttp.RequestHandler {
 	for pattern, serve := range officeRoutes {
 		p.routes[pattern] = route{selection.RoleOffice, serve}
 	}
+	p.addSignOn()
 	return p.serve
 }
 

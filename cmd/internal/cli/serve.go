@@ -26,13 +26,15 @@ import (
 func gcPercent(cohorts int) int { return max(100, 300-10*cohorts) }
 
 type serveOptions struct {
-	cohorts  cohortOptions
-	listen   listenOptions
-	watch    watchOptions
-	pages    pagesOptions
-	strategy selection.Strategy
-	limit    guard.Limit
-	logLevel slog.Level
+	cohorts   cohortOptions
+	listen    listenOptions
+	watch     watchOptions
+	pages     pagesOptions
+	signOn    signOnOptions
+	publicURL string
+	strategy  selection.Strategy
+	limit     guard.Limit
+	logLevel  slog.Level
 }
 
 func newServeCommand(a *app) *cobra.Command {
@@ -58,11 +60,16 @@ func newServeCommand(a *app) *cobra.Command {
 	flags.TextVar(&o.logLevel, "log-level", slog.LevelInfo, "debug (a line for every decision), info, warn or error")
 	o.watch.addFlags(cmd)
 	o.pages.addFlags(cmd)
+	flags.StringVar(&o.publicURL, "public-url", "", "the `URL` at which browsers reach this service, without a cohort's name")
+	o.signOn.addFlags(flags)
 	return cmd
 }
 
 func (o *serveOptions) run(ctx context.Context, a *app, flags *pflag.FlagSet) error {
 	if err := o.watch.prepare(); err != nil {
+		return err
+	}
+	if err := o.signOn.prepare(o.publicURL); err != nil {
 		return err
 	}
 	cohorts, err := o.cohorts.named(flags)

@@ -79,7 +79,7 @@ func (s *service) open(ctx context.Context, c *servedCohort) (err error) {
 func (s *service) siteConfig(c *servedCohort, db *store.Store) site.Config {
 	config := site.Config{
 		Name: c.Name, Store: db, Office: newOffice(db), Redis: s.redis, Metrics: metrics.New(s.metrics.Group(c.Name)), Log: c.log,
-		RateLimit: s.limit, Strategy: s.strategy,
+		RateLimit: s.limit, Strategy: s.strategy, SignOn: s.signOn.provider,
 		Audit:    func(ctx context.Context) (api.Audit, error) { return audit.Answer(ctx, db, s.app.lang) },
 		Findings: func(ctx context.Context) ([]selection.Text, error) { return auditForPages(ctx, db) },
 	}

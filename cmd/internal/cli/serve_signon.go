@@ -1,0 +1,58 @@
+package cli
+
+import (
+	"github.com/spf13/pflag"
+
+	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/auth"
+	"github.com/duoselect/duoselect/selection/signon"
+)
+
+// signOnOptions are select-serve's flags for the campus's sign-on.
+type signOnOptions struct {
+	cas, validatePath, caFile string
+	client                    signon.Client
+	attributes                signon.Attributes
+
+	provider *signon.Provider // nil if there is no sign-on
+}
+
+func (o *signOnOptions) addFlags(flags *pflag.FlagSet) {
+	flags.StringVar(&o.cas, "cas", "", "sign on by the CAS server at this `URL`, such as https://ids.example.edu/authserver")
+	flags.StringVar(&o.validatePath, "cas-validate-path", signon.DefaultValidatePath, "where below --cas a ticket is validated; CAS 3.0 has /p3/serviceValidate")
+	flags.StringVar(&o.client.Issuer, "oidc-issuer", "", "sign on by the OpenID provider with this issuer `URL`")
+	flags.StringVar(&o.client.ID, "oidc-client-id", "", "this service's client ID at the OpenID provider")
+	flags.StringVar(&o.client.Secret, "oidc-client-secret", "", "its client secret")
+	flags.StringSliceVar(&o.client.Scopes, "oidc-scopes", []string{"openid", "profile"}, "the scopes that release the number")
+	flags.StringVar(&o.attributes.ID, "sso-id-attribute", "", "the attribute or claim that holds the student or staff number (default: CAS's user, or sub)")
+	flags.StringVar(&o.attributes.Role, "sso-role-attribute", "", "the attribute or claim that tells a student from a teacher with the same number")
+	flags.StringSliceVar(&o.attributes.Students, "sso-student-values",
+		[]string{"student", "学生", "本科生", "研究生"}, "its values that mean a student")
+	flags.StringSliceVar(&o.attributes.Teachers, "sso-teacher-values",
+		[]string{"teacher", "faculty", "staff", "employee", "教师", "教职工", "教工"}, "its values that mean a teacher or other employee")
+	flags.StringVar(&o.caFile, "sso-ca-cert", "", "trust the sign-on server if this PEM `file` has its certificate's authority")
+}
+
+func (o *signOnOptions) prepare(publicURL string) (err error) {
+	byOpenID := o.client.Issuer != "" || o.client.ID != "" || o.client.Secret != ""
+	switch {
+	case o.cas == "" && !byOpenID && o.attributes.ID == "" && o.attributes.Role == "":
+		return nil
+	case (o.cas != "") == byOpenID:
+		return selection.Errorf("sign-on takes either --cas or the --oidc- flags")
+	case byOpenID && (o.client.Issuer == "" || o.client.ID == "" || o.client.Secret == ""):
+		return selection.Errorf("OpenID Connect needs --oidc-issuer, --oidc-client-id and --oidc-client-secret")
+	case publicURL == "":
+		return selection.Errorf("sign-on needs --public-url, the address at which browsers reach this service")
+	}
+	config := signon.Config{PublicURL: publicURL, Attributes: o.attributes}
+	if config.Authorities, err = auth.Authorities(o.caFile); err != nil {
+		return err
+	}
+	if byOpenID {
+		o.provider, err = signon.NewOpenID(config, o.client)
+	} else {
+		o.provider, err = signon.NewCAS(config, o.cas, o.validatePath)
+	}
+	return err
+}
