@@ -53,6 +53,6 @@ func (l *local) countFailure(_ context.Context, _, key string, limit int) (time.
 
 func (s shared) countFailure(ctx context.Context, cohort, key string, limit int) (time.Duration, error) {
 	keys := []string{redisKey(cohort, "failures")}
-	wait, err := failureScript.Run(ctx, s.redis.client, keys, key, limit, failureWindow.Milliseconds(), maxFailureKeys).Int64()
+	wait, err := failureScript.Run(ctx, s.redis.client(), keys, key, limit, failureWindow.Milliseconds(), maxFailureKeys).Int64()
 	return time.Duration(wait) * time.Millisecond, err
 }

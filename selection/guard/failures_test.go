@@ -19,12 +19,12 @@ func TestInventedSourcesAndAccountsTakeBoundedRoom(t *testing.T) {
 		}
 		held := len(p.one.local.failures.counts)
 		if r := p.one.redis; r != nil {
-			keys, err := r.client.Keys(t.Context(), redisKey(p.cohort, "*")).Result()
+			keys, err := r.client().Keys(t.Context(), redisKey(p.cohort, "*")).Result()
 			must.Succeed(t, err)
-			if len(keys) != 1 || r.client.PTTL(t.Context(), keys[0]).Val() <= 0 {
+			if len(keys) != 1 || r.client().PTTL(t.Context(), keys[0]).Val() <= 0 {
 				t.Fatalf("%d keys, want one that expires", len(keys))
 			}
-			held = int(r.client.HLen(t.Context(), keys[0]).Val())
+			held = int(r.client().HLen(t.Context(), keys[0]).Val())
 		}
 		if held != maxFailureKeys {
 			t.Errorf("%d counts are held, want %d", held, maxFailureKeys)

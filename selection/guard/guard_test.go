@@ -184,7 +184,7 @@ func TestTheProcessTakesOverFromASilentRedisAndHandsBack(t *testing.T) {
 func TestOnlyItsOwnerUnlocksATeacher(t *testing.T) {
 	r, cohort := openRedis(t, need.Redis(t)), rand.Text()
 	key := lockKey(cohort, "T")
-	if !r.LockTeacher(cohort, "T", "first") || r.client.Expire(t.Context(), key, time.Minute).Err() != nil {
+	if !r.LockTeacher(cohort, "T", "first") || r.client().Expire(t.Context(), key, time.Minute).Err() != nil {
 		t.Fatal("no lock")
 	}
 	if r.UnlockTeacher(cohort, "T", "second"); r.LockTeacher(cohort, "T", "second") {

@@ -34,7 +34,7 @@ func TestRedisIsUpOnlyWhenRealWorkWouldSucceed(t *testing.T) {
 	server, err := testenv.StartRedis(t.Context(), testenv.Options{Kind: testenv.Local})
 	must.Succeed(t, err)
 	defer server.Close()
-	admin := openRedis(t, server.URL()).client
+	admin := openRedis(t, server.URL()).client()
 	grant := func(more ...any) {
 		documented := []any{"ACL", "SETUSER", "app", "reset", "on", ">secret", "~duoselect:*",
 			"+@read", "+@write", "+@scripting", "+@connection", "+time", "-@dangerous"}
@@ -52,23 +52,23 @@ func TestRedisIsUpOnlyWhenRealWorkWouldSucceed(t *testing.T) {
 
 	grant()
 	r := openRedis(t, address.String())
-	must.Succeed(t, r.probe(t.Context()))
+	must.Succeed(t, r.reconnect(t.Context()))
 	for command := range commandsUsed(t) {
-		if grant("-" + command); r.probe(t.Context()) == nil {
+		if grant("-" + command); r.reconnect(t.Context()) == nil {
 			t.Errorf("the probe passes without %s", command)
 		}
 	}
 
 	grant("-@scripting")
 	expect(t, New(Limit{}, r).Admit("c", []Claim{claim("a", 1)}), "go")
-	if r.probe(t.Context()) == nil || !r.Fallback() {
+	if r.reconnect(t.Context()) == nil || !r.Fallback() {
 		t.Error("Redis counts as back without scripting")
 	}
 	grant()
 	must.Eventually(t, "Redis is back", func() bool { return !r.Fallback() })
 
 	must.Succeed(t, admin.ConfigSet(t.Context(), "maxmemory", "1").Err())
-	if r.probe(t.Context()) == nil {
+	if r.reconnect(t.Context()) == nil {
 		t.Error("the probe passes on a full Redis")
 	}
 }

@@ -5,18 +5,14 @@ import (
 	_ "embed"
 	"errors"
 	"log/slog"
-	"net/url"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/redis/go-redis/v9"
 	"github.com/redis/go-redis/v9/logging"
-	"github.com/redis/go-redis/v9/maintnotifications"
 
 	"github.com/duoselect/duoselect/selection"
-	"github.com/duoselect/duoselect/selection/auth"
 )
 
 const (
@@ -28,62 +24,38 @@ const (
 // Redis is a connection that is left unused after a failure, until a probe succeeds.
 // A nil Redis is never up.
 type Redis struct {
-	client *redis.Client
-	log    *slog.Logger
-	down   atomic.Bool
-	closed chan struct{}
+	address *redisAddress
+	// current is replaced after each failure, since the primary may have moved. It is nil until Redis first answers.
+	current atomic.Pointer[redis.UniversalClient]
+	log     *slog.Logger
+	down    atomic.Bool
+	closed  chan struct{}
 }
 
 // The client's own log lines are not structured, and try reports the same failures.
 var silenceClient = sync.OnceFunc(logging.Disable)
 
-// OpenRedis connects to redis://… or rediss://…?tls-ca=FILE. A Redis that does
+// OpenRedis connects to a server, a cluster or sentinels. A Redis that does
 // not answer is no error, since a server must be able to start without it; one
 // that refuses the password, or scripts to this user, is.
 func OpenRedis(rawURL string, log *slog.Logger) (*Redis, error) {
-	options, err := redisOptions(rawURL)
+	address, err := parseRedis(rawURL)
 	if err != nil {
 		return nil, err
 	}
 	silenceClient()
-	r := &Redis{client: redis.NewClient(options), log: log.With("redis", options.Addr), closed: make(chan struct{})}
-	r.try(func(ctx context.Context) error { err = r.probe(ctx); return err })
+	r := &Redis{address: address, log: log.With("redis", address.String()), closed: make(chan struct{})}
+	r.try(func(ctx context.Context) error { err = r.reconnect(ctx); return err })
+	if errors.Is(err, errSentinel) {
+		return nil, errors.Join(err, r.Close())
+	}
 	if redis.IsPermissionError(err) {
-		return nil, errors.Join(selection.Errorf("Redis at %s does not let the user in --redis run scripts on the keys duoselect:*; grant it ~duoselect:* +@read +@write +@scripting +@connection +time: %w", options.Addr, err), r.Close())
+		return nil, errors.Join(selection.Errorf("Redis at %s does not let the user in --redis run scripts on the keys duoselect:*; grant it ~duoselect:* +@read +@write +@scripting +@connection +time +cluster|slots: %w", address, err), r.Close())
 	}
 	if redis.IsAuthError(err) {
-		return nil, errors.Join(selection.Refusef("Redis at %s refused the user or password in --redis: %w", options.Addr, err), r.Close())
+		return nil, errors.Join(selection.Refusef("Redis at %s refused the user or password in --redis: %w", address, err), r.Close())
 	}
 	return r, nil
-}
-
-// redisOptions never quotes the URL in an error, as it holds the password.
-func redisOptions(rawURL string) (*redis.Options, error) {
-	malformed := selection.Errorf("--redis is not of the form redis://user:password@host:port/0, or rediss://…?tls-ca=FILE for TLS; in a password, write @ as %%40, / as %%2F, # as %%23, ? as %%3F and %% as %%25")
-	u, err := url.Parse(rawURL)
-	if err != nil || u.Fragment != "" || strings.Contains(u.Path+u.RawQuery, "@") {
-		return nil, malformed
-	}
-	query := u.Query()
-	caFile := query.Get("tls-ca")
-	query.Del("tls-ca")
-	u.RawQuery = query.Encode()
-	options, err := redis.ParseURL(u.String())
-	if err != nil || (caFile != "" && options.TLSConfig == nil) {
-		return nil, malformed
-	}
-	if options.TLSConfig != nil {
-		if options.TLSConfig, err = auth.ClientTLS(u.Hostname(), caFile); err != nil {
-			return nil, err
-		}
-	}
-	options.MaxRetries = -1 // a script that timed out may have run
-	options.DialerRetries = 1
-	options.DialTimeout = redisTimeout
-	options.ContextTimeoutEnabled = true
-	options.DisableIdentity = true
-	options.MaintNotificationsConfig = &maintnotifications.Config{Mode: maintnotifications.ModeDisabled}
-	return options, nil
 }
 
 // Fallback reports whether Redis was given but is down, so that the guard runs in the process.
@@ -95,7 +67,25 @@ func (r *Redis) Close() error {
 		return nil
 	}
 	close(r.closed)
-	return r.client.Close()
+	return closeClient(r.current.Load())
+}
+
+func closeClient(client *redis.UniversalClient) error {
+	if client == nil {
+		return nil
+	}
+	return (*client).Close()
+}
+
+// client is only for calls under try.
+func (r *Redis) client() redis.UniversalClient { return *r.current.Load() }
+
+func (r *Redis) reconnect(ctx context.Context) error {
+	client, err := r.address.connect(ctx)
+	if err == nil {
+		_ = closeClient(r.current.Swap(&client)) // it has failed already
+	}
+	return err
 }
 
 // try reports whether call ran on Redis and succeeded.
@@ -124,9 +114,15 @@ var (
 	probeScript = redis.NewScript(probeSource)
 )
 
-func (r *Redis) probe(ctx context.Context) error {
+func probe(ctx context.Context, client redis.UniversalClient) error {
+	// A cohort's keys may be on any node of a cluster.
+	if cluster, ok := client.(*redis.ClusterClient); ok {
+		if err := cluster.ForEachMaster(ctx, func(ctx context.Context, node *redis.Client) error { return node.Ping(ctx).Err() }); err != nil {
+			return err
+		}
+	}
 	keys := []string{redisKey("probe", "hash"), redisKey("probe", "set"), redisKey("probe", "number")}
-	return probeScript.Run(ctx, r.client, keys).Err()
+	return probeScript.Run(ctx, client, keys).Err()
 }
 
 // Watch notices a failure even while no request needs Redis, until ctx ends.
@@ -136,7 +132,7 @@ func (r *Redis) Watch(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case <-time.After(2 * probeInterval):
-			r.try(r.probe)
+			r.try(func(ctx context.Context) error { return probe(ctx, r.client()) })
 		}
 	}
 }
@@ -148,7 +144,7 @@ func (r *Redis) awaitRecovery() {
 			return
 		case <-time.After(probeInterval):
 		}
-		if withRedisTimeout(r.probe) == nil {
+		if withRedisTimeout(r.reconnect) == nil {
 			r.down.Store(false)
 			r.log.Info("Redis is back")
 			return

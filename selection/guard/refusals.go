@@ -88,7 +88,7 @@ func (g *Guard) CountRefusal(cohort string, person selection.Actor, now time.Tim
 	var everywhere int
 	g.redis.try(func(ctx context.Context) (err error) {
 		key := redisKey(cohort, "refusals:"+now.UTC().Format(time.DateOnly))
-		everywhere, err = refusalScript.Run(ctx, g.redis.client, []string{key}, personKey(person), sending, day.Milliseconds()).Int()
+		everywhere, err = refusalScript.Run(ctx, g.redis.client(), []string{key}, personKey(person), sending, day.Milliseconds()).Int()
 		return err
 	})
 	if everywhere > 0 {

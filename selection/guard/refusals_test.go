@@ -41,7 +41,7 @@ func TestAFewRefusalsCostRedisNothing(t *testing.T) {
 	g, now := New(Limit{}, r), time.Now()
 	for i := 1; i <= unsharedRefusals; i++ {
 		g.CountRefusal(cohort, claim("a", 0).Person, now)
-		if told := len(r.client.Keys(t.Context(), redisKey(cohort, "*")).Val()) > 0; told != (i == unsharedRefusals) {
+		if told := len(r.client().Keys(t.Context(), redisKey(cohort, "*")).Val()) > 0; told != (i == unsharedRefusals) {
 			t.Fatalf("after %d refusals, Redis was told: %t", i, told)
 		}
 	}

@@ -37,7 +37,7 @@ func lockKey(cohort string, teacher selection.TeacherID) string {
 func (r *Redis) LockTeacher(cohort string, teacher selection.TeacherID, owner string) bool {
 	var locked bool
 	answered := r.try(func(ctx context.Context) (err error) {
-		locked, err = r.client.SetNX(ctx, lockKey(cohort, teacher), owner, teacherLockLifetime).Result()
+		locked, err = r.client().SetNX(ctx, lockKey(cohort, teacher), owner, teacherLockLifetime).Result()
 		return err
 	})
 	return locked || !answered
@@ -46,7 +46,7 @@ func (r *Redis) LockTeacher(cohort string, teacher selection.TeacherID, owner st
 // UnlockTeacher releases a teacher's lock, if owner still has it.
 func (r *Redis) UnlockTeacher(cohort string, teacher selection.TeacherID, owner string) {
 	r.try(func(ctx context.Context) error {
-		return unlockScript.Run(ctx, r.client, []string{lockKey(cohort, teacher)}, owner).Err()
+		return unlockScript.Run(ctx, r.client(), []string{lockKey(cohort, teacher)}, owner).Err()
 	})
 }
 
@@ -69,7 +69,7 @@ func stockKey(cohort string, teacher selection.TeacherID) string {
 func (r *Redis) TakeStock(cohort string, teacher selection.TeacherID) Stock {
 	var stock int
 	if !r.try(func(ctx context.Context) (err error) {
-		stock, err = takeScript.Run(ctx, r.client, []string{stockKey(cohort, teacher)}).Int()
+		stock, err = takeScript.Run(ctx, r.client(), []string{stockKey(cohort, teacher)}).Int()
 		return err
 	}) {
 		return StockUnreachable
@@ -80,13 +80,13 @@ func (r *Redis) TakeStock(cohort string, teacher selection.TeacherID) Stock {
 // GiveStock puts seats back into a teacher's counter, if there is one.
 func (r *Redis) GiveStock(cohort string, teacher selection.TeacherID, seats int) {
 	r.try(func(ctx context.Context) error {
-		return giveScript.Run(ctx, r.client, []string{stockKey(cohort, teacher)}, seats).Err()
+		return giveScript.Run(ctx, r.client(), []string{stockKey(cohort, teacher)}, seats).Err()
 	})
 }
 
 // SeedStock starts a short-lived counter for a teacher who has none.
 func (r *Redis) SeedStock(cohort string, teacher selection.TeacherID, remain int) {
 	r.try(func(ctx context.Context) error {
-		return r.client.SetNX(ctx, stockKey(cohort, teacher), remain, stockLifetime).Err()
+		return r.client().SetNX(ctx, stockKey(cohort, teacher), remain, stockLifetime).Err()
 	})
 }

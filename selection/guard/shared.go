@@ -45,7 +45,7 @@ func (s shared) admit(ctx context.Context, cohort string, claims []Claim) ([]Ver
 	for i := range claims {
 		args = append(args, personKey(claims[i].Person))
 	}
-	answers, err := admitScript.Run(ctx, s.redis.client, []string{redisKey(cohort, "people"), redisKey(cohort, "leases")}, args...).Int64Slice()
+	answers, err := admitScript.Run(ctx, s.redis.client(), []string{redisKey(cohort, "people"), redisKey(cohort, "leases")}, args...).Int64Slice()
 	if err != nil {
 		return nil, err
 	}
@@ -68,5 +68,5 @@ func (s shared) release(ctx context.Context, cohort string, claims []Claim) erro
 	for i := range claims {
 		tokens[i] = claims[i].Token[:]
 	}
-	return s.redis.client.SRem(ctx, redisKey(cohort, "leases"), tokens...).Err()
+	return s.redis.client().SRem(ctx, redisKey(cohort, "leases"), tokens...).Err()
 }
