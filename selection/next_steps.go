@@ -26,6 +26,8 @@ var (
 	NextMapping  = NextStep{Command: "--column", Value: "FIELD=HEADER", Placeholder: "FIELD=HEADER", Label: "Headers, a line each"}
 	NextSheet    = NextStep{Command: "--sheet", Label: "Sheet"}
 	NextEncoding = NextStep{Command: "--encoding", Label: "Encoding"}
+	NextBest     = NextStep{Command: "--best", Label: "First choice in a column for each teacher or topic"}
+	NextCapacity = NextStep{Command: "--capacity", Label: "Seats of each teacher who has none in the file"}
 	NextReplace  = NextStep{Command: "--replace", Label: "Replace lists that are already on file"}
 	NextOverride = NextStep{Command: "--override-exceptions", Label: "Also undo the office's removals and capacities"}
 	NextZone     = NextStep{Command: "--zone", Label: "Time zone"}

@@ -2,6 +2,7 @@ package roster
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
@@ -15,8 +16,47 @@ import (
 type ListsPlan struct {
 	Round             string
 	Choices, Rankings ListTally
-	Notes             []sheet.Problem
-	Stamp             query.Stamp
+	// Samples show how the first few lists were understood.
+	Samples []Sample
+	Notes   sheet.Problems
+	Stamp   query.Stamp
+}
+
+// Sample is one list, with everyone on it by name and ID.
+type Sample struct {
+	Owner   query.Person `json:"owner"`
+	Entries []Named      `json:"entries"`
+}
+
+// Named is a person or a topic on a list.
+type Named struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
+}
+
+// Order words the entries, best first.
+func (s Sample) Order() string {
+	const most = 10
+	var labels []string
+	for _, entry := range s.Entries[:min(len(s.Entries), most)] {
+		labels = append(labels, listing{id: entry.ID, name: entry.Name}.label())
+	}
+	if len(s.Entries) > most {
+		labels = append(labels, "…")
+	}
+	return strings.Join(labels, " > ")
+}
+
+func samplesOf(lists []List, role selection.Role, owners, listed *directory) (samples []Sample) {
+	const most = 5
+	for _, list := range lists[:min(len(lists), most)] {
+		sample := Sample{Owner: query.Person{Role: role, ID: list.Owner.ID, Name: owners.listings[list.Owner.ID].name}}
+		for _, entry := range list.Entries {
+			sample.Entries = append(sample.Entries, Named{entry.ID, listed.listings[entry.ID].name})
+		}
+		samples = append(samples, sample)
+	}
+	return samples
 }
 
 // ListTally counts the lists of one file.
@@ -78,8 +118,6 @@ type listMerge struct {
 	round    selection.Round
 	replace  bool
 	problems sheet.Problems
-	// teacherNames tells a teacher who was written by name from an unknown one.
-	teacherNames map[string]bool
 }
 
 // filing is a list to file, over the version of the record that was previewed.
@@ -89,9 +127,9 @@ type filing struct {
 	Choices []selection.Choice
 }
 
-func planLists(snap *store.Snapshot, lists Lists, replace bool) (m listMerge, err error) {
-	m = listMerge{round: snap.Cohort.Round, replace: replace, problems: slices.Clone(lists.Problems), rankings: store.Rankings{}}
-	m.Round, m.Notes = m.round.Name, slices.Clone(lists.Notes)
+func planLists(snap *store.Snapshot, given Lists, replace bool) (m listMerge, err error) {
+	m = listMerge{round: snap.Cohort.Round, replace: replace, rankings: store.Rankings{}}
+	m.Round = m.round.Name
 	if m.round.Mode != selection.Ranked || !m.round.Running() {
 		return m, selection.Refusef("lists go into a ranked round, and none is running: create one with %s", selection.NextCreateRanked)
 	}
@@ -102,6 +140,10 @@ func planLists(snap *store.Snapshot, lists Lists, replace bool) (m listMerge, er
 	if err != nil {
 		return m, err
 	}
+	c := castOf(m.people)
+	lists := given.understand(c)
+	m.problems, m.Notes = lists.Problems, lists.Notes
+	m.Samples = append(samplesOf(lists.Choices, selection.RoleStudent, c.students, c.options), samplesOf(lists.Rankings, selection.RoleTeacher, c.teachers, c.students)...)
 	m.checkLengths(lists.Choices)
 	for _, list := range lists.Choices {
 		m.mergeChoices(list)
@@ -119,7 +161,16 @@ func planLists(snap *store.Snapshot, lists Lists, replace bool) (m listMerge, er
 	return m, err
 }
 
-func (m *listMerge) report(problem sheet.Problem) { m.problems = append(m.problems, problem) }
+func castOf(people query.Enrolled) cast {
+	c := cast{
+		students: directoryOf(ofStudents, maps.Values(people.Students), studentListing),
+		teachers: directoryOf(ofTeachers, maps.Values(people.Teachers), teacherListing),
+	}
+	c.options = c.teachers
+	return c
+}
+
+func (m *listMerge) report(problem sheet.Problem) { m.problems.Add(problem) }
 
 // checkLengths reports overlong lists once, since one step puts them all right.
 func (m *listMerge) checkLengths(lists []List) {
@@ -141,18 +192,18 @@ func (m *listMerge) checkLengths(lists []List) {
 }
 
 func (m *listMerge) mergeChoices(list List) {
-	student, known := m.student(list.Owner)
+	student := m.people.Students[selection.StudentID(list.Owner.ID)]
 	record, choices := m.people.Records[student.ID], selection.ChoicesOf(ListedIDs[selection.TeacherID](list)...)
 	switch {
-	case known && (student.Removed || record.State.HoldsSeat()):
+	case student.Removed || record.State.HoldsSeat():
 		m.skip(&m.Choices, list.Owner, student.Removed)
 		return
-	case known && record.State == selection.Selecting && slices.Equal(record.Choices, choices):
+	case record.State == selection.Selecting && slices.Equal(record.Choices, choices):
 		m.Choices.Unchanged++
 		return
 	}
 	for _, choice := range list.Entries {
-		if teacher, ok := m.teacher(choice); ok && known {
+		if teacher, ok := m.people.Teachers[selection.TeacherID(choice.ID)]; ok {
 			m.checkEligible(record, teacher, choice)
 		}
 	}
@@ -178,10 +229,7 @@ func (m *listMerge) checkEligible(record selection.Record, teacher selection.Tea
 }
 
 func (m *listMerge) mergeRanking(list List, onFile []selection.StudentID) {
-	teacher, _ := m.teacher(list.Owner)
-	for _, entry := range list.Entries {
-		m.student(entry)
-	}
+	teacher := m.people.Teachers[selection.TeacherID(list.Owner.ID)]
 	switch ranking := ListedIDs[selection.StudentID](list); {
 	case teacher.Removed:
 		m.skip(&m.Rankings, list.Owner, true)
@@ -212,54 +260,15 @@ func (m *listMerge) skip(tally *ListTally, owner Mention, removed bool) {
 		why = selection.Textf("was removed")
 	}
 	tally.Skipped++
-	m.Notes = append(m.Notes, owner.At.Problem("%s %s, so this list is left out", sheet.Quote(owner.ID), why))
-}
-
-func (m *listMerge) student(mention Mention) (selection.Student, bool) {
-	student, ok := m.people.Students[selection.StudentID(mention.ID)]
-	if !ok && !reportLostZeros(m, mention, m.people.Students) {
-		m.report(mention.At.Problem("there is no student %s in the cohort", sheet.Quote(mention.ID)))
-	}
-	return student, ok
-}
-
-func (m *listMerge) teacher(mention Mention) (selection.Teacher, bool) {
-	teacher, ok := m.people.Teachers[selection.TeacherID(mention.ID)]
-	if ok || reportLostZeros(m, mention, m.people.Teachers) {
-		return teacher, ok
-	}
-	if m.teacherNames == nil {
-		m.teacherNames = map[string]bool{}
-		for _, t := range m.people.Teachers {
-			m.teacherNames[t.Name] = true
-		}
-	}
-	if m.teacherNames[mention.ID] {
-		m.report(mention.At.Problem("%s is a teacher's name, which need not be unique; write the teacher's ID", sheet.Quote(mention.ID)))
-	} else {
-		m.report(mention.At.Problem("there is no teacher %s in the cohort", sheet.Quote(mention.ID)))
-	}
-	return teacher, false
-}
-
-// reportLostZeros reports an unknown ID that is a known one without its leading zeros.
-func reportLostZeros[ID ~string, Row any](m *listMerge, mention Mention, known map[ID]Row) bool {
-	const most = 8
-	for zeros := 1; zeros <= most; zeros++ {
-		id := strings.Repeat("0", zeros) + mention.ID
-		if _, ok := known[ID(id)]; ok {
-			m.report(sheet.LostZeros(mention.At, mention.ID, id))
-			return true
-		}
-	}
-	return false
+	m.Notes.Add(owner.At.Problem("%s %s, so this list is left out", sheet.Quote(owner.ID), why))
 }
 
 // MergeRankings returns the given rankings that differ from those on file, and notes about them.
 func MergeRankings(people query.Enrolled, onFile store.Rankings, given Lists) (store.Rankings, []sheet.Problem, error) {
-	m := listMerge{people: people, replace: true, problems: slices.Clone(given.Problems), rankings: store.Rankings{}}
-	for _, list := range given.Rankings {
+	lists := given.understand(castOf(people))
+	m := listMerge{people: people, replace: true, problems: lists.Problems, rankings: store.Rankings{}}
+	for _, list := range lists.Rankings {
 		m.mergeRanking(list, onFile[selection.TeacherID(list.Owner.ID)])
 	}
-	return m.rankings, slices.Concat(given.Notes, m.Notes), m.problems.Err()
+	return m.rankings, slices.Concat(lists.Notes, m.Notes), m.problems.Err()
 }

@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	choiceHeader  = "student_id,choice1,choice2,choice3,choice4\n"
+	choiceHeader  = "student_id,choice1,choice2,choice3,choice4,choice5\n"
 	rankingHeader = "teacher_id,student_id,rank\n"
 )
 
@@ -64,8 +64,8 @@ func TestOnlyReplaceOverwritesAList(t *testing.T) {
 
 func TestOneBadListRefusesAll(t *testing.T) {
 	withImported(t, selection.Ranked, func(c imported) {
-		_, err := c.load(choiceHeader+"001,01\n002,02,99,甲,3\n009,01\n", rankingHeader+"01,001,1\n01,008,2\n", false)
-		c.mentions(err, `teacher "02" does not take "数学"`, `row 3, column C "choice2": there is no teacher "99"`, "a teacher's name",
+		_, err := c.load(choiceHeader+"001,01\n002,02,99,甲,3,01\n009,01\n", rankingHeader+"01,001,1\n01,008,2\n", false)
+		c.mentions(err, `teacher "02" does not take "数学"`, `row 3, column C "choice2": there is no teacher "99"`, `"01" is repeated`,
 			`"3" has lost its leading zeros`, "has 4 choices and the round allows 3", `no student "009"`, `no student "008"`)
 		c.wantOnFile(nil, nil)
 	})

@@ -50,31 +50,3 @@ func (r Roster) People() ([]selection.Teacher, []selection.Student) {
 	}
 	return teachers, students
 }
-
-// Lists is preferences that were collected elsewhere.
-type Lists struct {
-	Choices  []List // each a student's, of teachers
-	Rankings []List // each a teacher's, of students
-	Remarks
-}
-
-// List is one person's preferences, best first and without repeats.
-type List struct {
-	Owner   Mention
-	Entries []Mention
-}
-
-// Mention is an ID and where a file has it.
-type Mention struct {
-	ID string
-	At sheet.Place
-}
-
-// ListedIDs returns the IDs on a list, best first.
-func ListedIDs[ID ~string](list List) []ID {
-	ids := make([]ID, len(list.Entries))
-	for i, entry := range list.Entries {
-		ids[i] = ID(entry.ID)
-	}
-	return ids
-}

@@ -24,7 +24,7 @@ func TestBothLayoutsGiveTheSameLists(t *testing.T) {
 		"IDs beside names":  "学号,志愿1导师,志愿1工号,志愿2导师,志愿2工号,志愿3工号\nS1,甲,A,乙,B,C\nS2,乙,B,,,\n",
 	} {
 		t.Run(name, func(t *testing.T) {
-			lists := ReadLists(text(content), nil)
+			lists := ReadLists(text(content), nil).Among(Roster{})
 			wantProblems(t, lists.Problems)
 			if got := spell(lists.Choices); got != "S1:A,B,C S2:B" {
 				t.Errorf("got %s", got)
@@ -45,7 +45,7 @@ func TestAmbiguousListsAreRefused(t *testing.T) {
 		"student_id,choice1,choice3\nS,A,B\n":           "no choice2 column",
 		"student_id,teacher_id,rank,choice1\nS,A,1,B\n": "keep one layout",
 	} {
-		t.Run(want, func(t *testing.T) { wantProblems(t, ReadLists(text(content), nil).Problems, want) })
+		t.Run(want, func(t *testing.T) { wantProblems(t, ReadLists(text(content), nil).Among(Roster{}).Problems, want) })
 	}
 }
 
@@ -57,7 +57,7 @@ func BenchmarkReadChoices(b *testing.B) {
 	}
 	file := text(content.String())
 	for b.Loop() {
-		if lists := ReadLists(file, nil); len(lists.Choices) != 50_000 || lists.Problems != nil {
+		if lists := ReadLists(file, nil).Among(Roster{}); len(lists.Choices) != 50_000 || lists.Problems != nil {
 			b.Fatal(lists.Problems)
 		}
 	}

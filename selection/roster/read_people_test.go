@@ -143,7 +143,7 @@ func TestTemplatesImportOnceFilledIn(t *testing.T) {
 				return text(data.String())
 			}
 			roster := Read(Files{Teachers: filled(Teachers, "01", "甲", "3", "系", "方向", "法学"), Students: filled(Students, "02", "乙", "法学", "3.5")})
-			lists := ReadLists(filled(Choices, "02", "01", "03", "04"), filled(Rankings, "01", "02", "1"))
+			lists := ReadLists(filled(Choices, "02", "01", "03", "04"), filled(Rankings, "01", "02", "1")).Among(Roster{})
 			wantProblems(t, slices.Concat(roster.Problems, roster.Notes, lists.Problems, lists.Notes))
 			teacher, student := roster.Teachers[0], roster.Students[0]
 			got := []any{teacher.Department, teacher.Areas, teacher.Majors[0], student.Major, *student.Grade, spell(lists.Choices), spell(lists.Rankings)}

@@ -1,29 +1,36 @@
 package roster
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/sheet"
 )
 
 // The fields, by the names that --column knows them by.
 const (
-	fieldID         = "id"
-	fieldName       = "name"
-	fieldCapacity   = "capacity"
-	fieldDepartment = "department"
-	fieldAreas      = "areas"
-	fieldMajors     = "majors"
-	fieldMajor      = "major"
-	fieldGrade      = "grade"
-	fieldStudent    = "student_id"
-	fieldTeacher    = "teacher_id"
-	fieldRank       = "rank"
-	fieldRole       = "role"
-	fieldCode       = "code"
+	fieldID          = "id"
+	fieldName        = "name"
+	fieldCapacity    = "capacity"
+	fieldDepartment  = "department"
+	fieldAreas       = "areas"
+	fieldMajors      = "majors"
+	fieldMajor       = "major"
+	fieldGrade       = "grade"
+	fieldStudent     = "student_id"
+	fieldTeacher     = "teacher_id"
+	fieldRank        = "rank"
+	fieldFirstName   = "first_name"
+	fieldLastName    = "last_name"
+	fieldEmail       = "email"
+	fieldStudentName = "student_name"
+	fieldTeacherName = "teacher_name"
+	fieldTopic       = "topic_id"
+	fieldTopicTitle  = "topic_title"
+	fieldChoices     = "choices"
+	fieldTime        = "time"
+	fieldRole        = "role"
+	fieldCode        = "code"
 )
 
 // headers splits a list of them. Underscores stand for spaces, which matching ignores.
@@ -35,7 +42,14 @@ var (
 		staff_number staff_no teacher_number teacher_no employee_id advisor_id supervisor_id`)
 	capacityHeaders = headers(`名额 毕设人数 指标数量 最大出题数量 指标 指标数 名额数 招生名额 指导名额 指导人数 可带人数 可指导人数 限选人数
 		人数上限 名額 capacity seats quota places max_students`)
-	plainIDHeaders = headers("id 编号 账号")
+	topicIDHeaders     = headers("课题编号 topic_id 题目编号 选题编号 课题号 题号 课题ID 课题代码 topic_no topic_number topic_code project_id project_no project_code")
+	titleHeaders       = headers("课题名称 title 题目名称 选题名称 论文题目 毕业论文题目 毕业设计题目 毕设题目 课题题目 标题 topic_title project_title topic_name project_name")
+	teacherNameHeaders = headers("教师姓名 导师姓名 teacher_name 指导教师姓名 指导老师姓名 advisor_name supervisor_name")
+	teacherWords       = headers("教师 导师 指导教师 指导老师 teacher advisor supervisor")
+	firstNameHeaders   = headers("名 given_name given_names forename forenames")
+	lastNameHeaders    = headers("姓 姓氏 surname family_name")
+	emailHeaders       = headers("邮箱 电子邮箱 电子邮件 邮箱地址 电子邮件地址 邮件地址 联系邮箱 郵箱 email_address mail")
+	plainIDHeaders     = headers("id 编号 账号")
 )
 
 var teacherSchema = sheet.Schema{
@@ -66,60 +80,6 @@ var studentSchema = sheet.Schema{
 			Vague: headers("grade 平均分 平均成绩 加权平均分 加权成绩 成绩 average")},
 	},
 	Foreign: slices.Concat(teacherIDHeaders, capacityHeaders),
-}
-
-var (
-	studentField = sheet.Field{Name: fieldStudent, Required: true, Headers: studentIDHeaders, Vague: headers("student 学生 id")}
-	teacherField = sheet.Field{Name: fieldTeacher, Required: true, Headers: teacherIDHeaders, Vague: headers("teacher advisor supervisor 导师 教师")}
-	rankField    = sheet.Field{Name: fieldRank, Required: true, Headers: headers("志愿顺序 志愿序号 志愿次序 第几志愿 排名 名次 排序 ranking"),
-		Vague: headers("志愿 顺序 优先级 choice preference priority order")}
-)
-
-var rankingSchema = sheet.Schema{Fields: []sheet.Field{teacherField, studentField, rankField}}
-
-// choiceSchema covers both layouts: a row for each choice, and a row for each
-// student with a column for each choice.
-var choiceSchema = func() sheet.Schema {
-	fields := []sheet.Field{studentField, teacherField, rankField}
-	fields[1].Required, fields[2].Required = false, false
-	for i, name := range choiceFields {
-		fields = append(fields, choiceField(name, i+1))
-	}
-	return sheet.Schema{Fields: fields}
-}()
-
-// choiceFields goes one past the longest list, so that a longer one is seen.
-var choiceFields = func() []string {
-	names := make([]string, selection.MaxChoices+1)
-	for i := range names {
-		names[i] = fmt.Sprintf("choice%d", i+1)
-	}
-	return names
-}()
-
-var (
-	chineseNumerals = strings.Fields("一 二 三 四 五 六 七 八 九 十 十一 十二 十三 十四 十五 十六 十七 十八 十九 二十")
-	englishOrdinals = strings.Fields("first second third fourth fifth sixth seventh eighth ninth tenth")
-)
-
-// choiceField prefers a column that says it has IDs to one that may have names.
-func choiceField(name string, n int) sheet.Field {
-	var bare []string
-	for _, pattern := range headers("choice%d preference%d teacher%d rank%d %dst_choice %dnd_choice %drd_choice %dth_choice 志愿%d 第%d志愿 导师%d") {
-		bare = append(bare, fmt.Sprintf(pattern, n))
-	}
-	if n <= len(chineseNumerals) {
-		bare = append(bare, "第"+chineseNumerals[n-1]+"志愿", "志愿"+chineseNumerals[n-1])
-	}
-	if n <= len(englishOrdinals) {
-		bare = append(bare, englishOrdinals[n-1]+"_choice")
-	}
-	field := sheet.Field{Name: name, Subquestion: true, Hints: headers("导师工号 teacher_ID")}
-	for _, header := range bare {
-		field.Headers = append(field.Headers, header+"工号", header+"导师工号", header+"教师工号", header+"_id")
-		field.Vague = append(field.Vague, header, header+"导师")
-	}
-	return field
 }
 
 var codeSchema = sheet.Schema{Fields: []sheet.Field{

@@ -22,8 +22,15 @@ const (
 )
 
 type meaning struct {
-	field Field
+	field *Field
 	fit   fit
+}
+
+func (m meaning) name() string {
+	if m.field == nil {
+		return ""
+	}
+	return m.field.Name
 }
 
 // matcher recognises the headers of one schema.
@@ -36,7 +43,8 @@ type matcher struct {
 
 func newMatcher(schema Schema, mapping map[string]string) matcher {
 	m := matcher{schema, mapping, map[string]meaning{}, map[string]bool{}}
-	for _, f := range schema.Fields {
+	for i := range schema.Fields {
+		f := &schema.Fields[i]
 		if _, chosen := mapping[f.Name]; chosen {
 			continue
 		}
@@ -50,7 +58,8 @@ func newMatcher(schema Schema, mapping map[string]string) matcher {
 			m.known[fold(name)] = meaning{f, vague}
 		}
 	}
-	for _, f := range schema.Fields {
+	for i := range schema.Fields {
+		f := &schema.Fields[i]
 		if name := mapping[f.Name]; name != "" {
 			m.known[fold(name)] = meaning{f, mapped}
 		}
@@ -68,6 +77,7 @@ type header struct {
 	index    int // of its last line in the grid
 	columns  map[string]int
 	rivals   map[string]int // a second column that fits a field as surely
+	others   map[string][]int
 	required int
 	foreign  string
 }
@@ -136,19 +146,24 @@ func (m matcher) joinTiers(top header, below line) (joined line, ok bool) {
 
 func (m matcher) read(l line) header {
 	l.width = max(l.width, l.cells.width())
-	h := header{line: l, columns: map[string]int{}, rivals: map[string]int{}}
+	h := header{line: l, columns: map[string]int{}, rivals: map[string]int{}, others: map[string][]int{}}
 	fits := map[string]fit{}
 	for column, cell := range l.cells.All() {
 		means, foreign := m.recognise(cell)
-		switch field := means.field.Name; {
+		switch field := means.name(); {
 		case foreign:
 			h.foreign = cell
 		case means.fit == 0:
 		case means.fit > fits[field]:
+			if h.has(field) {
+				h.others[field] = append(h.others[field], h.columns[field])
+			}
 			fits[field], h.columns[field] = means.fit, column
 			delete(h.rivals, field)
-		case means.fit == fits[field]:
+		case means.fit == fits[field] && !means.field.Several:
 			h.rivals[field] = column
+		default:
+			h.others[field] = append(h.others[field], column)
 		}
 	}
 	// A foreign header beside one that surely names the key is only an extra

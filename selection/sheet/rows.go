@@ -25,7 +25,7 @@ type rowTaker struct {
 
 func (m matcher) takeRows(table *Table, problems *Problems, file File, g *grid, head header) {
 	t := rowTaker{matcher: m, table: table, problems: problems, grid: g, head: head, read: map[int]bool{}, key: -1}
-	t.layout = &Layout{File: file.Name, Sheet: g.name, HeaderRow: head.number, Headers: head.cells, Columns: head.columns}
+	t.layout = &Layout{File: file.Name, Sheet: g.name, HeaderRow: head.number, Headers: head.cells, Columns: head.columns, Others: head.others}
 	for column := range maps.Values(head.columns) {
 		t.read[column] = true
 	}

@@ -82,12 +82,12 @@ func splitScripts(text string) (chinese, other string) {
 }
 
 // keepsMeaning reports whether the remarks leave the header a name of the field.
-func (m matcher) keepsMeaning(s spelling, field Field) bool {
+func (m matcher) keepsMeaning(s spelling, field *Field) bool {
 	name := fold(s.name)
 	alters := func(remark string) bool {
 		return slices.ContainsFunc(meaningWords.FindAllString(remark, -1), func(word string) bool { return !strings.Contains(name, fold(word)) })
 	}
-	namesField := func(folded string) bool { return m.known[folded].field.Name == field.Name }
+	namesField := func(folded string) bool { return m.known[folded].field == field }
 	for _, remark := range s.remarks {
 		folded := fold(remark)
 		switch {
@@ -117,7 +117,7 @@ func (m matcher) recognise(header string) (means meaning, foreign bool) {
 		}
 	}
 	if part := lastPart.FindStringSubmatch(header); part != nil {
-		if means := m.known[fold(part[1]+part[2])]; means.field.Subquestion || means.fit > 0 && strings.HasPrefix(part[0], "—") {
+		if means := m.known[fold(part[1]+part[2])]; means.fit > 0 && (means.field.Subquestion || strings.HasPrefix(part[0], "—")) {
 			return meaning{means.field, min(means.fit, vague)}, false
 		}
 	}

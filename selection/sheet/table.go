@@ -33,7 +33,9 @@ type Field struct {
 	Hints []string
 	// Subquestion allows the field's name to follow a question, as in "Your advisors [First choice]".
 	Subquestion bool
-	Required    bool
+	// Several allows more than one column to fit the field equally well.
+	Several  bool
+	Required bool
 	// Instead are other fields, any of which will do for a required one.
 	Instead []string
 }
@@ -73,6 +75,8 @@ type Layout struct {
 	Headers     Cells
 	// Columns gives the column, counted from 0, of each field that was found.
 	Columns map[string]int
+	// Others are the further columns that fit a field, which are the caller's to use or leave.
+	Others map[string][]int
 }
 
 // Has reports whether the sheet has a column for the field.

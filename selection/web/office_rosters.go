@@ -56,6 +56,9 @@ func (v *visit) importLists() error {
 		return err
 	}
 	lists, replace := roster.ReadLists(files[0], files[1]), v.ticked("replace")
+	if lists.Best = roster.Best(v.field("best")); !lists.Best.Known() {
+		return selection.Refusef("--best must be lowest or highest, not %q", lists.Best)
+	}
 	return previewOrApply(v, officeScreen("lists", selection.Textf("Import lists")),
 		func() (roster.ListsPlan, error) { return v.Office.Registrar().PreviewLists(v.ctx, lists, replace) },
 		func(stamp query.Stamp) (roster.ListsPlan, error) {

@@ -18,6 +18,7 @@ func newChoicesCommand(a *app) *cobra.Command {
 
 type choicesImportOptions struct {
 	choices, rankings string
+	best              roster.Best
 	dryRun, replace   bool
 	tables            tableFlags
 }
@@ -30,9 +31,11 @@ func newChoicesImportCommand(a *app) *cobra.Command {
 		Long: `Load students' choices and teachers' rankings into the current ranked round,
 all or nothing, before or after its deadline.
 
-Choices have the columns student_id, teacher_id and rank, or a row for each
-student with a column for each choice. Rankings have teacher_id, student_id and
-rank, and decide who gets a contested seat under place --method stable.`,
+Choices have the columns student_id, teacher_id (or topic_id) and rank. Or they
+have a row for each student, as survey tools export them: with a column for each
+choice, a column for each teacher or topic, or the whole list in one cell. Names
+and titles may stand for IDs. Rankings have teacher_id, student_id and rank, and
+decide who gets a contested seat under place --method stable.`,
 		Example: `  duoselect choices import --choices 志愿表.xlsx --dry-run
   duoselect choices import --choices choices.csv --rankings rankings.csv`,
 		Args: cobra.NoArgs,
@@ -43,6 +46,7 @@ rank, and decide who gets a contested seat under place --method stable.`,
 	flags.StringVar(&opts.rankings, "rankings", "", "the `FILE` of teachers' rankings")
 	flags.BoolVar(&opts.dryRun, "dry-run", false, "show what would be loaded, and change nothing")
 	flags.BoolVar(&opts.replace, "replace", false, "overwrite lists that are on file")
+	flags.StringVar((*string)(&opts.best), "best", "", "`lowest|highest`: which number is the first choice, where each teacher or topic has a column")
 	opts.tables.register(cmd)
 	return cmd
 }
@@ -50,6 +54,9 @@ rank, and decide who gets a contested seat under place --method stable.`,
 func runChoicesImport(ctx context.Context, a *app, opts choicesImportOptions) error {
 	if opts.choices == "" && opts.rankings == "" {
 		return usageErrorf("give --choices, --rankings or both")
+	}
+	if !opts.best.Known() {
+		return usageErrorf("--best must be lowest or highest, not %q", opts.best)
 	}
 	files, err := opts.tables.open(rosterInput(roster.Choices, opts.choices), rosterInput(roster.Rankings, opts.rankings))
 	if err != nil {
@@ -59,7 +66,7 @@ func runChoicesImport(ctx context.Context, a *app, opts choicesImportOptions) er
 	err = a.withOffice(ctx, func(o *office.Office) (err error) {
 		plan, err = working(a, selection.Textf("Importing"), func() (roster.ListsPlan, error) {
 			lists := roster.ReadLists(files[0], files[1])
-			if opts.dryRun {
+			if lists.Best = opts.best; opts.dryRun {
 				return o.Registrar().PreviewLists(ctx, lists, opts.replace)
 			}
 			return o.Registrar().ImportLists(ctx, lists, opts.replace, "")
@@ -74,8 +81,9 @@ func runChoicesImport(ctx context.Context, a *app, opts choicesImportOptions) er
 		Round    string           `json:"round"`
 		Choices  roster.ListTally `json:"choices"`
 		Rankings roster.ListTally `json:"rankings"`
+		Samples  []roster.Sample  `json:"samples"`
 		Notes    []remark         `json:"notes"`
-	}{opts.dryRun, plan.Round, plan.Choices, plan.Rankings, a.remarks(plan.Notes)}
+	}{opts.dryRun, plan.Round, plan.Choices, plan.Rankings, append([]roster.Sample{}, plan.Samples...), a.remarks(plan.Notes)}
 	return show(a, document, func(out *render.Printer) { printLists(out, plan, opts.dryRun) })
 }
 
@@ -89,6 +97,12 @@ func printLists(out *render.Printer, plan roster.ListsPlan, dryRun bool) {
 			tally(selection.Textf("Students' lists"), plan.Choices),
 			tally(selection.Textf("Teachers' rankings"), plan.Rankings),
 		})
+	if len(plan.Samples) > 0 {
+		out.Linef("The first lists, as they were understood:")
+	}
+	for _, sample := range plan.Samples {
+		out.Linef("  %s: %s", sample.Owner.Label(), sample.Order())
+	}
 	printNotes(out, plan.Notes)
 	if dryRun {
 		out.Line(dryRunNotice)

@@ -54,7 +54,8 @@ func (o *peopleOptions) read(a *app, job *loadgen.Job, throwaway bool) error {
 	if err != nil {
 		return err
 	}
-	people, lists := roster.Read(roster.Files{Teachers: files[0], Students: files[1]}), roster.ReadLists(files[2], nil)
+	people := roster.Read(roster.Files{Teachers: files[0], Students: files[1]})
+	lists := roster.ReadLists(files[2], nil).Among(people)
 	if err := append(people.Problems, lists.Problems...).Err(); err != nil {
 		return err
 	}
