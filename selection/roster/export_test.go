@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/office"
 	"github.com/duoselect/duoselect/selection/sheet"
 	"github.com/duoselect/duoselect/selection/store/storetest"
 )
@@ -47,12 +48,15 @@ func TestExportsShowEveryoneAndHowTheyFared(t *testing.T) {
 func TestAListOnFileIsNotASeat(t *testing.T) {
 	withImported(t, selection.Ranked, func(c imported) {
 		ctx := c.t.Context()
-		_, err := c.load(choiceHeader+"001,03,01\n002,01\n", "", false)
+		_, err := c.load(choiceHeader+"001,03,01\n002,03,01\n", "", false)
 		c.ok(err)
 		c.wantRows(c.ExportOwnList(ctx, "01", selection.English))() // lists can still change
 		c.passDeadline()
-		c.decide(storetest.ByTeacher(selection.Reject, "03", "001"), storetest.ByTeacher(selection.Confirm, "01", "001"))
-		c.wantRows(c.ExportOwnList(ctx, "01", selection.English))("001,子,数学,3.5,2,confirmed", "002,丑,数学,,1,waiting")
+		c.decide(storetest.ByTeacher(selection.Reject, "03", "001"))
+		_, err = office.New(c.store, time.Now).Do(ctx, office.AdvanceRound{}, "")
+		c.ok(err)
+		c.decide(storetest.ByTeacher(selection.Confirm, "01", "001"))
+		c.wantRows(c.ExportOwnList(ctx, "01", selection.English))("001,子,数学,3.5,2,confirmed", "002,丑,数学,,2,waiting")
 		c.wantRows(c.ExportStudents(ctx, selection.English))(
 			"001,子,数学,CONFIRMED,01,甲,数学系,placed,ranked,2,rehearsal,20", "002,丑,数学,SELECTING,,,,waiting,,,,", "003,")
 	})
