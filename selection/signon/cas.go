@@ -9,8 +9,6 @@ import (
 	"strings"
 
 	"golang.org/x/net/html/charset"
-
-	"github.com/duoselect/duoselect/selection"
 )
 
 // DefaultValidatePath is CAS 2.0's, on which most servers give attributes too.
@@ -29,9 +27,6 @@ func NewCAS(config Config, base, validatePath string) (*Provider, error) {
 	base, err := baseURL("--cas", base)
 	if err != nil {
 		return nil, err
-	}
-	if strings.ContainsAny(validatePath, ":?# ") {
-		return nil, selection.Errorf("--cas-validate-path is a path below --cas, such as /p3/serviceValidate")
 	}
 	// The sign-in page's address is the one that people have at hand.
 	base = strings.TrimSuffix(base, "/login")

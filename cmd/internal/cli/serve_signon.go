@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"strings"
+
 	"github.com/spf13/pflag"
 
 	"github.com/duoselect/duoselect/selection"
@@ -42,6 +44,8 @@ func (o *signOnOptions) prepare(publicURL string) (err error) {
 		return selection.Errorf("sign-on takes either --cas or the --oidc- flags")
 	case byOpenID && (o.client.Issuer == "" || o.client.ID == "" || o.client.Secret == ""):
 		return selection.Errorf("OpenID Connect needs --oidc-issuer, --oidc-client-id and --oidc-client-secret")
+	case strings.ContainsAny(o.validatePath, ":?# "):
+		return selection.Errorf("--cas-validate-path is a path below --cas, such as /p3/serviceValidate")
 	case publicURL == "":
 		return selection.Errorf("sign-on needs --public-url, the address at which browsers reach this service")
 	}

@@ -8,6 +8,8 @@ import sys
 import django
 from django.conf import settings
 from django.core.management import call_command
+from django.core.servers import basehttp
+from django.core.wsgi import get_wsgi_application
 from django.urls import include, path
 
 address, database, service_prefix = sys.argv[1:]
@@ -50,4 +52,5 @@ urlpatterns = [path("authserver/", include("cas_server.urls", namespace="cas_ser
 call_command("migrate", verbosity=0)
 pattern = models.ServicePattern.objects.create(name="duoselect", pattern="^" + re.escape(service_prefix), single_log_out=True)
 models.ReplaceAttributName.objects.create(name="*", service_pattern=pattern)
-call_command("runserver", address, use_reloader=False, skip_checks=True)
+host, port = address.split(":")
+basehttp.run(host, int(port), get_wsgi_application(), threading=True)
