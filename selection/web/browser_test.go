@@ -99,7 +99,7 @@ func (b *tab) signIn(who selection.Actor) *tab {
 	b.t.Helper()
 	b.open("/sign-in")
 	b.click(`[name=role][value=` + string(who.Role) + `]`)
-	if who.Role != selection.RoleOffice {
+	if who != selection.Office {
 		b.fill("[name=account]", who.ID)
 	}
 	b.fill("[name=code]", b.codes[who])

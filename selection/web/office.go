@@ -16,11 +16,25 @@ var officeRoutes = map[string]func(*visit) error{
 	"GET /office/person":   (*visit).person,
 	"GET /office/rosters":  (*visit).rosters,
 	"GET /office/template": (*visit).uploadTemplate,
+	"GET /office/staff":    (*visit).staff,
+	"GET /office/log":      (*visit).officeLog,
+	"GET /office/print":    (*visit).printing,
+	"GET /office/paper":    (*visit).printResults,
 	"GET /office/codes":    (*visit).codes,
 
 	"POST /office/import": (*visit).importRoster,
 	"POST /office/lists":  (*visit).importLists,
 	"POST /office/codes":  (*visit).issueCodes,
+
+	"POST /office/codes/use":    (*visit).useCodes,
+	"POST /office/codes/drop":   (*visit).dropCodes,
+	"POST /office/slips":        (*visit).printSlips,
+	"POST /office/staff/add":    (*visit).addStaff,
+	"POST /office/staff/link":   takeStep(selection.Textf("Change the link"), linkStaff),
+	"POST /office/staff/remove": takeStep(selection.Textf("Remove"), removeStaff),
+	"POST /office/title":        takeStep(selection.Textf("Change the title"), setTitle),
+	"POST /office/notice/on":    takeStep(selection.Textf("Turn the notice on"), plain(office.SetPublicNotice{On: true})),
+	"POST /office/notice/off":   takeStep(selection.Textf("Turn the notice off"), plain(office.SetPublicNotice{})),
 
 	"POST /office/round/create":  takeStep(selection.Textf("Create the round"), createRound),
 	"POST /office/round/edit":    takeStep(selection.Textf("Change the round"), editRound),
@@ -42,14 +56,20 @@ func officeScreen(name string, heading selection.Text) screen {
 // progress is the office's overview.
 type progress struct {
 	query.Status
-	Scale int // the length of the axis of the chart of demand
-	Audit site.AuditResult
+	Scale    int // the length of the axis of the chart of demand
+	Audit    site.AuditResult
+	FirstRun query.FirstRun // read only before the first round
 }
 
 func (v *visit) overview() (err error) {
 	var p progress
 	if p.Status, err = v.Status(); err != nil {
 		return err
+	}
+	if v.cohort.Round.ID == 0 {
+		if p.FirstRun, err = v.Query.FirstRun(v.ctx); err != nil {
+			return err
+		}
 	}
 	p.Audit = v.LatestAudit()
 	for _, teacher := range p.Teachers {

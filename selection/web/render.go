@@ -36,6 +36,9 @@ var tabsOf = map[selection.Role][]tab{
 		{"/office/people", selection.Textf("People")},
 		{"/office/rosters", selection.Textf("Rosters")},
 		{"/office/codes", selection.Textf("Codes")},
+		{"/office/print", selection.Textf("Print ## a page")},
+		{"/office/staff", selection.Textf("Staff")},
+		{"/office/log", selection.Textf("Log")},
 	},
 }
 
@@ -83,7 +86,7 @@ func render[Body any](v *visit, s screen, body Body) error {
 		screen: s, Title: selection.Textf("Thesis advisor selection"), Cohort: v.cohort, Now: time.Now().In(zone), Reader: v.reader, Body: body,
 		Path: v.pathOf(v.request), Translations: v.translations(),
 	}
-	if title := cmp.Or(v.Title, v.cohort.Title, v.Name); title != "" {
+	if title := v.title(); title != "" {
 		data.Title = selection.Verbatim(title)
 	}
 	name, header := s.name, &v.request.Response.Header
@@ -106,6 +109,9 @@ func render[Body any](v *visit, s screen, body Body) error {
 	v.request.SetBody(fasthttp.AppendGzipBytesLevel(nil, html.Bytes(), fasthttp.CompressBestSpeed))
 	return nil
 }
+
+// title is the server's, or else the cohort's own, or else its name. It may be empty.
+func (v *visit) title() string { return cmp.Or(v.Title, v.cohort.Title, v.Name) }
 
 // zones has each zone met so far, since loading one reads a file.
 var zones sync.Map

@@ -17,6 +17,7 @@ var pagesOf = map[selection.Role][]string{
 	selection.RoleTeacher: {"/teacher", "/teacher?show=accepted"},
 	selection.RoleOffice: {
 		"/office", "/office/round", "/office/people", "/office/people?q=S0", "/office/rosters", "/office/codes",
+		"/office/staff", "/office/log", "/office/print",
 		"/office/person?role=student&id=S000000", "/office/person?role=teacher&id=T0000",
 	},
 }

@@ -23,6 +23,8 @@ type visit struct {
 	Office *office.Office
 	// cohort is the server's recent copy, until a handler has read a newer one.
 	cohort selection.Cohort
+	// wholePage is set for a form that the browser itself sends, and not a script.
+	wholePage bool
 	// listDownload is set if one of the page's lists was asked for as a file.
 	listDownload *listDownload
 }
@@ -36,7 +38,7 @@ func (v *visit) query(name string) string { return string(v.request.QueryArgs().
 
 // wantsPart reports whether a script asks for a part of a page that is already open.
 func (v *visit) wantsPart() bool {
-	return v.request.IsPost() || len(v.request.Request.Header.Peek("X-Live")) > 0
+	return v.request.IsPost() && !v.wholePage || len(v.request.Request.Header.Peek("X-Live")) > 0
 }
 
 // redirect goes to a path below the site's root. It names no host, and so is right behind any proxy.

@@ -13,6 +13,8 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/internal/cache"
+	"github.com/duoselect/duoselect/selection/query"
 	"github.com/duoselect/duoselect/selection/server"
 	"github.com/duoselect/duoselect/selection/site"
 )
@@ -38,6 +40,7 @@ type pages struct {
 	templates    templates
 	routes       map[string]route
 	studentSlots *semaphore.Weighted
+	notice       *cache.Cache[[]query.NoticeRow]
 	errorLog     rate.Sometimes // a database that is down fails every open page
 	signOnLog    rate.Sometimes
 }
@@ -50,7 +53,9 @@ type route struct {
 // New returns the handler of every path that is not the API's.
 func New(s *server.Handler) fasthttp.RequestHandler {
 	p := newPages(s)
+	p.notice = cache.New(pageTimeout, p.loadNotice)
 	p.routes = map[string]route{
+		"GET /notice":          {"", withSlot((*visit).publicNotice)},
 		"GET /":                {"", (*visit).home},
 		"GET /sign-in":         {"", (*visit).signIn},
 		"GET /student":         {selection.RoleStudent, withSlot((*visit).student)},

@@ -1,7 +1,8 @@
 // The office's forms. Submitting one shows the server's preview, and agreeing
 // sends the very same fields again with the preview's stamp.
 
-import { $, $$, asReader, every, notify, phrase, refresh, sessionEnded } from "./page.js";
+import { $, $$, asReader, every, notify, phrase, refresh, sessionEnded, siteRoot } from "./page.js";
+import { isCodeFile, receiveCodes } from "./codes.js";
 
 const mostBytes = 64 * 2 ** 20;
 const sheet = $("#sheet");
@@ -18,12 +19,13 @@ async function post(address, fields) {
   try {
     const response = await fetch(address, { method: "POST", headers: asReader, body: fields });
     if (response.status === 401) return sessionEnded("not-made");
-    const content = await contentOf(response);
+    if (isCodeFile(response)) await receiveCodes(response, show);
+    else show(await contentOf(response));
     notify("", "");
-    show(content);
   } catch {
     sheet.close();
-    notify("bad", phrase(fields.has("stamp") ? "unknown-outcome" : "unreachable"));
+    const lost = address === `${siteRoot}/office/codes` ? "codes-lost" : "unknown-outcome";
+    notify("bad", phrase(fields.has("stamp") ? lost : "unreachable"));
   } finally {
     for (const button of buttons) button.removeAttribute("aria-disabled");
     working = false;
@@ -31,12 +33,6 @@ async function post(address, fields) {
 }
 
 async function contentOf(response) {
-  const name = response.headers.get("Content-Disposition")?.match(/filename="?([^";]+)/)?.[1];
-  if (name) {
-    const content = $("#downloaded").content.cloneNode(true);
-    Object.assign($("a", content), { href: URL.createObjectURL(await response.blob()), download: name });
-    return content;
-  }
   if (!response.headers.has("X-Reader")) throw new Error(`a proxy answered ${response.status}`);
   return document.createRange().createContextualFragment(await response.text());
 }
@@ -45,13 +41,12 @@ function show(content) {
   sheet.replaceChildren(content);
   if (!sheet.open) sheet.showModal();
   $("#sheet-heading").focus();
-  $("a[download]", sheet)?.click();
 }
 
 document.addEventListener("submit", (event) => {
   const form = event.target;
   // Attributes, since a field named "method" or "action" would hide the property.
-  if (form.getAttribute("method") !== "post") return;
+  if (form.getAttribute("method") !== "post" || form.hasAttribute("target")) return;
   event.preventDefault();
   if (working) return;
   const fields = new FormData(form);

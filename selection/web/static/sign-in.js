@@ -4,16 +4,16 @@ const form = $("#sign-in");
 const submit = $("[type=submit]", form);
 const { role, account, code } = form.elements;
 
-// The office has one account, so it is not asked for an ID.
+// The office's shared account needs no ID.
 function showRole() {
-  account.disabled = $("#account-field").hidden = role.value === "office";
+  account.required = role.value !== "office";
   $("#account-label").textContent = phrase(`account-${role.value}`);
 }
 
 async function signIn(event) {
   event.preventDefault();
   submit.disabled = true;
-  const id = role.value === "office" ? "office" : account.value.trim();
+  const id = account.value.trim() || (role.value === "office" ? "office" : "");
   const body = JSON.stringify({ role: role.value, id, code: code.value, cookie: true });
   const reply = await request(`${siteRoot}/api/v1/sessions`, { method: "POST", headers: { "Content-Type": "application/json" }, body });
   if (reply.status === 200) return location.replace(`${siteRoot}/`);
