@@ -28,6 +28,7 @@ require (
 	github.com/tidwall/gjson v1.22.1
 	github.com/valyala/fasthttp v1.80.0
 	github.com/wlynxg/chardet v1.0.5
+	github.com/wneessen/go-mail v0.8.1
 	github.com/xuri/excelize/v2 v2.11.1
 	go.yaml.in/yaml/v3 v3.0.5
 	golang.org/x/net v0.62.0

@@ -21,6 +21,7 @@ type EntryFacts struct {
 
 	Imported *ImportTotals `json:"imported,omitzero"` // ImportRoster, ImportLists
 	Codes    *CodeTotals   `json:"codes,omitzero"`    // IssueCodes
+	Mail     *MailTotals   `json:"mail,omitzero"`     // MailCodes, MailReminders, MailRetry
 	Staff    *StaffMember  `json:"staff,omitzero"`    // AddStaff, RemoveStaff, LinkStaff
 }
 

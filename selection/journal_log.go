@@ -15,11 +15,15 @@ const (
 	SetTitle       Action = "title"
 	OpenNotice     Action = "open-notice"
 	CloseNotice    Action = "close-notice"
+	MailCodes      Action = "mail-codes"
+	MailReminders  Action = "remind"
+	MailRetry      Action = "mail-retry"
 )
 
 var logNotes = []Action{
 	CreateCohort, ImportRoster, ImportLists, IssueCodes, SwitchStrategy,
 	AddStaff, RemoveStaff, LinkStaff, SetTitle, OpenNotice, CloseNotice,
+	MailCodes, MailReminders, MailRetry,
 }
 
 // sweeps has, for a step that writes a row for each student whom it moves, the action of those rows.

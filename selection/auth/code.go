@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"crypto/subtle"
+	"encoding/binary"
 	"strings"
 	"unicode"
 
@@ -49,6 +50,9 @@ func (c Credential) Accepts(proof Proof) bool {
 	got := hashProof(c[:saltSize], proof)
 	return subtle.ConstantTimeCompare(got[:], c[:]) == 1
 }
+
+// Issue tells this code from the others that its holder has had, by its salt. It is 0 for no code.
+func (c Credential) Issue() int64 { return int64(binary.BigEndian.Uint64(c[:saltSize])) }
 
 // Proof is the secret that a session carries. The database holds only its
 // hash, so a server can check a proof but nothing stored there makes one.

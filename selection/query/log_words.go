@@ -23,6 +23,8 @@ func logWords(e selection.Entry) selection.Text {
 		return importWords(e.Action, *facts.Imported)
 	case facts.Codes != nil:
 		return codeWords(*facts.Codes)
+	case facts.Mail != nil:
+		return mailWords(e.Action, *facts.Mail)
 	case facts.Staff != nil:
 		return staffWords(e.Action, *facts.Staff)
 	}
@@ -46,6 +48,17 @@ func codeWords(t selection.CodeTotals) selection.Text {
 		return text
 	}
 	return selection.Textf("%s %s ## two sentences", text, selection.Textf("Earlier codes that no longer work: %d.", t.Replaced))
+}
+
+func mailWords(action selection.Action, t selection.MailTotals) selection.Text {
+	switch action {
+	case selection.MailCodes:
+		return selection.Textf("The office had access codes mailed: students %d, teachers %d, replacing %d.", t.Students, t.Teachers, t.Replaced)
+	case selection.MailReminders:
+		return selection.Textf("The office had reminders mailed: students %d, teachers %d.", t.Students, t.Teachers)
+	default:
+		return selection.Textf("The office had failed mail sent again: students %d, teachers %d.", t.Students, t.Teachers)
+	}
 }
 
 func staffWords(action selection.Action, m selection.StaffMember) selection.Text {
