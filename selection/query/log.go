@@ -67,6 +67,9 @@ func (n *narrator) logEntries(snap *store.Snapshot, entries []selection.Entry) (
 	steps := make([]LogEntry, len(entries))
 	for i, e := range entries {
 		step := LogEntry{Event: events[i], By: e.Actor.ID, Who: whoActed(e.Actor, staff)}
+		if e.Action == selection.LegacyNote {
+			step.What = e.Remark()
+		}
 		if step.Students = sizes[store.Sweep{Action: e.Action.Sweep(), At: e.At}]; step.Students > 0 {
 			step.What = selection.Textf("%s %s ## two sentences", step.What, selection.Textf("Students affected: %d.", step.Students))
 		}

@@ -168,6 +168,9 @@ func (s *scene) tourOffice(b *tab) {
 	for _, who := range []selection.Actor{s.student, s.teacher} {
 		s.visit(b, "person-"+string(who.Role), "/office/person?"+url.Values{"role": {string(who.Role)}, "id": {who.ID}}.Encode())
 	}
+	for _, name := range []string{"print", "staff", "log"} {
+		s.visit(b, name, "/office/"+name)
+	}
 	s.visit(b, "codes", "/office/codes")
 	b.click("[name=who][value=all]")
 	s.lookAtSheet(b, "codes-preview", "#codes")

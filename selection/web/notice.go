@@ -32,10 +32,15 @@ func (v *visit) publicNotice() error {
 	if err != nil {
 		return err
 	}
+	if err := v.noticeSlot.Acquire(v.ctx, 1); err != nil {
+		return err
+	}
+	defer v.noticeSlot.Release(1)
+	v.request.QueryArgs().Del("download") // the public reads it, and gets no file of everyone
 	type row = query.NoticeRow
 	rows := listOf(v, "results", *notice, column[row]{cell: func(r row) string {
 		return r.MaskedID + " " + r.Student + " " + r.Major + " " + r.Teacher + " " + r.Topic
 	}})
-	v.listDownload, rows.Download = nil, "" // the public reads it, and gets no file of everyone
+	v.listDownload, rows.Download = nil, ""
 	return render(v, screen{"public notice", selection.Textf("Public notice of results"), "page.js"}, rows)
 }

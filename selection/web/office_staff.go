@@ -6,12 +6,18 @@ import (
 	"github.com/duoselect/duoselect/selection/query"
 )
 
+type staffPage struct {
+	Members []selection.StaffMember
+	// TitleFixed is set where the server's own title hides the cohort's.
+	TitleFixed bool
+}
+
 func (v *visit) staff() error {
 	members, err := v.Query.Staff(v.ctx)
 	if err != nil {
 		return err
 	}
-	return render(v, officeScreen("staff", selection.Textf("Staff")), members)
+	return render(v, officeScreen("staff", selection.Textf("Staff")), staffPage{members, v.Title != ""})
 }
 
 // addedStaff is the plan of a new account and, once that is made, its only sign-in.

@@ -41,7 +41,8 @@ type pages struct {
 	routes       map[string]route
 	studentSlots *semaphore.Weighted
 	notice       *cache.Cache[[]query.NoticeRow]
-	errorLog     rate.Sometimes // a database that is down fails every open page
+	noticeSlot   *semaphore.Weighted // so that the public cannot keep students waiting
+	errorLog     rate.Sometimes      // a database that is down fails every open page
 	signOnLog    rate.Sometimes
 }
 
@@ -53,9 +54,9 @@ type route struct {
 // New returns the handler of every path that is not the API's.
 func New(s *server.Handler) fasthttp.RequestHandler {
 	p := newPages(s)
-	p.notice = cache.New(pageTimeout, p.loadNotice)
+	p.notice, p.noticeSlot = cache.New(pageTimeout, p.loadNotice), semaphore.NewWeighted(1)
 	p.routes = map[string]route{
-		"GET /notice":          {"", withSlot((*visit).publicNotice)},
+		"GET /notice":          {"", (*visit).publicNotice},
 		"GET /":                {"", (*visit).home},
 		"GET /sign-in":         {"", (*visit).signIn},
 		"GET /student":         {selection.RoleStudent, withSlot((*visit).student)},
