@@ -65,6 +65,7 @@ bench: build
 	$(LOADGEN) rush --servers 2 --clients 500 --latency 3ms $(SETTING)
 	$(LOADGEN) mixed --rate 5000 --duration 60s --threshold 'p99<50ms' --threshold 'busy<1' $(SETTING)
 	go test ./loadgen/check -run '^$$' -bench . -benchtime 1x
+	go test ./selection/web -run '^$$' -bench IdleCohorts -benchtime 1x
 	go test ./loadgen -run '^$$' -bench Against -benchtime 3x
 
 dist:
