@@ -47,7 +47,6 @@ func TestABrowserSignsOnThroughRealServers(t *testing.T) {
 	b.open(s.url)
 	logIn("nobody")
 	b.see("/sso/callback", "Ask the faculty office")
-	logOut()
 	logIn("2027001")
 	b.see("/student", "Wang Fang")
 	logOut()

@@ -3,12 +3,14 @@
 package auth
 
 import (
+	"cmp"
 	"crypto/rand"
 	"crypto/sha256"
 	"crypto/subtle"
 	"encoding/binary"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/width"
 )
@@ -60,7 +62,14 @@ type Proof [codeLength]byte
 
 // ProofOf is the code in its one spelling. Text of another length gives zeros, which are no code.
 func ProofOf(typed string) (proof Proof) {
-	if code := strings.Map(canonical, width.Narrow.String(typed)); len(code) == len(proof) {
+	var buffer [codeLength]byte
+	code := buffer[:0]
+	for _, r := range typed {
+		if r = canonical(r); r >= 0 {
+			code = utf8.AppendRune(code, r)
+		}
+	}
+	if len(code) == len(proof) {
 		copy(proof[:], code)
 	}
 	return proof
@@ -89,11 +98,16 @@ func hashProof(salt []byte, proof Proof) (credential Credential) {
 }
 
 func canonical(r rune) rune {
+	if r > unicode.MaxASCII {
+		r = cmp.Or(width.LookupRune(r).Narrow(), r)
+	}
 	switch r = unicode.ToUpper(r); {
 	case r == 'O':
 		return '0'
 	case r == 'I' || r == 'L':
 		return '1'
+	case '0' <= r && r <= 'Z':
+		return r
 	case unicode.IsSpace(r) || unicode.Is(unicode.Dash, r):
 		return -1
 	}

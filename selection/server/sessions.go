@@ -138,7 +138,7 @@ func (h *Handler) signOut(ctx *fasthttp.RequestCtx) {
 	}
 	if code != selection.Forbidden {
 		h.setSessionCookie(ctx, "", fasthttp.CookieExpireDelete) // whatever else failed, this browser is signed out
-		h.askAgainNextTime(ctx)
+		h.AskAgainNextTime(ctx)
 	}
 	h.refuse(ctx, code)
 }

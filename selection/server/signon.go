@@ -27,13 +27,14 @@ func (h *Handler) KeepAttempt(ctx *fasthttp.RequestCtx, attempt signon.Attempt) 
 	h.setCookie(ctx, attemptCookie, attempt.BrowserKey, ctx.Time().Add(attemptLifetime))
 }
 
-// MustAskAgain reports whether someone has signed out of this browser since its last sign-on.
+// MustAskAgain reports whether the sign-on server must not trust what it remembers of this browser.
 func MustAskAgain(ctx *fasthttp.RequestCtx) bool {
 	header := &ctx.Request.Header
 	return len(header.Cookie(askAgainCookie)) > 0 || len(header.Cookie(signedOutCookie)) > 0
 }
 
-func (h *Handler) askAgainNextTime(ctx *fasthttp.RequestCtx) {
+// AskAgainNextTime makes the browser's next sign-on ask for a password.
+func (h *Handler) AskAgainNextTime(ctx *fasthttp.RequestCtx) {
 	if h.SignOn != nil {
 		h.setCookie(ctx, askAgainCookie, "1", fasthttp.CookieExpireUnlimited)
 	}

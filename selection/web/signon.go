@@ -64,6 +64,8 @@ func (v *visit) finishSignOn() error {
 	session, err := v.OpenSignOn(who, attempt.Wanted, ticket)
 	if err == nil || errors.Is(err, selection.ErrTwoRoles) {
 		v.server.AskedAgain(v.request)
+	} else if errors.Is(err, selection.ErrOnNoRoster) {
+		v.server.AskAgainNextTime(v.request) // they may have another account, such as a graduate's
 	}
 	if err != nil {
 		v.Log.Debug("the sign-on server vouched for someone who got no session", "ids", who.IDs, "role", who.Role)
