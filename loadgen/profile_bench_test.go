@@ -14,10 +14,8 @@ import (
 	"github.com/duoselect/duoselect/testenv/need"
 )
 
-// Each tool runs with 40 connections, and is charged its whole process: starting, checking and reporting too.
-const (
-	benchLoad     = " --clients 40 --duration 10s --json"
-	benchK6Script = `
+// benchK6Script takes the steps of the JSON system's profile.
+const benchK6Script = `
 import http from 'k6/http';
 import { check } from 'k6';
 export const options = { vus: 40, duration: '10s' };
@@ -37,13 +35,13 @@ export default function () {
 export function handleSummary(data) {
   return { stdout: JSON.stringify({ requests: data.metrics.checks.values.fails ? 0 : data.metrics.http_reqs.values.count }) };
 }`
-)
 
-// cpuPerRequest runs a tool, and returns its processor time in microseconds for each request that it counts.
+// cpuPerRequest runs a tool with its default settings, and returns the microseconds of processor
+// time for each request that it counts. That includes starting, checking and reporting.
 func cpuPerRequest(b *testing.B, cmd *exec.Cmd, count func(output []byte) int) float64 {
 	b.Helper()
 	var complaints strings.Builder
-	cmd.Stderr = &complaints
+	cmd.Stderr, cmd.Env = &complaints, []string{"TMPDIR=" + b.TempDir(), "HOME=" + b.TempDir()}
 	output, err := cmd.Output()
 	requests := count(output)
 	if err != nil || requests == 0 {
@@ -75,7 +73,7 @@ func BenchmarkAProfileAgainstK6(b *testing.B) {
 	s.Edit("${env.LEGACY_DB}", s.Database)
 	s.Write("k6.js", benchK6Script)
 	compareCPU(b, "k6", func() float64 {
-		return cpuPerRequest(b, workdir{b, s.Dir}.command("loadgen mixed --yes --profile profile.yaml --target "+s.URL+benchLoad), requestsIn)
+		return cpuPerRequest(b, workdir{b, s.Dir}.command("loadgen mixed --yes --profile profile.yaml --target "+s.URL+" --clients 40 --duration 10s --json"), requestsIn)
 	}, func() float64 {
 		_, err := s.DB.Exec("DELETE FROM pick; UPDATE advisor SET taken = 0")
 		must.Succeed(b, err)
@@ -89,12 +87,12 @@ func BenchmarkAProfileAgainstK6(b *testing.B) {
 // BenchmarkOwnDriverAgainstVegeta gives Vegeta the cheapest route, and does not charge it for its report.
 func BenchmarkOwnDriverAgainstVegeta(b *testing.B) {
 	vegeta, d := need.Program(b, "vegeta"), workdir{b, b.TempDir()}
-	d.seed("--teachers 300 --students 5000")
+	d.seed("--teachers 300 --students 20000 --capacity 68")
 	url := d.serve("--rate-limit off")
 	compareCPU(b, "vegeta", func() float64 {
-		return cpuPerRequest(b, d.command("loadgen mixed --codes codes.csv --target "+url+benchLoad), requestsIn)
+		return cpuPerRequest(b, d.command("loadgen rush --clients 500 --json --codes codes.csv --target "+url), requestsIn)
 	}, func() float64 {
-		attack := exec.CommandContext(b.Context(), vegeta, "attack", "-rate", "0", "-workers", "40", "-max-workers", "40", "-duration", "10s", "-output", d.dir+"/results")
+		attack := exec.CommandContext(b.Context(), vegeta, "attack", "-rate", "0", "-workers", "500", "-max-workers", "500", "-duration", "10s", "-output", d.dir+"/results")
 		attack.Stdin = strings.NewReader(fmt.Sprintf("GET %s/healthz\n", url))
 		return cpuPerRequest(b, attack, func([]byte) int {
 			summary, _ := exec.CommandContext(b.Context(), vegeta, "report", "-type", "json", d.dir+"/results").Output()

@@ -73,29 +73,29 @@ func junitOf(reports ...*report.Report) func(io.Writer) error {
 }
 
 // finish writes the single files that were asked for, and prints the report if there is one.
-func (o *outputOptions) finish(a *app, r *report.Report, trouble error) error {
+func (o *outputOptions) finish(a *app, r *report.Report, failure error) error {
 	if r == nil {
-		return trouble
+		return failure
 	}
 	shown := show(a, r, func(out *render.Printer) {
-		if len(r.Storms) > 0 || trouble == nil {
+		if len(r.Storms) > 0 || failure == nil {
 			out.Storms(r)
 		}
 	})
 	return a.conclude(r.Verdict, r.ThresholdsMissed,
-		errors.Join(trouble, shown, writeReportFile(o.html, r.WriteHTML), writeReportFile(o.junit, junitOf(r))))
+		errors.Join(failure, shown, writeReportFile(o.html, r.WriteHTML), writeReportFile(o.junit, junitOf(r))))
 }
 
-// conclude chooses how a run ends. A violation outranks trouble in keeping or cleaning up, which is still told.
-func (a *app) conclude(verdict check.Verdict, thresholdsMissed int, trouble error) error {
+// conclude chooses how a run ends. A violation outranks a failure in keeping or cleaning up, which is still told.
+func (a *app) conclude(verdict check.Verdict, thresholdsMissed int, failure error) error {
 	switch {
 	case verdict == check.Violated:
-		if trouble != nil {
-			a.complain(selection.Explain(trouble, a.lang))
+		if failure != nil {
+			a.complain(selection.Explain(failure, a.lang))
 		}
 		return errViolated
-	case trouble != nil:
-		return trouble
+	case failure != nil:
+		return failure
 	case verdict != check.Clean:
 		return errUndetermined
 	case thresholdsMissed > 0:
