@@ -24,7 +24,7 @@ type cas struct {
 
 // NewCAS returns the CAS server at base, which validates tickets at validatePath below it.
 func NewCAS(config Config, base, validatePath string) (*Provider, error) {
-	base, err := baseURL("--cas", base)
+	base, err := BaseURL("--cas", base)
 	if err != nil {
 		return nil, err
 	}

@@ -31,12 +31,12 @@ type Config struct {
 }
 
 func (c Config) provider(p protocol) (*Provider, error) {
-	public, err := baseURL("--public-url", c.PublicURL)
+	public, err := BaseURL("--public-url", c.PublicURL)
 	return &Provider{protocol: p, publicURL: public, attributes: c.Attributes}, err
 }
 
-// baseURL checks an address that paths are added to. It is not quoted, as it may hold a password.
-func baseURL(flag, address string) (string, error) {
+// BaseURL checks an address that paths are added to. It is not quoted, as it may hold a password.
+func BaseURL(flag, address string) (string, error) {
 	u, err := url.Parse(strings.TrimSpace(address))
 	if err != nil || !isSecure(u) || u.User != nil || strings.ContainsAny(address, "?#") {
 		return "", selection.Errorf("%s must begin with https://, or http:// on loopback, and have no password or query", flag)

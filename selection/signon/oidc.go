@@ -42,7 +42,7 @@ type discovered struct {
 // NewOpenID returns an OpenID provider. It is first asked when someone signs on,
 // so that a server starts, and takes codes, while the provider is down.
 func NewOpenID(config Config, client Client) (*Provider, error) {
-	if _, err := baseURL("--oidc-issuer", client.Issuer); err != nil {
+	if _, err := BaseURL("--oidc-issuer", client.Issuer); err != nil {
 		return nil, err
 	}
 	if !slices.Contains(client.Scopes, oidc.ScopeOpenID) {

@@ -20,6 +20,7 @@ import (
 	"github.com/duoselect/duoselect/selection/guard"
 	"github.com/duoselect/duoselect/selection/internal/cache"
 	"github.com/duoselect/duoselect/selection/metrics"
+	"github.com/duoselect/duoselect/selection/notify/mail"
 	"github.com/duoselect/duoselect/selection/office"
 	"github.com/duoselect/duoselect/selection/query"
 	"github.com/duoselect/duoselect/selection/signon"
@@ -43,6 +44,7 @@ type Config struct {
 	Office  *office.Office
 	Redis   *guard.Redis     // nil if there is none
 	SignOn  *signon.Provider // nil if there is none
+	Mail    *mail.Sender     // nil if there is no mail server
 	Metrics *metrics.Metrics
 	Log     *slog.Logger
 

@@ -17,6 +17,7 @@ var officeRoutes = map[string]func(*visit) error{
 	"GET /office/rosters":  (*visit).rosters,
 	"GET /office/template": (*visit).uploadTemplate,
 	"GET /office/staff":    (*visit).staff,
+	"GET /office/mail":     (*visit).mail,
 	"GET /office/log":      (*visit).officeLog,
 	"GET /office/print":    (*visit).printing,
 	"GET /office/paper":    (*visit).printResults,
@@ -35,6 +36,10 @@ var officeRoutes = map[string]func(*visit) error{
 	"POST /office/title":        takeStep(selection.Textf("Change the title"), setTitle),
 	"POST /office/notice/on":    takeStep(selection.Textf("Turn the notice on"), plain(office.SetPublicNotice{On: true})),
 	"POST /office/notice/off":   takeStep(selection.Textf("Turn the notice off"), plain(office.SetPublicNotice{})),
+
+	"POST /office/mail/codes":  requestMail(selection.Textf("Mail access codes"), mailCodes),
+	"POST /office/mail/remind": requestMail(selection.Textf("Send reminders"), mailReminders),
+	"POST /office/mail/retry":  requestMail(selection.Textf("Send again"), mailAgain),
 
 	"POST /office/round/create":  takeStep(selection.Textf("Create the round"), createRound),
 	"POST /office/round/edit":    takeStep(selection.Textf("Change the round"), editRound),

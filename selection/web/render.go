@@ -36,6 +36,7 @@ var tabsOf = map[selection.Role][]tab{
 		{"/office/people", selection.Textf("People")},
 		{"/office/rosters", selection.Textf("Rosters")},
 		{"/office/codes", selection.Textf("Codes")},
+		{"/office/mail", selection.Textf("Mail")},
 		{"/office/print", selection.Textf("Print ## a page")},
 		{"/office/staff", selection.Textf("Staff")},
 		{"/office/log", selection.Textf("Log")},

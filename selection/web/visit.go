@@ -66,6 +66,7 @@ func (v *visit) admit(role selection.Role) bool {
 	switch {
 	case code == selection.OK && caller.Role == role:
 		v.reader, v.cohort, v.Office = caller, v.Cohort(), v.pages.Office.As(caller)
+		v.Mail.NoteLanguage(caller, v.lang)
 		return true
 	case (code == selection.OK || code == selection.Unauthorized) && !v.wantsPart():
 		v.redirect("/")

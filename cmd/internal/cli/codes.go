@@ -18,14 +18,15 @@ import (
 )
 
 type codesOptions struct {
-	out string
+	out  string
+	mail mailCodesOptions
 	roster.CodeRequest
 }
 
 func newCodesCommand(a *app) *cobra.Command {
 	var opts codesOptions
 	cmd := &cobra.Command{
-		Use:   "codes --out FILE [--reissue ID...]",
+		Use:   "codes (--out FILE | --mail) [--reissue ID...]",
 		Short: "Issue access codes to those who have none",
 		Long: `Issue access codes to the students and teachers who have none. The office's codes
 go into a file of their own, with --role office; only a rehearsal's file has the
@@ -35,7 +36,8 @@ The file is the only copy: the database keeps hashes. It is private to you, and
 never overwrites another. A reissued code ends the old one and its sessions.`,
 		Example: `  duoselect codes --out codes.csv
   duoselect codes --out software.xlsx --major 软件工程
-  duoselect codes --out lost.csv --reissue 031500001 031500002`,
+  duoselect codes --out lost.csv --reissue 031500001 031500002
+  duoselect codes --mail --mail-from office@example.edu --public-url https://select.example.edu   # with DUOSELECT_SMTP set`,
 		GroupID: groupOffice,
 		RunE: func(cmd *cobra.Command, ids []string) error {
 			if len(ids) > 0 && len(opts.Reissue) == 0 {
@@ -45,6 +47,12 @@ never overwrites another. A reissued code ends the old one and its sessions.`,
 				return usageErrorf("--reissue needs an ID")
 			}
 			opts.Reissue = append(opts.Reissue, ids...)
+			if opts.mail.wanted {
+				return opts.mail.run(cmd.Context(), a, opts.CodeRequest)
+			}
+			if opts.out == "" {
+				return usageErrorf("give --out FILE, or --mail")
+			}
 			return a.withOffice(cmd.Context(), func(o *office.Office) error { return runCodes(cmd.Context(), a, o, opts) })
 		},
 	}
@@ -54,7 +62,8 @@ never overwrites another. A reissued code ends the old one and its sessions.`,
 	flags.StringVar(&opts.Major, "major", "", "only this major's students or, with --role teacher, the teachers who take it")
 	flags.StringSliceVar(&opts.Reissue, "reissue", nil, "give new codes to each `ID` and nobody else")
 	flags.BoolVar(&opts.ReissueAll, "reissue-all", false, "give new codes to those who have one too")
-	requireFlags(cmd, "out")
+	opts.mail.addFlags(flags)
+	cmd.MarkFlagsMutuallyExclusive("out", "mail")
 	cmd.MarkFlagsMutuallyExclusive("reissue", "reissue-all")
 	return cmd
 }

@@ -80,7 +80,7 @@ func newRootCommand(a *app) *cobra.Command {
 		&cobra.Group{ID: groupTesting, Title: "Testing:"},
 	)
 	root.AddCommand(
-		newInitCommand(a), newStaffCommand(a), newLogCommand(a), newTitleCommand(a), newNoticeCommand(a), newPrintCommand(a),
+		newInitCommand(a), newStaffCommand(a), newLogCommand(a), newTitleCommand(a), newNoticeCommand(a), newMailCommand(a), newPrintCommand(a),
 		newSeedCommand(a), newCodesCommand(a), newRoundCommand(a), newChoicesCommand(a), newPlaceCommand(a),
 		newAssignCommand(a), newUnassignCommand(a), newRemoveCommand(a), newCapacityCommand(a), newHistoryCommand(a), newExportCommand(a),
 		newServeCommand(a), newStrategyCommand(a), newReconcileCommand(a), newAlertCommand(a), newUpgradeCommand(a),

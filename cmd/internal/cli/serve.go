@@ -31,6 +31,7 @@ type serveOptions struct {
 	watch     watchOptions
 	pages     pagesOptions
 	signOn    signOnOptions
+	mail      mailOptions
 	publicURL string
 	strategy  selection.Strategy
 	limit     guard.Limit
@@ -62,11 +63,15 @@ func newServeCommand(a *app) *cobra.Command {
 	o.pages.addFlags(cmd)
 	flags.StringVar(&o.publicURL, "public-url", "", "the `URL` at which browsers reach this service, without a cohort's name")
 	o.signOn.addFlags(flags)
+	o.mail.addFlags(flags)
 	return cmd
 }
 
 func (o *serveOptions) run(ctx context.Context, a *app, flags *pflag.FlagSet) error {
 	if err := o.watch.prepare(); err != nil {
+		return err
+	}
+	if err := o.mail.prepare(o.publicURL); err != nil {
 		return err
 	}
 	if err := o.signOn.prepare(o.publicURL); err != nil {

@@ -65,6 +65,12 @@ func (s *service) open(ctx context.Context, c *servedCohort) (err error) {
 	if err := db.CheckSupported(ctx); err != nil {
 		return err
 	}
+	if config.Mail = s.mail.sender(s.app, db, c.Name, c.log); config.Mail != nil {
+		config.Mail.Title = config.Title
+		if err := config.Mail.Begin(ctx); err != nil {
+			return err
+		}
+	}
 	served, err := site.New(ctx, config)
 	if err != nil {
 		return err
@@ -99,6 +105,9 @@ func (s *service) runSite(ctx context.Context, c *servedCohort, alerts *notify.N
 		health.RedisDown = s.redis.Fallback
 	}
 	background.Go(func() { served.Run(ctx, s.address()) })
+	if served.Mail != nil {
+		background.Go(func() { served.Mail.Run(ctx) })
+	}
 	background.Go(func() { s.watch.run(ctx, served.Log, health, c.watchDelay) })
 }
 

@@ -44,7 +44,7 @@ type faculty struct {
 
 func sqlitePath(t testing.TB) string { return filepath.Join(t.TempDir(), "cohort.db") }
 
-func newMailer(t *testing.T, server *mailtest.StandIn, rate time.Duration) *Mailer {
+func newMailer(t testing.TB, server *mailtest.StandIn, rate time.Duration) *Mailer {
 	mailer, err := NewMailer(Account{URL: "smtp://office:" + testPassword + "@" + server.Addr, From: "教务 <office@example.edu>", Rate: Rate(rate)})
 	must.Succeed(t, err)
 	return mailer

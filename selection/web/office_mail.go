@@ -1,0 +1,65 @@
+package web
+
+import (
+	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/notify/mail"
+	"github.com/duoselect/duoselect/selection/query"
+)
+
+// mailPage is the office's page of mail.
+type mailPage struct {
+	query.MailStatus
+	SetUp       bool // this server has a mail server
+	Undelivered listing[query.TroubledMail]
+	Unreachable listing[query.Person]
+}
+
+func (v *visit) mail() error {
+	status, err := v.Query.MailStatus(v.ctx)
+	if err != nil {
+		return err
+	}
+	type troubled = column[query.TroubledMail]
+	type person = column[query.Person]
+	id, name := selection.Textf("ID"), selection.Textf("Name")
+	return render(v, officeScreen("mail", selection.Textf("Mail")), mailPage{
+		MailStatus: status, SetUp: v.Mail != nil,
+		Undelivered: listOf(v, "undelivered", status.Troubled,
+			troubled{id, func(m query.TroubledMail) string { return m.To.ID }},
+			troubled{name, func(m query.TroubledMail) string { return m.To.Name }},
+			troubled{selection.Textf("Address ## of mail"), func(m query.TroubledMail) string { return m.Address }},
+			troubled{selection.Textf("Subject"), func(m query.TroubledMail) string { return m.Kind.Subject().In(v.lang) }},
+			troubled{selection.Textf("Why"), func(m query.TroubledMail) string { return m.Why().In(v.lang) }}),
+		Unreachable: listOf(v, "no-address", status.NoAddress,
+			person{selection.Textf("Role ## of an account"), func(p query.Person) string { return string(p.Role) }},
+			person{id, func(p query.Person) string { return p.ID }},
+			person{name, func(p query.Person) string { return p.Name }}),
+	})
+}
+
+func requestMail(heading selection.Text, read func(*visit) (mail.Request, error)) func(*visit) error {
+	return func(v *visit) error {
+		if v.Mail == nil {
+			return selection.Refusef("Mail is not set up on this server. Ask your administrator to turn it on.")
+		}
+		request, err := read(v)
+		if err != nil {
+			return err
+		}
+		desk := v.Mail.Desk(v.reader)
+		return previewOrApply(v, officeScreen("mail request", heading),
+			func() (mail.Plan, error) { return desk.Preview(v.ctx, request) },
+			func(stamp query.Stamp) (mail.Plan, error) { return desk.Queue(v.ctx, request, stamp) })
+	}
+}
+
+func mailCodes(v *visit) (mail.Request, error) {
+	request, err := v.codeRequest()
+	return mail.Codes{CodeRequest: request}, err
+}
+
+func mailReminders(v *visit) (mail.Request, error) {
+	return mail.Reminders{Role: selection.Role(v.field("role"))}, nil
+}
+
+func mailAgain(*visit) (mail.Request, error) { return mail.Retry{}, nil }
