@@ -31,13 +31,14 @@ func TestOneBrowserIsSignedInToTwoCohortsOfOneServer(t *testing.T) {
 	b.see("#sign-in", "")
 	b.see(".brand", "计算机学院 2027 届")
 
-	inCS, inEE := cs.tabIn(b.ctx).signIn(student(0)), ee.tabIn(b.ctx).signIn(selection.Office)
+	cs.tabIn(b.ctx).signIn(student(0))
+	inEE := ee.tabIn(b.ctx).signIn(selection.Office)
 	inEE.see(".brand", "ee")
 	inEE.click("#to-round")
 	inEE.preview("#close", "to students now?")
 	inEE.applyPreview()
 
-	inCS = cs.tabIn(b.ctx)
+	inCS := cs.tabIn(b.ctx)
 	inCS.open("/")
 	inCS.click(teacherButton(teacher(0)))
 	inCS.seeState(selection.Selected)
