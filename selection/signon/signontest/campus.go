@@ -3,8 +3,9 @@
 package signontest
 
 import (
+	"crypto/ecdsa"
+	"crypto/elliptic"
 	"crypto/rand"
-	"crypto/rsa"
 	"encoding/json"
 	"fmt"
 	"html"
@@ -27,8 +28,6 @@ const (
 	ClientSecret = "a-client-secret"
 )
 
-var signingKey = sync.OnceValues(func() (*rsa.PrivateKey, error) { return rsa.GenerateKey(rand.Reader, 2048) })
-
 // Claims are an ID token's or userinfo's.
 type Claims = map[string]any
 
@@ -48,7 +47,7 @@ type Faults struct {
 type Campus struct {
 	*httptest.Server
 	Faults
-	key    *rsa.PrivateKey
+	key    *ecdsa.PrivateKey
 	grants sync.Map // a ticket, code or access token to its grant
 }
 
@@ -60,12 +59,13 @@ type grant struct {
 
 // New starts a server on loopback.
 func New(t testing.TB, faults Faults) *Campus {
-	key, err := signingKey()
+	// Signing by RSA would take more of a benchmark's processors than the server under test does.
+	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	if err != nil {
 		t.Fatal(err)
 	}
 	c := &Campus{Faults: faults, key: key}
-	discovery := &oidctest.Server{PublicKeys: []oidctest.PublicKey{{PublicKey: key.Public(), KeyID: "1", Algorithm: oidc.RS256}}}
+	discovery := &oidctest.Server{PublicKeys: []oidctest.PublicKey{{PublicKey: key.Public(), KeyID: "1", Algorithm: oidc.ES256}}}
 	paths := map[string]http.HandlerFunc{
 		"/serviceValidate": c.validate, "/token": c.exchange, "/userinfo": c.userInfo,
 		"/.well-known/openid-configuration": c.describe, "/keys": discovery.ServeHTTP,
@@ -119,7 +119,7 @@ func (c *Campus) validate(w http.ResponseWriter, r *http.Request) {
 func (c *Campus) describe(w http.ResponseWriter, _ *http.Request) {
 	writeJSON(w, http.StatusOK, Claims{
 		"issuer": c.URL, "authorization_endpoint": c.URL + "/auth", "token_endpoint": c.URL + "/token",
-		"userinfo_endpoint": c.URL + "/userinfo", "jwks_uri": c.URL + "/keys",
+		"userinfo_endpoint": c.URL + "/userinfo", "jwks_uri": c.URL + "/keys", "id_token_signing_alg_values_supported": []string{oidc.ES256},
 	})
 }
 
@@ -139,7 +139,7 @@ func (c *Campus) exchange(w http.ResponseWriter, r *http.Request) {
 	text, _ := json.Marshal(claims)
 	access := rand.Text()
 	c.grants.Store("Bearer "+access, g)
-	writeJSON(w, http.StatusOK, Claims{"access_token": access, "token_type": "Bearer", "id_token": oidctest.SignIDToken(c.key, "1", oidc.RS256, string(text))})
+	writeJSON(w, http.StatusOK, Claims{"access_token": access, "token_type": "Bearer", "id_token": oidctest.SignIDToken(c.key, "1", oidc.ES256, string(text))})
 }
 
 func (c *Campus) userInfo(w http.ResponseWriter, r *http.Request) {
