@@ -44,6 +44,8 @@ func FoldedActions() []Action {
 type ImportTotals struct {
 	Students ImportCount `json:"students"`
 	Teachers ImportCount `json:"teachers"`
+	Topics   ImportCount `json:"topics,omitzero"`
+	Quotas   ImportCount `json:"quotas,omitzero"`
 }
 
 // ImportCount is one role's part in an import.

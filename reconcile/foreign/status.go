@@ -11,9 +11,9 @@ import (
 // such as "pending", hold a seat in some systems and not in others.
 var (
 	seatWords = []string{"selected", "confirmed", "accepted", "approved", "assigned", "matched",
-		"已选", "已选择", "已选中", "已确认", "确认", "通过", "已通过", "审核通过", "同意", "已同意", "已接受", "已接收", "已录取", "已分配", "成功"}
+		"已选", "已选，待导师确认", "已选择", "已选中", "已确认", "确认", "通过", "已通过", "审核通过", "同意", "已同意", "已接受", "已接收", "已录取", "已分配", "成功"}
 	noSeatWords = []string{"init", "selecting", "rejected", "declined", "withdrawn", "cancelled", "canceled", "failed",
-		"未选", "未选择", "拒绝", "已拒绝", "未通过", "不通过", "驳回", "已驳回", "退选", "已退选", "取消", "已取消", "已撤回", "已撤销", "落选", "失败"}
+		"尚无导师", "志愿或申请已提交", "未选", "未选择", "拒绝", "已拒绝", "未通过", "不通过", "驳回", "已驳回", "退选", "已退选", "取消", "已取消", "已撤回", "已撤销", "落选", "失败"}
 )
 
 // statusReader decides which of another system's rows hold a seat.

@@ -36,7 +36,11 @@ func importWords(action selection.Action, t selection.ImportTotals) selection.Te
 	if action == selection.ImportLists {
 		return selection.Textf("The office imported lists. Students' choices: %d new, %d replaced. Teachers' rankings: %d new, %d replaced.", counts...)
 	}
-	return selection.Textf("The office imported rosters. Students: %d new, %d changed. Teachers: %d new, %d changed.", counts...)
+	text := selection.Textf("The office imported rosters. Students: %d new, %d changed. Teachers: %d new, %d changed.", counts...)
+	if t.Topics == (selection.ImportCount{}) && t.Quotas == (selection.ImportCount{}) {
+		return text
+	}
+	return selection.Textf("%s %s ## two sentences", text, selection.Textf("Topics: %d new, %d changed. Quotas: %d new, %d changed.", t.Topics.Added, t.Topics.Changed, t.Quotas.Added, t.Quotas.Changed))
 }
 
 func codeWords(t selection.CodeTotals) selection.Text {

@@ -57,11 +57,11 @@ func directoryOf[Row any](of subject, rows iter.Seq[Row], list func(Row) listing
 }
 
 func studentListing(s selection.Student) listing {
-	return listing{id: string(s.ID), name: s.Name, about: [2]string{s.Major}, removed: s.Removed}
+	return listing{id: string(s.ID), name: s.Name, email: s.Email, about: [2]string{s.Major}, removed: s.Removed}
 }
 
 func teacherListing(t selection.Teacher) listing {
-	return listing{id: string(t.ID), name: t.Name, about: [2]string{t.Department}, removed: t.Removed}
+	return listing{id: string(t.ID), name: t.Name, email: t.Email, about: [2]string{t.Department}, removed: t.Removed}
 }
 
 // match is what a text means: one ID, or else why not.

@@ -1,12 +1,12 @@
 package roster
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/query"
@@ -35,10 +35,10 @@ func exportTable[Row any](name selection.Text, lang selection.Lang, columns []ex
 	return table
 }
 
-// ExportSchema recognises an export by student or by teacher, in either language.
+// ExportSchema recognises an export by student, teacher or topic, in either language.
 var ExportSchema = sheet.Schema{Fields: []sheet.Field{
 	{Name: "teacher_name", Headers: []string{"导师姓名"}, Required: true},
-	{Name: "placed_by", Headers: []string{"录取方式", "student_names", "名下学生姓名"}, Required: true},
+	{Name: "placed_by", Several: true, Headers: []string{"录取方式", "student_names", "名下学生姓名"}, Required: true},
 }}
 
 // exportedStudent is a student with the teacher whose seat they hold, if any.
@@ -46,6 +46,7 @@ type exportedStudent struct {
 	selection.Student
 	record  selection.Record
 	teacher selection.Teacher
+	topic   selection.Topic
 	chose   bool
 	// round and since are empty without a seat.
 	round, since string
@@ -53,30 +54,53 @@ type exportedStudent struct {
 
 var sourceNames = map[selection.Source]selection.Phrase{
 	selection.FromRush:    "rush ## how a seat was got",
-	selection.FromRanked:  "ranked ## how a seat was got",
+	selection.FromRanked:  "ranked ## how a seat was got, in an export",
 	selection.FromStable:  "stable ## how a seat was got",
-	selection.FromOptimal: "optimal ## how a seat was got",
+	selection.FromOptimal: "optimal ## how a seat was got, in an export",
 	selection.FromFill:    "fill ## how a seat was got",
-	selection.FromOffice:  "office ## how a seat was got",
+	selection.FromOffice:  "office ## how a seat was got, in an export",
+	selection.FromApply:   "apply ## how a seat was got, in an export",
+}
+
+// stateNames are the states themselves in English, which scripts read.
+var stateNames = map[selection.State]selection.Phrase{
+	selection.Init:      "INIT ## a state",
+	selection.Selecting: "SELECTING ## a state",
+	selection.Selected:  "SELECTED ## a state",
+	selection.Confirmed: "CONFIRMED ## a state",
+}
+
+// worded words each phrase once, and not for every row. A value that damage left stays as it is.
+func worded[Key ~string](phrases map[Key]selection.Phrase, lang selection.Lang) func(Key) string {
+	words := make(map[Key]string, len(phrases))
+	for key, phrase := range phrases {
+		words[key] = phrase.In(lang)
+	}
+	return func(key Key) string { return cmp.Or(words[key], string(key)) }
 }
 
 func studentExport(lang selection.Lang) []exportColumn[exportedStudent] {
 	type row = exportedStudent
+	state, source := worded(stateNames, lang), worded(sourceNames, lang)
 	return []exportColumn[row]{
 		{"student_id", false, func(r row) string { return string(r.ID) }},
 		{"student_name", false, func(r row) string { return r.Name }},
 		{"major", false, func(r row) string { return r.Major }},
-		{"state", false, func(r row) string { return string(r.record.State) }},
+		{"state", false, func(r row) string { return state(r.record.State) }},
 		{"teacher_id ## beside a student", false, func(r row) string { return string(r.teacher.ID) }},
 		{"teacher_name", false, func(r row) string { return r.teacher.Name }},
 		{"department", false, func(r row) string { return r.teacher.Department }},
 		{"outcome", false, func(r row) string { return query.OutcomeOf(r.record, r.chose).Label().In(lang) }},
-		{"placed_by", false, func(r row) string { return sourceNames[r.record.Source].In(lang) }},
+		{"placed_by", false, func(r row) string { return source(r.record.Source) }},
 		{"choice_rank", true, func(r row) string {
 			return rankText(r.record.Rank(selection.Choice{Teacher: r.teacher.ID, Topic: r.record.Topic}))
 		}},
 		{"round", false, func(r row) string { return r.round }},
 		{"placed_at", false, func(r row) string { return r.since }},
+		{"topic_id", false, func(r row) string { return string(r.topic.ID) }},
+		{"topic_title", false, func(r row) string { return r.topic.Title }},
+		{"type ## of students, in a file", false, func(r row) string { return r.Type }},
+		{"class ## a field of a roster", false, func(r row) string { return r.Class }},
 	}
 }
 
@@ -119,6 +143,7 @@ func (r *Registrar) exportedStudents(snap *store.Snapshot) ([]exportedStudent, e
 	for _, id := range slices.Sorted(maps.Keys(people.Students)) {
 		row := exportedStudent{Student: people.Students[id], record: people.Records[id], chose: choosers[id]}
 		if seat := row.record.Seat(); seat != "" {
+			row.topic = people.Topics[row.record.Topic]
 			row.teacher, row.round, row.since = people.Teachers[seat], roundsByID[row.record.Round].Name, clock.Stamp(row.record.Since)
 		}
 		if !row.Removed {
@@ -128,56 +153,7 @@ func (r *Registrar) exportedStudents(snap *store.Snapshot) ([]exportedStudent, e
 	return rows, nil
 }
 
-// exportedTeacher is a teacher with the students who hold their seats.
-type exportedTeacher struct {
-	selection.Teacher
-	confirmed  int
-	ids, names []string
-}
-
-var teacherExport = []exportColumn[exportedTeacher]{
-	{"teacher_id ## beside a student", false, func(r exportedTeacher) string { return string(r.ID) }},
-	{"teacher_name", false, func(r exportedTeacher) string { return r.Name }},
-	{"capacity", true, func(r exportedTeacher) string { return strconv.Itoa(r.Capacity) }},
-	{"remain", true, func(r exportedTeacher) string { return strconv.Itoa(r.Remain) }},
-	{"held", true, func(r exportedTeacher) string { return strconv.Itoa(len(r.ids)) }},
-	{"confirmed", true, func(r exportedTeacher) string { return strconv.Itoa(r.confirmed) }},
-	{"department", false, func(r exportedTeacher) string { return r.Department }},
-	{"student_ids", false, func(r exportedTeacher) string { return strings.Join(r.ids, "; ") }},
-	{"student_names", false, func(r exportedTeacher) string { return strings.Join(r.names, "; ") }},
-}
-
-// ExportTeachers has a row for every teacher, with the students whom they hold.
-func (r *Registrar) ExportTeachers(ctx context.Context, lang selection.Lang) (table sheet.Output, err error) {
-	err = r.store.View(ctx, func(snap *store.Snapshot) error {
-		people, err := query.LoadEnrolled(snap)
-		table = exportTable(selection.Textf("teachers"), lang, teacherExport, exportedTeachers(people))
-		return err
-	})
-	return table, err
-}
-
-func exportedTeachers(people query.Enrolled) (rows []exportedTeacher) {
-	seated := map[selection.TeacherID][]selection.StudentID{}
-	for id, record := range people.Records {
-		seated[record.Seat()] = append(seated[record.Seat()], id)
-	}
-	for _, id := range slices.Sorted(maps.Keys(people.Teachers)) {
-		row := exportedTeacher{Teacher: people.Teachers[id]}
-		for _, student := range slices.Sorted(slices.Values(seated[id])) {
-			row.ids, row.names = append(row.ids, string(student)), append(row.names, people.Students[student].Name)
-			if people.Records[student].State == selection.Confirmed {
-				row.confirmed++
-			}
-		}
-		if !row.Removed {
-			rows = append(rows, row)
-		}
-	}
-	return rows
-}
-
-func ownListExport(lang selection.Lang) []exportColumn[store.Applicant] {
+func ownListExport(lang selection.Lang, topics map[selection.TopicID]selection.Topic) []exportColumn[store.Applicant] {
 	type row = store.Applicant
 	return []exportColumn[row]{
 		{"student_id", false, func(r row) string { return string(r.Student.ID) }},
@@ -187,10 +163,14 @@ func ownListExport(lang selection.Lang) []exportColumn[store.Applicant] {
 		{"choice_rank", true, func(r row) string { return rankText(r.Record.Rank(r.Record.Choice())) }},
 		{"decision", false, func(r row) string {
 			if r.Record.State == selection.Confirmed {
-				return selection.Textf("confirmed").In(lang)
+				return selection.Textf("confirmed ## by the reader").In(lang)
 			}
-			return selection.Textf("waiting ## for confirmation").In(lang)
+			return selection.Textf("waiting ## for the reader's answer").In(lang)
 		}},
+		{"topic_id", false, func(r row) string { return string(r.Record.Topic) }},
+		{"topic_title", false, func(r row) string { return topics[r.Record.Topic].Title }},
+		{"type ## of students, in a file", false, func(r row) string { return r.Student.Type }},
+		{"class ## a field of a roster", false, func(r row) string { return r.Student.Class }},
 	}
 }
 
@@ -198,7 +178,8 @@ func ownListExport(lang selection.Lang) []exportColumn[store.Applicant] {
 // wait for their answer.
 func (r *Registrar) ExportOwnList(ctx context.Context, teacher selection.TeacherID, lang selection.Lang) (sheet.Output, error) {
 	var rows []store.Applicant
-	err := r.store.View(ctx, func(snap *store.Snapshot) error {
+	var topics []selection.Topic
+	err := r.store.View(ctx, func(snap *store.Snapshot) (err error) {
 		states := []selection.State{selection.Confirmed}
 		if waiting, shown := snap.Cohort.Round.AwaitsAnswer(r.now()); shown {
 			states = append(states, waiting)
@@ -210,7 +191,8 @@ func (r *Registrar) ExportOwnList(ctx context.Context, teacher selection.Teacher
 			}
 			rows = append(rows, applicants...)
 		}
-		return nil
+		topics, err = snap.TopicsOf(teacher)
+		return err
 	})
-	return exportTable(selection.Textf("my students"), lang, ownListExport(lang), rows), err
+	return exportTable(selection.Textf("my students"), lang, ownListExport(lang, query.Keyed(topics, func(t selection.Topic) selection.TopicID { return t.ID })), rows), err
 }

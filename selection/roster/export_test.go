@@ -41,7 +41,7 @@ func TestExportsShowEveryoneAndHowTheyFared(t *testing.T) {
 			"003,寅,法学,INIT,,,,never chose,,,,",
 			"004,卯,,CONFIRMED,02,乙,法律系,placed,office,,rehearsal,20")
 		c.wantRows(c.ExportTeachers(ctx, selection.English))("01,甲,2,2,0,0,数学系,,", "02,乙,1,0,1,1,法律系,004,卯", "03,丙,1,0,1,0,,001,子")
-		c.wantRows(c.ExportOwnList(ctx, "03", selection.Chinese))("001,子,数学,3.5,,待确认")
+		c.wantRows(c.ExportOwnList(ctx, "03", selection.Chinese))("001,子,数学,3.5,,待答复")
 	})
 }
 

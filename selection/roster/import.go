@@ -2,56 +2,12 @@ package roster
 
 import (
 	"context"
+	"slices"
 
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/query"
-	"github.com/duoselect/duoselect/selection/sheet"
 	"github.com/duoselect/duoselect/selection/store"
 )
-
-// ImportPlan is what importing a roster adds and changes. It never drops anyone.
-type ImportPlan struct {
-	Rehearsal          bool
-	Teachers, Students Tally
-	Added              []query.Person
-	Changes            []Change
-	Notes              []sheet.Problem
-	Stamp              query.Stamp
-}
-
-// Tally counts the people of one role.
-type Tally struct {
-	Added     int `json:"added"`
-	Changed   int `json:"changed"`
-	Unchanged int `json:"unchanged"`
-	// Absent are in the cohort and not in the file. They stay.
-	Absent int `json:"absent"`
-}
-
-// Change is one field of one person, before and after.
-type Change struct {
-	query.Person
-	Field Field  `json:"field"`
-	From  string `json:"from"`
-	To    string `json:"to"`
-}
-
-// Field is something that a roster says about a person.
-type Field string
-
-var fieldLabels = map[Field]selection.Phrase{
-	"name":       "name ## a field of a roster",
-	"capacity":   "capacity ## a field of a roster",
-	"department": "department ## a field of a roster",
-	"areas":      "areas ## a field of a roster",
-	"majors":     "majors ## a field of a roster",
-	"major":      "major ## a field of a roster",
-	"grade":      "grade ## a field of a roster",
-	"removed":    "removed ## a field of a roster",
-}
-
-// Label names the field for its reader.
-func (f Field) Label() selection.Text { return selection.Textf(fieldLabels[f]) }
 
 // PreviewCohort says what CreateCohort would add. It needs no database, so a
 // bad file is refused before one is made.
@@ -63,16 +19,15 @@ func PreviewCohort(roster Roster, kind selection.Kind) (ImportPlan, error) {
 
 // CreateCohort makes a cohort of the roster's people, with no round.
 func (r *Registrar) CreateCohort(ctx context.Context, roster Roster, kind selection.Kind, replace bool) (ImportPlan, error) {
-	plan, err := PreviewCohort(roster, kind)
-	if err != nil {
-		return plan, err
+	merge, err := mergeRoster(query.Enrolled{}, roster, false)
+	if merge.Rehearsal = kind != selection.Live; err != nil {
+		return merge.ImportPlan, err
 	}
-	teachers, students := roster.People()
-	return plan, r.store.CreateCohort(ctx, kind, replace, func(tx *store.Tx) error {
-		if err := AddPeople(tx, teachers, students); err != nil {
+	return merge.ImportPlan, r.store.CreateCohort(ctx, kind, replace, func(tx *store.Tx) error {
+		if err := tx.PutOnRecord(r.command(selection.CreateCohort)); err != nil {
 			return err
 		}
-		return tx.PutOnRecord(r.command(selection.CreateCohort), r.importNote(plan))
+		return r.writeMerge(tx, merge)
 	})
 }
 
@@ -114,8 +69,9 @@ func planImport(snap *store.Snapshot, roster Roster, overrideExceptions bool) (m
 	merge.Rehearsal = snap.Cohort.IsRehearsal()
 	merge.Stamp, err = query.StampOf(snap.Cohort, struct {
 		Added   []query.Person
+		Topics  []query.TopicName
 		Changes []Change
-	}{merge.Added, merge.Changes})
+	}{merge.Added, merge.AddedTopics, merge.Changes})
 	return merge, err
 }
 
@@ -129,19 +85,52 @@ func (r *Registrar) writeMerge(tx *store.Tx, merge rosterMerge) error {
 	if err := tx.UpdateStudents(merge.changedStudents); err != nil {
 		return err
 	}
-	var notes, commands []*selection.Command
+	if err := tx.AddTopics(merge.newTopics); err != nil {
+		return err
+	}
+	if err := tx.UpdateTopics(merge.changedTopics); err != nil {
+		return err
+	}
+	var notes []*selection.Command
 	for _, person := range merge.restored {
 		notes = append(notes, r.noteOn(person.Role, person.ID, selection.BringBack))
 	}
 	if err := tx.PutOnRecord(append(notes, r.amendments(merge.Changes)...)...); err != nil {
 		return err
 	}
-	for _, teacher := range merge.resized {
-		resize := r.command(selection.ImportCapacity)
-		resize.Teacher, resize.Capacity = teacher.ID, teacher.Capacity
-		commands = append(commands, resize)
+	// Seats can move to a quota only once it has been raised, and it can be lowered only once they have left.
+	return tx.Require(slices.Concat(r.resizings(merge.raised), r.retypings(merge), r.resizings(merge.lowered), []*selection.Command{r.importNote(merge.ImportPlan)})...)
+}
+
+func (r *Registrar) resizings(limits []resizing) []*selection.Command {
+	commands := make([]*selection.Command, len(limits))
+	for i, limit := range limits {
+		cmd := r.command(selection.ImportCapacity)
+		if limit.removed {
+			cmd.Action = selection.RemoveQuota
+		}
+		cmd.Teacher, cmd.Topic, cmd.Type, cmd.Capacity = limit.teacher, limit.topic, limit.studentType, limit.capacity
+		commands[i] = cmd
 	}
-	return tx.Require(append(commands, r.importNote(merge.ImportPlan))...)
+	return commands
+}
+
+// retypings moves all the seats in one command, since two students may be changing places.
+func (r *Registrar) retypings(merge rosterMerge) (commands []*selection.Command) {
+	seated := r.command(selection.Retype)
+	seated.Types = map[selection.StudentID]string{}
+	for _, row := range merge.retyped {
+		cmd := seated
+		if merge.before.Records[row.ID].Seat() == "" {
+			cmd = r.command(selection.Retype)
+			cmd.Types, commands = map[selection.StudentID]string{}, append(commands, cmd)
+		}
+		cmd.Students, cmd.Types[row.ID] = append(cmd.Students, row.ID), row.Type
+	}
+	if len(seated.Students) > 0 {
+		commands = append(commands, seated)
+	}
+	return commands
 }
 
 // importNote is an import's line in the log.
@@ -150,6 +139,8 @@ func (r *Registrar) importNote(plan ImportPlan) *selection.Command {
 	note.Facts.Imported = &selection.ImportTotals{
 		Students: selection.ImportCount{Added: plan.Students.Added, Changed: plan.Students.Changed},
 		Teachers: selection.ImportCount{Added: plan.Teachers.Added, Changed: plan.Teachers.Changed},
+		Topics:   selection.ImportCount{Added: plan.Topics.Added, Changed: plan.Topics.Changed},
+		Quotas:   selection.ImportCount{Added: plan.Quotas.Added, Changed: plan.Quotas.Changed},
 	}
 	return note
 }

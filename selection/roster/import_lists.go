@@ -140,7 +140,7 @@ func planLists(snap *store.Snapshot, given Lists, replace bool) (m listMerge, er
 	if err != nil {
 		return m, err
 	}
-	c := castOf(m.people)
+	c := castOf(m.people, m.round.ByTopic)
 	lists := given.understand(c)
 	m.problems, m.Notes = lists.Problems, lists.Notes
 	m.Samples = append(samplesOf(lists.Choices, selection.RoleStudent, c.students, c.options), samplesOf(lists.Rankings, selection.RoleTeacher, c.teachers, c.students)...)
@@ -161,12 +161,17 @@ func planLists(snap *store.Snapshot, given Lists, replace bool) (m listMerge, er
 	return m, err
 }
 
-func castOf(people query.Enrolled) cast {
+func castOf(people query.Enrolled, byTopic bool) cast {
 	c := cast{
 		students: directoryOf(ofStudents, maps.Values(people.Students), studentListing),
 		teachers: directoryOf(ofTeachers, maps.Values(people.Teachers), teacherListing),
+		topics: directoryOf(ofTopics, maps.Values(people.Topics), func(t selection.Topic) listing {
+			return listing{id: string(t.ID), name: t.Title, about: [2]string{people.Teachers[t.Teacher].Name, string(t.Teacher)}, removed: t.Status != selection.TopicApproved}
+		}),
 	}
-	c.options = c.teachers
+	if c.options = c.teachers; byTopic {
+		c.options = c.topics
+	}
 	return c
 }
 
@@ -193,7 +198,7 @@ func (m *listMerge) checkLengths(lists []List) {
 
 func (m *listMerge) mergeChoices(list List) {
 	student := m.people.Students[selection.StudentID(list.Owner.ID)]
-	record, choices := m.people.Records[student.ID], selection.ChoicesOf(ListedIDs[selection.TeacherID](list)...)
+	record, choices := m.people.Records[student.ID], m.choicesOf(list)
 	switch {
 	case student.Removed || record.State.HoldsSeat():
 		m.skip(&m.Choices, list.Owner, student.Removed)
@@ -202,10 +207,14 @@ func (m *listMerge) mergeChoices(list List) {
 		m.Choices.Unchanged++
 		return
 	}
-	for _, choice := range list.Entries {
-		if teacher, ok := m.people.Teachers[selection.TeacherID(choice.ID)]; ok {
-			m.checkEligible(record, teacher, choice)
-		}
+	for i, choice := range choices {
+		m.checkEligible(record, choice, list.Entries[i].At)
+	}
+	if choice, over := m.round.OverPerTeacher(choices); over && choice.Teacher != "" {
+		m.report(list.Entries[slices.Index(choices, choice)].At.Problem("student %s lists more than %d topics of teacher %s, which is the most that the round allows", sheet.Quote(list.Owner.ID), m.round.MaxPerTeacher, sheet.Quote(string(choice.Teacher))))
+	}
+	if len(choices) < m.round.MinChoices {
+		m.Notes.Add(list.Owner.At.Problem("the list of %s has %d of the %d choices that the round asks for, and counts as incomplete", sheet.Quote(list.Owner.ID), len(choices), m.round.MinChoices))
 	}
 	if record.State == selection.Selecting && record.MovedAfterDeadline(m.round) {
 		m.report(list.Owner.At.Problem("the list of %s on file has been acted on since the deadline and cannot be replaced; delete this one", sheet.Quote(list.Owner.ID)))
@@ -214,17 +223,40 @@ func (m *listMerge) mergeChoices(list List) {
 	}
 }
 
-func (m *listMerge) checkEligible(record selection.Record, teacher selection.Teacher, choice Mention) {
+func (m *listMerge) choicesOf(list List) []selection.Choice {
+	choices := make([]selection.Choice, len(list.Entries))
+	for i, entry := range list.Entries {
+		if choices[i].Teacher = selection.TeacherID(entry.ID); m.round.ByTopic {
+			choices[i] = m.people.Topics[selection.TopicID(entry.ID)].Choice()
+		}
+	}
+	return choices
+}
+
+func (m *listMerge) checkEligible(record selection.Record, choice selection.Choice, at sheet.Place) {
+	teacher, known := m.people.Teachers[choice.Teacher]
+	var topic *selection.Topic
+	if choice.Topic != "" {
+		topic = new(m.people.Topics[choice.Topic])
+	}
+	cause := record.Ineligible(teacher, topic)
+	if !known || cause == "" && !teacher.Removed && (topic == nil || topic.Status == selection.TopicApproved) {
+		return // an unknown one has been reported
+	}
+	student, teacherID, topicID := sheet.Quote(string(record.Student)), sheet.Quote(string(choice.Teacher)), sheet.Quote(string(choice.Topic))
 	switch {
 	case teacher.Removed:
-		m.report(choice.At.Problem("teacher %s was removed from the cohort", sheet.Quote(choice.ID)))
-	case record.MayAsk(teacher):
-	case teacher.Takes(record.Major):
-		m.report(choice.At.Problem("teacher %s has rejected student %s",
-			sheet.Quote(choice.ID), sheet.Quote(string(record.Student))))
+		m.report(at.Problem("teacher %s was removed from the cohort", teacherID))
+	case cause == "":
+		m.report(at.Problem("topic %s is not on offer: it was withdrawn, or is not approved", topicID))
+	case cause == selection.CauseMajor:
+		m.report(at.Problem("teacher %s does not take %s, the major of student %s", teacherID, sheet.Quote(record.Major), student))
+	case cause == selection.CauseTopicMajor:
+		m.report(at.Problem("topic %s is not for %s, the major of student %s", topicID, sheet.Quote(record.Major), student))
+	case cause == selection.CauseTopicType:
+		m.report(at.Problem("topic %s is not for %s, the type of student %s", topicID, sheet.Quote(record.Type), student))
 	default:
-		m.report(choice.At.Problem("teacher %s does not take %s, the major of student %s",
-			sheet.Quote(choice.ID), sheet.Quote(record.Major), sheet.Quote(string(record.Student))))
+		m.report(at.Problem("teacher %s has rejected student %s", teacherID, student))
 	}
 }
 
@@ -265,7 +297,7 @@ func (m *listMerge) skip(tally *ListTally, owner Mention, removed bool) {
 
 // MergeRankings returns the given rankings that differ from those on file, and notes about them.
 func MergeRankings(people query.Enrolled, onFile store.Rankings, given Lists) (store.Rankings, []sheet.Problem, error) {
-	lists := given.understand(castOf(people))
+	lists := given.understand(castOf(people, false))
 	m := listMerge{people: people, replace: true, problems: lists.Problems, rankings: store.Rankings{}}
 	for _, list := range lists.Rankings {
 		m.mergeRanking(list, onFile[selection.TeacherID(list.Owner.ID)])

@@ -2,8 +2,10 @@ package roster
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/sheet"
@@ -65,3 +67,34 @@ func lostDigits(rows []sheet.Row) (problems sheet.Problems) {
 }
 
 func isDigits(text string) bool { return strings.Trim(text, "0123456789") == "" }
+
+var pendingID = regexp.MustCompile(`待|暂|未|无|没有|(?i)pending|unknown|to be`)
+
+// withoutStrays skips, with a note, the rows whose ID is words where nearly all
+// have digits: a heading alone in its row, and signatures below the last person.
+// Such a row among the people may be a person who lacks an ID, and is reported.
+func (r *reading) withoutStrays(rows []sheet.Row) []sheet.Row {
+	hasDigit := func(row sheet.Row) bool { return strings.ContainsFunc(row.Get(fieldID), unicode.IsDigit) }
+	numbered, last := 0, map[*sheet.Layout]int{}
+	for i, row := range rows {
+		if hasDigit(row) && !hasHan(row.Get(fieldID)) {
+			numbered, last[row.Layout] = numbered+1, i
+		}
+	}
+	if numbered == len(rows) || 2*numbered < len(rows) {
+		return rows
+	}
+	kept := make([]sheet.Row, 0, len(rows))
+	for i, row := range rows {
+		id := row.Get(fieldID)
+		switch words := !hasDigit(row) && (hasHan(id) || strings.ContainsAny(id, " :")); {
+		case len(row.Cells) == 1 && (words || hasHan(id)), words && i > last[row.Layout] && !pendingID.MatchString(id):
+			r.Notes.Add(row.At("").Problem("%s was not read: %s", selection.Phrase("this total or note"), sheet.QuoteAll(row.Cells.Texts())))
+		case words:
+			r.report(row.At(fieldID).Problem("%s is not an ID like the others; give the ID, or delete the row", sheet.Quote(id)))
+		default:
+			kept = append(kept, row)
+		}
+	}
+	return kept
+}

@@ -1,6 +1,7 @@
 package roster
 
 import (
+	"net/mail"
 	"regexp"
 	"slices"
 	"strconv"
@@ -14,23 +15,29 @@ import (
 
 // The longest texts that a roster may have, in characters.
 const (
-	maxName = 200
-	maxList = 2000
+	maxName  = 200
+	maxList  = 2000
+	maxEmail = 254
 )
 
-// Read reads a roster. All that is wrong with the files is in its Problems.
+// Read reads a roster. All that is wrong with the files themselves is in its Problems.
 func Read(files Files) Roster {
 	var r reading
 	var roster Roster
-	rows := r.rows(files.Teachers, teacherSchema)
-	for _, row := range r.distinct(rows, func(row sheet.Row) { r.teacher(row) }) {
-		roster.Teachers = append(roster.Teachers, r.teacher(row))
+	roster.Students = r.studentRows(files.Students)
+	types := map[string]bool{}
+	for _, s := range roster.Students {
+		types[s.Type] = true
 	}
-	r.noteOwnMajors(rows, files.Teachers)
-	rows = r.distinct(r.rows(files.Students, studentSchema), func(row sheet.Row) { r.student(row) })
-	roster.Students = make([]StudentRow, len(rows))
-	for i, row := range rows {
-		roster.Students[i] = r.student(row)
+	roster.Teachers, roster.Quotas = r.teacherRows(files, types)
+	roster.Quotas = append(roster.Quotas, r.quotas(files.Quotas, types)...)
+	for _, row := range r.distinct(r.rows(files.Topics, topicSchema), func(row sheet.Row) { r.topic(row) }) {
+		roster.Topics = append(roster.Topics, r.topic(row))
+	}
+	_, students := roster.People()
+	studied := studiedBy(slices.Values(students))
+	for i := range roster.Teachers {
+		roster.Teachers[i].Majors = studied.regroup(roster.Teachers[i].Majors)
 	}
 	roster.Remarks = r.Remarks
 	return roster
@@ -41,8 +48,11 @@ func Read(files Files) Roster {
 func (r *reading) distinct(rows []sheet.Row, check func(sheet.Row)) []sheet.Row {
 	kept := make([]sheet.Row, 0, len(rows))
 	first := make(map[string]int, len(rows))
-	for _, row := range rows {
+	for _, row := range r.withoutStrays(rows) {
 		id, sound := r.id(row, fieldID)
+		if sound && strings.ContainsAny(id.ID, "、，；;") {
+			r.report(id.At.Problem("%s is more than one ID; give each a row of its own", sheet.Quote(id.ID)))
+		}
 		earlier, repeated := first[id.ID]
 		if sound && !repeated {
 			first[id.ID], kept = len(kept), append(kept, row)
@@ -54,42 +64,83 @@ func (r *reading) distinct(rows []sheet.Row, check func(sheet.Row)) []sheet.Row 
 		}
 		check(row)
 	}
-	r.Problems = append(r.Problems, lostZeros(kept)...)
-	r.Problems = append(r.Problems, lostDigits(kept)...)
+	r.Problems.Add(lostZeros(kept)...)
+	r.Problems.Add(lostDigits(kept)...)
 	return kept
 }
 
 func (r *reading) name(row sheet.Row) string {
-	name := r.text(row, fieldName, maxName)
+	name, family := r.text(row, fieldName, maxName), r.text(row, fieldLastName, maxName/2-1)
+	switch {
+	case name == "":
+		name = joinName(r.text(row, fieldFirstName, maxName/2), family)
+	case !row.Has(fieldFirstName) && !strings.Contains(name, family): // beside a surname, a name is the given one
+		name = joinName(r.text(row, fieldName, maxName/2), family)
+	}
 	if name == "" {
 		r.report(row.At(fieldName).Problem("the name is empty"))
 	}
 	return name
 }
 
-func (r *reading) teacher(row sheet.Row) TeacherRow {
-	capacity := r.capacity(row)
-	return TeacherRow{
-		Teacher: selection.Teacher{
-			ID:         selection.TeacherID(row.Get(fieldID)),
-			Name:       r.name(row),
-			Department: r.text(row, fieldDepartment, maxName),
-			Areas:      r.text(row, fieldAreas, maxList),
-			Majors:     r.majors(row),
-			Capacity:   capacity,
-			Remain:     capacity,
-		},
-		At: row.At(fieldID), CapacityAt: row.At(fieldCapacity),
-		HasDepartment: row.Has(fieldDepartment), HasAreas: row.Has(fieldAreas), HasMajors: row.Has(fieldMajors),
+// email leaves out, with a note, what is no address: a round can do without one.
+func (r *reading) email(row sheet.Row) string {
+	cell := row.Get(fieldEmail)
+	if sheet.SaysNothing(cell) {
+		return ""
 	}
+	address, err := mail.ParseAddress(strings.TrimRight(strings.TrimPrefix(width.Fold.String(cell), "mailto:"), ";,"))
+	if err != nil || len(address.Address) > maxEmail || !strings.Contains(address.Address[strings.LastIndex(address.Address, "@"):], ".") {
+		r.Notes.Add(row.At(fieldEmail).Problem("%s is not one e-mail address, and was read as none", sheet.Quote(cell)))
+		return ""
+	}
+	return address.Address
+}
+
+func (r *reading) teacherRows(files Files, types map[string]bool) (teachers []TeacherRow, quotas []QuotaRow) {
+	table := r.table(files.Teachers, teacherSchema)
+	columns := map[*sheet.Layout][]quotaColumn{}
+	for _, s := range table.Sheets {
+		columns[s.Layout] = r.quotaColumns(s, types)
+	}
+	read := func(row sheet.Row) TeacherRow {
+		return r.teacher(row, files, len(columns[row.Layout]) > 0)
+	}
+	for _, row := range r.distinct(table.Rows, func(row sheet.Row) { read(row) }) {
+		teachers, quotas = append(teachers, read(row)), r.appendQuotas(quotas, row, columns[row.Layout])
+	}
+	r.noteOwnMajors(table.Rows, files.Teachers)
+	return teachers, quotas
+}
+
+func (r *reading) teacher(row sheet.Row, files Files, hasQuotas bool) TeacherRow {
+	t := TeacherRow{source: source{row}, Teacher: selection.Teacher{
+		ID:         selection.TeacherID(row.Get(fieldID)),
+		Name:       r.name(row),
+		Department: r.text(row, fieldDepartment, maxName),
+		Areas:      r.text(row, fieldAreas, maxList),
+		Majors:     r.list(row, fieldMajors),
+		Email:      r.email(row),
+	}}
+	switch cell := row.Get(fieldCapacity); {
+	case cell == "" && files.Capacity != nil:
+		t.Capacity, t.HasCapacity = *files.Capacity, true
+	case cell == "" && (!row.Has(fieldCapacity) || hasQuotas || files.Quotas != nil):
+	default:
+		t.Capacity, t.HasCapacity = r.capacity(cell, row.At(fieldCapacity)), true
+	}
+	if cell := row.Get(fieldMinimum); !sheet.SaysNothing(cell) {
+		t.Minimum = r.capacity(cell, row.At(fieldMinimum))
+	}
+	t.Remain = t.Capacity
+	return t
 }
 
 // capacity returns -1 for a cell that it has reported.
-func (r *reading) capacity(row sheet.Row) int {
-	capacity, problem := sheet.Count(row, fieldCapacity)
-	switch at := row.At(fieldCapacity); {
-	case row.Get(fieldCapacity) == "":
-		r.report(at.Problem("the capacity is empty; write 0 for a teacher who takes nobody"))
+func (r *reading) capacity(cell string, at sheet.Place) int {
+	switch capacity, problem := sheet.CountAt(cell, at); {
+	case cell == "":
+		r.report(emptyCapacity(at))
 	case problem != nil:
 		r.report(*problem)
 	case capacity < 0:
@@ -102,28 +153,71 @@ func (r *reading) capacity(row sheet.Row) int {
 	return -1
 }
 
-// noteOwnMajors says how a column was read that could mean two things.
-func (r *reading) noteOwnMajors(rows []sheet.Row, file *sheet.File) {
-	if len(rows) == 0 || file.Columns[fieldMajors] != "" {
-		return
+func emptyCapacity(at sheet.Place) sheet.Problem {
+	return at.Problem("the capacity is empty; write 0 for a teacher who takes nobody")
+}
+
+func (r *reading) studentRows(file *sheet.File) []StudentRow {
+	table := r.table(file, studentSchema)
+	for _, s := range table.Sheets {
+		r.chooseMerit(s, file.Columns)
+		s.NoteUnread(&r.Notes, nil)
 	}
-	if at := rows[0].At(fieldMajors); slices.Contains(ownMajorHeaders, strings.ToLower(at.Header)) {
-		at.Row = 0
-		r.Notes = append(r.Notes, at.Problem(
-			"read as the only majors that each teacher takes; if it is not, rename it or give %s", selection.NextColumn.With("majors=")))
+	rows := r.distinct(table.Rows, func(row sheet.Row) { r.student(row) })
+	students := make([]StudentRow, len(rows))
+	for i, row := range rows {
+		students[i] = r.student(row)
+	}
+	return students
+}
+
+var rankHeader = regexp.MustCompile(`(?i)排名|名次|rank`)
+
+// chooseMerit keeps one of a grade and a class rank: the one that was mapped, or else the grade.
+func (r *reading) chooseMerit(s sheet.Sheet, mapped map[string]string) {
+	switch {
+	case mapped[fieldRank] != "" && mapped[fieldGrade] == "":
+		delete(s.Columns, fieldGrade)
+	case s.Has(fieldGrade) && mapped[fieldRank] == "":
+		delete(s.Columns, fieldRank)
+	}
+	if column, ok := s.Columns[fieldRank]; ok && mapped[fieldRank] == "" {
+		r.Notes.Add(s.AtHeader(column).Problem("read as a class rank, 1 being best, in place of a grade average; %s leaves it unread", selection.NextColumn.With("rank=")))
+	}
+	for column, header := range s.Headers.All() {
+		if grade, ok := s.Columns[fieldGrade]; (ok && grade == column || !ok && !s.Has(fieldRank)) && rankHeader.MatchString(header) {
+			r.Notes.Add(s.AtHeader(column).Problem("if this is a class rank, 1 being best, read it with %s", selection.NextColumn.With("rank="+header)))
+		}
 	}
 }
 
 func (r *reading) student(row sheet.Row) StudentRow {
-	return StudentRow{
-		Student: selection.Student{
-			ID:    selection.StudentID(row.Get(fieldID)),
-			Name:  r.name(row),
-			Major: r.text(row, fieldMajor, maxName),
-			Grade: r.grade(row),
-		},
-		At: row.At(fieldID), HasMajor: row.Has(fieldMajor), HasGrade: row.Has(fieldGrade),
+	s := StudentRow{source: source{row}, Student: selection.Student{
+		ID:        selection.StudentID(row.Get(fieldID)),
+		Name:      r.name(row),
+		Major:     r.text(row, fieldMajor, maxName),
+		Class:     r.text(row, fieldClass, maxName),
+		Email:     r.email(row),
+		Grade:     r.grade(row),
+		ClassRank: r.classRank(row),
+	}}
+	if !sheet.SaysNothing(row.Get(fieldType)) {
+		s.Type = r.text(row, fieldType, maxName)
 	}
+	return s
+}
+
+// classRank also reads "3/120".
+func (r *reading) classRank(row sheet.Row) int {
+	if sheet.SaysNothing(row.Get(fieldRank)) {
+		return 0
+	}
+	place, _, _ := strings.Cut(width.Fold.String(row.Get(fieldRank)), "/")
+	rank, problem := sheet.CountAt(strings.TrimSpace(place), sheet.Place{})
+	if problem != nil || rank < 1 || rank > sheet.MaxRows {
+		r.report(row.At(fieldRank).Problem("%s is not a class rank such as 3 or 3/120; correct it, or leave the column out with %s", sheet.Quote(row.Get(fieldRank)), selection.NextColumn.With("rank=")))
+	}
+	return rank
 }
 
 // No grade average reaches a thousand, so a comma can only be a decimal one.
@@ -142,50 +236,4 @@ func (r *reading) grade(row sheet.Row) *float64 {
 	r.report(row.At(fieldGrade).Problem(
 		"%s is not a grade average such as 3.6 or 85; correct it, or leave the column out with %s", sheet.Quote(cell), selection.NextColumn.With("grade=")))
 	return nil
-}
-
-// majors splits the cell as it is, since a line break in it separates too.
-func (r *reading) majors(row sheet.Row) []string {
-	problems := len(r.Problems)
-	if r.text(row, fieldMajors, maxList); len(r.Problems) > problems {
-		return nil
-	}
-	return splitMajors(row.Get(fieldMajors))
-}
-
-var anyMajor = regexp.MustCompile(`(?i)^((专业)?不限(专业|制)?|无限制|(全部|所有)(专业)?|all( majors)?|any|\*)$`)
-
-// splitMajors cuts a cell at separators outside brackets. A plain comma may be
-// part of an English name, so it separates only where nothing else does.
-func splitMajors(cell string) []string {
-	if sheet.SaysNothing(cell) || anyMajor.MatchString(cell) {
-		return nil
-	}
-	parts := splitOutsideBrackets(cell, "/／、;；，|\n")
-	if len(parts) == 1 {
-		parts = splitOutsideBrackets(cell, ",")
-	}
-	var majors []string
-	for _, part := range parts {
-		if major := strings.Join(strings.FieldsFunc(part, isSpacing), " "); major != "" && !slices.Contains(majors, major) {
-			majors = append(majors, major)
-		}
-	}
-	return majors
-}
-
-func splitOutsideBrackets(text, separators string) []string {
-	var parts []string
-	start, depth := 0, 0
-	for i, r := range text {
-		switch {
-		case strings.ContainsRune("(（[【", r):
-			depth++
-		case strings.ContainsRune(")）]】", r):
-			depth = max(0, depth-1)
-		case depth == 0 && strings.ContainsRune(separators, r):
-			parts, start = append(parts, text[start:i]), i+len(string(r))
-		}
-	}
-	return append(parts, text[start:])
 }

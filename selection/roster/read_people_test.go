@@ -142,12 +142,14 @@ func TestTemplatesImportOnceFilledIn(t *testing.T) {
 				}
 				return text(data.String())
 			}
-			roster := Read(Files{Teachers: filled(Teachers, "01", "甲", "3", "系", "方向", "法学"), Students: filled(Students, "02", "乙", "法学", "3.5")})
+			roster := Read(Files{Teachers: filled(Teachers, "01", "甲", "3", "系", "方向", "法学", "1", "a@example.edu"), Students: filled(Students, "02", "乙", "法学", "3.5", "学硕", "一班", "b@example.edu"),
+				Topics: filled(Topics, "P1", "01", "题", "2", "简介", "法学", "学硕"), Quotas: filled(Quotas, "01", "学硕", "2")})
 			lists := ReadLists(filled(Choices, "02", "01", "03", "04"), filled(Rankings, "01", "02", "1")).Among(Roster{})
 			wantProblems(t, slices.Concat(roster.Problems, roster.Notes, lists.Problems, lists.Notes))
 			teacher, student := roster.Teachers[0], roster.Students[0]
-			got := []any{teacher.Department, teacher.Areas, teacher.Majors[0], student.Major, *student.Grade, spell(lists.Choices), spell(lists.Rankings)}
-			if want := []any{"系", "方向", "法学", "法学", 3.5, "02:01,03,04", "01:02"}; !slices.Equal(got, want) {
+			got := []any{teacher.Department, teacher.Areas, teacher.Majors[0], student.Major, *student.Grade, spell(lists.Choices), spell(lists.Rankings),
+				teacher.Minimum, teacher.Email, student.Type, student.Class, student.Email, roster.Topics[0].Description, roster.Topics[0].Types[0], roster.Quotas[0].Capacity}
+			if want := []any{"系", "方向", "法学", "法学", 3.5, "02:01,03,04", "01:02", 1, "a@example.edu", "学硕", "一班", "b@example.edu", "简介", "学硕", 2}; !slices.Equal(got, want) {
 				t.Errorf("%s: got %v", lang, got)
 			}
 		}

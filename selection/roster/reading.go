@@ -72,4 +72,17 @@ func (r *reading) text(row sheet.Row, field string, most int) string {
 	return text
 }
 
+// paragraphs is text that keeps its line breaks.
+func (r *reading) paragraphs(row sheet.Row, field string, most int) string {
+	lines := strings.Split(row.Get(field), "\n")
+	for i, line := range lines {
+		lines[i] = strings.Join(strings.FieldsFunc(line, isSpacing), " ")
+	}
+	text := strings.Join(lines, "\n")
+	if utf8.RuneCountInString(text) > most {
+		r.report(row.At(field).Problem("%s is longer than %d characters", sheet.Quote(text), most))
+	}
+	return text
+}
+
 func isSpacing(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }

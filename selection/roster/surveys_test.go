@@ -22,16 +22,17 @@ const (
 
 func TestSurveysGiveTheSameList(t *testing.T) {
 	for name, content := range map[string]string{
-		"Microsoft ranking":  formsColumns + ",What is your student number?,Put the advisors in order\n1,3/1/27 9:00:01,3/1/27 9:01:01,anonymous,,,S01,T02;T01;T03;\n",
-		"Microsoft Likert":   formsColumns + ",Student ID,林晚舟,沈知远,Mara Quill\n1,,,anonymous,,,S01,Second choice,First choice,Third choice\n",
-		"问卷星 arrows":         wjxColumns + ",3、请对导师排序\n" + wjxCells + ",B、沈知远→A、林晚舟→C、Mara Quill\n",
-		"问卷星 by number":      wjxColumns + ",3、请对导师排序(林晚舟),3、(沈知远),3、(Mara Quill),3、(王伟（数学系）)\n" + wjxCells + ",2,1,3,-2\n",
-		"问卷星 matrix":         wjxColumns + ",3、请选择导师—第一志愿,3、第二志愿,3、第三志愿,3、第四志愿\n" + wjxCells + ",沈知远（教授）,林晚舟老师,\"Quill, Mara\",(跳过)\n",
-		"腾讯问卷 options":       tencentColumns + ",2.请选择第一志愿导师,3.第二志愿（必填）,4.第三志愿（可不填）\n7,,,30,ｓ０１,B.沈知远,A.林晚舟,C.Mara Quill\n",
-		"腾讯问卷 ranking":       tencentColumns + ",2.导师排序:林晚舟,2.导师排序:沈知远,2.导师排序:Mara Quill\n7,,,30,S01,2,1,3\n",
-		"Google grid":        "Timestamp,Student ID,Advisors [林晚舟 (T01)],Advisors [T02],Advisors [Dr. Mara Quill],Advisors [T04]\n,S01,2nd choice,1st choice,3rd,\n",
-		"Google grid turned": "Timestamp,Student ID,Advisors [First choice],Advisors [Second choice],Advisors [Third choice]\n,S01,T02 沈知远,林晚舟-T01,Mara Quill (t03)\n",
-		"Google scores":      "Student ID,Rate each advisor [T01],Rate each advisor [T02],Rate each advisor [T03],Rate each advisor [T04]\nS01,30,60,10,0\n",
+		"Microsoft ranking":    formsColumns + ",What is your student number?,Put the advisors in order\n1,3/1/27 9:00:01,3/1/27 9:01:01,anonymous,,,S01,T02;T01;T03;\n",
+		"Microsoft by address": formsColumns + ",Advisors\n1,3/1/27 9:00:01,3/1/27 9:01:01,Gu@example.edu,Qinghe Gu,,沈知远;林晚舟;Mara Quill;\n",
+		"Microsoft Likert":     formsColumns + ",Student ID,林晚舟,沈知远,Mara Quill\n1,,,anonymous,,,S01,Second choice,First choice,Third choice\n",
+		"问卷星 arrows":           wjxColumns + ",3、请对导师排序\n" + wjxCells + ",B、沈知远→A、林晚舟→C、Mara Quill\n",
+		"问卷星 by number":        wjxColumns + ",3、请对导师排序(林晚舟),3、(沈知远),3、(Mara Quill),3、(王伟（数学系）)\n" + wjxCells + ",2,1,3,-2\n",
+		"问卷星 matrix":           wjxColumns + ",3、请选择导师—第一志愿,3、第二志愿,3、第三志愿,3、第四志愿\n" + wjxCells + ",沈知远（教授）,林晚舟老师,\"Quill, Mara\",(跳过)\n",
+		"腾讯问卷 options":         tencentColumns + ",2.请选择第一志愿导师,3.第二志愿（必填）,4.第三志愿（可不填）\n7,,,30,ｓ０１,B.沈知远,A.林晚舟,C.Mara Quill\n",
+		"腾讯问卷 ranking":         tencentColumns + ",2.导师排序:林晚舟,2.导师排序:沈知远,2.导师排序:Mara Quill\n7,,,30,S01,2,1,3\n",
+		"Google grid":          "Timestamp,Student ID,Advisors [林晚舟 (T01)],Advisors [T02],Advisors [Dr. Mara Quill],Advisors [T04]\n,S01,2nd choice,1st choice,3rd,\n",
+		"Google grid turned":   "Timestamp,Student ID,Advisors [First choice],Advisors [Second choice],Advisors [Third choice]\n,S01,T02 沈知远,林晚舟-T01,Mara Quill (t03)\n",
+		"Google scores":        "Student ID,Rate each advisor [T01],Rate each advisor [T02],Rate each advisor [T03],Rate each advisor [T04]\nS01,30,60,10,0\n",
 		"Moodle": "ID,Username,First name,Last name,Email address,林晚舟,林晚舟 - Text,林晚舟 - Allocation,沈知远,沈知远 - Text,沈知远 - Allocation,T03,T03 - Text,T03 - Allocation,T04,T04 - Text,T04 - Allocation\n" +
 			"52,s01,青禾,顾,,2,2. Choice,No,3,1. Choice,Yes,1,3. Choice,No,,Unrated,No\n",
 		"Chinese separators": "学号,志愿\nS01,沈知远、T01，T03\n",

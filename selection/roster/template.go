@@ -12,12 +12,14 @@ type Kind string
 const (
 	Teachers Kind = "teachers"
 	Students Kind = "students"
+	Topics   Kind = "topics"
+	Quotas   Kind = "quotas"
 	Choices  Kind = "choices"
 	Rankings Kind = "rankings"
 )
 
 // Kinds lists them in the order that a round needs them.
-var Kinds = []Kind{Teachers, Students, Choices, Rankings}
+var Kinds = []Kind{Teachers, Students, Topics, Quotas, Choices, Rankings}
 
 type templateColumn struct {
 	phrase selection.Phrase
@@ -35,18 +37,37 @@ var templates = map[Kind]struct {
 		{"department (optional)", false},
 		{"research_areas (optional)", false},
 		{"majors (split by / or empty for all)", false},
+		{"minimum (optional)", true},
+		{"email (optional)", false},
 	}},
 	Students: {"students ## the sheet of a template", []templateColumn{
 		{"student_id", false},
 		{"name", false},
 		{"major (optional)", false},
 		{"grade_average (optional)", true},
+		{"type (optional)", false},
+		{"class (optional)", false},
+		{"email (optional)", false},
+	}},
+	Topics: {"topics ## the sheet of a template", []templateColumn{
+		{"topic_id", false},
+		{"teacher_id ## beside a student", false},
+		{"title ## of a topic", false},
+		{"capacity", true},
+		{"description (optional)", false},
+		{"majors (split by / or empty for all) ## of a topic", false},
+		{"types (split by / or empty for all)", false},
+	}},
+	Quotas: {"quotas ## the sheet of a template", []templateColumn{
+		{"teacher_id", false},
+		{"type ## of students, in a file", false},
+		{"capacity", true},
 	}},
 	Choices: {"choices ## the sheet of a template", []templateColumn{
 		{"student_id", false},
-		{"choice 1 (teacher ID)", false},
-		{"choice 2 (teacher ID)", false},
-		{"choice 3 (teacher ID)", false},
+		{"choice 1 (teacher or topic ID)", false},
+		{"choice 2 (teacher or topic ID)", false},
+		{"choice 3 (teacher or topic ID)", false},
 	}},
 	Rankings: {"rankings ## the sheet of a template", []templateColumn{
 		{"teacher_id", false},

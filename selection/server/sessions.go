@@ -94,7 +94,7 @@ func (h *Handler) signIn(ctx *fasthttp.RequestCtx) {
 		h.fail(ctx, err)
 		return
 	}
-	account, err := request.Account()
+	typed, err := request.Account()
 	if err != nil {
 		h.fail(ctx, err)
 		return
@@ -103,7 +103,9 @@ func (h *Handler) signIn(ctx *fasthttp.RequestCtx) {
 		h.refuse(ctx, selection.Forbidden)
 		return
 	}
+	var account selection.Actor
 	v, ok, err := h.Check(site.MomentOld, func(v *site.View) bool {
+		account = v.Account(typed)
 		credential, known := v.Credential(account)
 		return credential.Matches(request.Code) && known
 	})
@@ -119,7 +121,7 @@ func (h *Handler) signIn(ctx *fasthttp.RequestCtx) {
 		}
 		setNextToken(ctx, v, account)
 		writeJSON(ctx, &session)
-	case h.limited(ctx, h.Guard.FailSignIn(v.Cohort.ID, account, h.clientAddress(ctx).String()+" "+string(ctx.UserAgent()))):
+	case h.limited(ctx, h.Guard.FailSignIn(v.Cohort.ID, selection.Actor{Role: typed.Role, ID: selection.IDKey(typed.ID)}, h.clientAddress(ctx).String()+" "+string(ctx.UserAgent()))):
 		h.refuse(ctx, selection.RateLimited)
 	default:
 		h.refuse(ctx, selection.Unauthorized)

@@ -35,7 +35,7 @@ func (t *rowTaker) aside(cells Cells) selection.Phrase {
 		return asideExample
 	}
 	key, first := cells.At(t.key), cells[0]
-	if isPlainID(key) && (int(first.column) == t.key || isPlainID(first.text)) {
+	if isPlainID(key) && (int(first.column) == t.key || isPlainID(first.text) || len(key) > longestCount && t.read[int(first.column)] && !hasColon(first.text)) {
 		return ""
 	}
 	labels := []string{key}
@@ -58,9 +58,14 @@ func (t *rowTaker) aside(cells Cells) selection.Phrase {
 // hasLabel allows for a date or a count that happens to stand in the key's column, after a label with a colon.
 func (t *rowTaker) hasLabel(key string, labels []string) bool {
 	return slices.ContainsFunc(labels, func(label string) bool {
-		return otherLabel.MatchString(label) && (!isPlainID(key) || len(key) < 4 || strings.ContainsAny(label, ":："))
+		return otherLabel.MatchString(label) && (!isPlainID(key) || len(key) <= longestCount || hasColon(label))
 	})
 }
+
+// longestCount is the most digits of a total that stands in the key's column.
+const longestCount = 5
+
+func hasColon(text string) bool { return strings.ContainsAny(text, ":：") }
 
 var remarksHeader = regexp.MustCompile(`(?i)备注|说明|note|remark|comment`)
 

@@ -39,10 +39,12 @@ type matcher struct {
 	mapping map[string]string
 	known   map[string]meaning
 	foreign map[string]bool
+	// sharing recognises the columns that are mapped to a Shared field, if there are any.
+	sharing *matcher
 }
 
 func newMatcher(schema Schema, mapping map[string]string) matcher {
-	m := matcher{schema, mapping, map[string]meaning{}, map[string]bool{}}
+	m := matcher{schema, mapping, map[string]meaning{}, map[string]bool{}, nil}
 	for i := range schema.Fields {
 		f := &schema.Fields[i]
 		if _, chosen := mapping[f.Name]; chosen {
@@ -60,8 +62,15 @@ func newMatcher(schema Schema, mapping map[string]string) matcher {
 	}
 	for i := range schema.Fields {
 		f := &schema.Fields[i]
-		if name := mapping[f.Name]; name != "" {
-			m.known[fold(name)] = meaning{f, mapped}
+		switch name := fold(mapping[f.Name]); {
+		case name == "":
+		case !f.Shared:
+			m.known[name] = meaning{f, mapped}
+		case m.sharing == nil:
+			m.sharing = &matcher{known: map[string]meaning{}}
+			fallthrough
+		default:
+			m.sharing.known[name] = meaning{f, mapped}
 		}
 	}
 	delete(m.known, "")
@@ -149,6 +158,11 @@ func (m matcher) read(l line) header {
 	h := header{line: l, columns: map[string]int{}, rivals: map[string]int{}, others: map[string][]int{}}
 	fits := map[string]fit{}
 	for column, cell := range l.cells.All() {
+		if m.sharing != nil {
+			if means, _ := m.sharing.recognise(cell); means.fit > 0 && !h.has(means.name()) {
+				h.columns[means.name()] = column
+			}
+		}
 		means, foreign := m.recognise(cell)
 		switch field := means.name(); {
 		case foreign:

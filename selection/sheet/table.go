@@ -33,6 +33,8 @@ type Field struct {
 	Hints []string
 	// Subquestion allows the field's name to follow a question, as in "Your advisors [First choice]".
 	Subquestion bool
+	// Shared lets a column that is mapped to this field keep its own meaning too.
+	Shared bool
 	// Several allows more than one column to fit the field equally well.
 	Several  bool
 	Required bool

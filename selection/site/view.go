@@ -3,6 +3,7 @@ package site
 import (
 	"context"
 	"maps"
+	"sync"
 	"time"
 
 	"github.com/duoselect/duoselect/selection"
@@ -34,6 +35,8 @@ type accounts struct {
 	Roster      selection.Roster
 	Signer      *auth.Signer
 	credentials map[selection.Actor]auth.Credential
+	// spellings is made only once someone types an ID that is not stored so.
+	spellings func() map[selection.Role]selection.Spellings
 }
 
 // loadView reads the service's state, and whatever that shows to have changed.
@@ -70,6 +73,7 @@ func (s *Site) loadView(ctx context.Context, previous *View) (*View, error) {
 
 func (s *Site) loadAccounts(ctx context.Context) (*accounts, error) {
 	a := new(accounts)
+	a.spellings = sync.OnceValue(a.spell)
 	return a, s.Store.View(ctx, func(snap *store.Snapshot) error {
 		key, err := snap.SigningKey()
 		if err != nil {
@@ -100,6 +104,28 @@ func (v *View) Session(text []byte, now time.Time) (auth.Session, bool) {
 	}
 	credential, hasCode := v.credentials[session.Actor]
 	return session, hasCode && credential.Accepts(session.Proof)
+}
+
+func (a *accounts) spell() map[selection.Role]selection.Spellings {
+	byRole := map[selection.Role]selection.Spellings{}
+	for account := range a.credentials {
+		if byRole[account.Role] == nil {
+			byRole[account.Role] = selection.Spellings{}
+		}
+		byRole[account.Role].Add(account.ID)
+	}
+	return byRole
+}
+
+// Account gives a typed ID its stored spelling, if it is that of an account.
+func (v *View) Account(typed selection.Actor) selection.Actor {
+	if _, exact := v.credentials[typed]; exact {
+		return typed
+	}
+	if id, found := v.spellings()[typed.Role].Find(typed.ID); found {
+		typed.ID = id
+	}
+	return typed
 }
 
 // Credential is what checks the account's access code, if it has one.

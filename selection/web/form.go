@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -55,14 +56,15 @@ func previewOrApply[Plan any](v *visit, s screen, preview func() (Plan, error), 
 	return render(v, s, o)
 }
 
-// uploads reads the form's two files, of which one may be left out.
-func (v *visit) uploads(first, second string) (files [2]*sheet.File, err error) {
-	for i, name := range []string{first, second} {
+// uploads reads the form's files, of which all but one may be left out.
+func (v *visit) uploads(names ...string) (files []*sheet.File, err error) {
+	files = make([]*sheet.File, len(names))
+	for i, name := range names {
 		if files[i], err = v.upload(name); err != nil {
 			return files, err
 		}
 	}
-	if files[0] == nil && files[1] == nil {
+	if !slices.ContainsFunc(files, func(file *sheet.File) bool { return file != nil }) {
 		return files, selection.Refusef("Choose a file first.")
 	}
 	return files, nil

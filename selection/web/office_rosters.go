@@ -17,6 +17,8 @@ type fileField struct {
 var uploadLabels = map[string]selection.Text{
 	"teachers": selection.Textf("Teachers ## a roster"),
 	"students": selection.Textf("Students ## a roster"),
+	"topics":   selection.Textf("Topics ## in an import"),
+	"quotas":   selection.Textf("Quotas ## in an import"),
 	"choices":  selection.Textf("Students' choices"),
 	"rankings": selection.Textf("Teachers' rankings of students"),
 }
@@ -38,11 +40,19 @@ func (v *visit) uploadTemplate() error {
 }
 
 func (v *visit) importRoster() error {
-	files, err := v.uploads("teachers", "students")
+	files, err := v.uploads("teachers", "students", "topics", "quotas")
 	if err != nil {
 		return err
 	}
-	people, override := roster.Read(roster.Files{Teachers: files[0], Students: files[1]}), v.ticked("override")
+	given := roster.Files{Teachers: files[0], Students: files[1], Topics: files[2], Quotas: files[3]}
+	if v.field("capacity") != "" {
+		capacity, err := number[int](v, "capacity")
+		if err != nil || capacity < 0 || capacity > selection.MaxCapacity {
+			return selection.Refusef("The seats of each teacher must be a whole number from 0 to %d.", selection.MaxCapacity)
+		}
+		given.Capacity = &capacity
+	}
+	people, override := roster.Read(given), v.ticked("override")
 	return previewOrApply(v, officeScreen("import", selection.Textf("Import rosters")),
 		func() (roster.ImportPlan, error) { return v.Office.Registrar().PreviewImport(v.ctx, people, override) },
 		func(stamp query.Stamp) (roster.ImportPlan, error) {
@@ -57,7 +67,7 @@ func (v *visit) importLists() error {
 	}
 	lists, replace := roster.ReadLists(files[0], files[1]), v.ticked("replace")
 	if lists.Best = roster.Best(v.field("best")); !lists.Best.Known() {
-		return selection.Refusef("--best must be lowest or highest, not %q", lists.Best)
+		return selection.Refusef("Choose which number is the first choice.")
 	}
 	return previewOrApply(v, officeScreen("lists", selection.Textf("Import lists")),
 		func() (roster.ListsPlan, error) { return v.Office.Registrar().PreviewLists(v.ctx, lists, replace) },

@@ -21,10 +21,10 @@ type resultsOptions struct{ by, out string }
 func newExportCommand(a *app) *cobra.Command {
 	var opts resultsOptions
 	cmd := &cobra.Command{
-		Use:   "export --by student|teacher --out FILE",
+		Use:   "export --by student|teacher|topic --out FILE",
 		Short: "Write the results to a .csv or .xlsx file",
-		Long: `Write a row for every student, placed or not, or for every teacher. Placements
-that are not yet published are included. Headers and wording follow --lang.
+		Long: `Write a row for every student, placed or not, or for every teacher or topic.
+Placements not yet published are included. Headers and wording follow --lang.
 
 An earlier export is replaced; any other file is never overwritten.`,
 		Example: `  duoselect export --by student --out results.csv
@@ -33,18 +33,16 @@ An earlier export is replaced; any other file is never overwritten.`,
 		Args:    cobra.NoArgs,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return runExport(cmd.Context(), a, opts) },
 	}
-	cmd.Flags().StringVar(&opts.by, "by", "student", "a row for each student or each teacher")
+	cmd.Flags().StringVar(&opts.by, "by", "student", "a row for each student, teacher or topic")
 	cmd.Flags().StringVar(&opts.out, "out", "", "the `FILE`, ending in .csv or .xlsx")
 	requireFlags(cmd, "out")
 	return cmd
 }
 
 func runExport(ctx context.Context, a *app, opts resultsOptions) error {
-	export := (*roster.Registrar).ExportStudents
-	if opts.by == "teacher" {
-		export = (*roster.Registrar).ExportTeachers
-	} else if opts.by != "student" {
-		return usageErrorf("--by must be student or teacher, not %q", opts.by)
+	export, known := roster.Exports[opts.by]
+	if !known {
+		return usageErrorf("--by must be student, teacher or topic, not %q", opts.by)
 	}
 	write, err := sheet.WriterFor(opts.out)
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"github.com/duoselect/duoselect/loadgen"
 	"github.com/duoselect/duoselect/loadgen/plan"
 	"github.com/duoselect/duoselect/seeds"
+	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/roster"
 )
 
@@ -56,7 +57,8 @@ func (o *peopleOptions) read(a *app, job *loadgen.Job, throwaway bool) error {
 	}
 	people := roster.Read(roster.Files{Teachers: files[0], Students: files[1]})
 	lists := roster.ReadLists(files[2], nil).Among(people)
-	if err := append(people.Problems, lists.Problems...).Err(); err != nil {
+	people.Problems.Add(lists.Problems...)
+	if _, err := roster.PreviewCohort(people, selection.Rehearsal); err != nil {
 		return err
 	}
 	printNotes(a.notes(), append(people.Notes, lists.Notes...))

@@ -17,61 +17,82 @@ import (
 )
 
 type seedImportOptions struct {
-	teachers, students                 string
+	teachers, students, topics, quotas string
+	capacity                           *int
 	dryRun, rehearsal, reset, override bool
 	tables                             tableFlags
 }
 
 func newSeedImportCommand(a *app) *cobra.Command {
 	var opts seedImportOptions
+	var capacity int
 	cmd := &cobra.Command{
-		Use:   "import [--teachers FILE] [--students FILE]",
+		Use:   "import [--teachers FILE] [--students FILE] [--topics FILE] [--quotas FILE]",
 		Short: "Create a cohort from rosters, or update one",
 		Long: `Create a cohort from rosters, or update one. It opens no round.
 
 A roster is CSV, .xlsx or .xls, with Chinese or English headers. Teachers need
-an ID, a name and a capacity; students an ID and a name. The import is all or
-nothing, and lists every problem. Importing again updates people and drops nobody.`,
+an ID, a name and a capacity, or quotas in its place; students an ID and a name.
+Topics have id, teacher_id, title and capacity. Quotas have teacher_id, type and
+capacity, or are columns such as 学硕名额 in the teachers' roster. The import is all
+or nothing, and lists every problem. Importing again updates and drops nothing.`,
 		Example: `  duoselect seed import --teachers 教师名单.xlsx --students 学生名单.xlsx --dry-run
-  duoselect seed import --students late.csv --column id=考生号`,
+  duoselect seed import --students late.csv --column id=考生号
+  duoselect seed import --teachers staff.xlsx --capacity 6 --topics 课题.xlsx`,
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return runSeedImport(cmd.Context(), a, opts) },
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if cmd.Flags().Changed("capacity") {
+				opts.capacity = &capacity
+			}
+			return runSeedImport(cmd.Context(), a, opts)
+		},
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&opts.teachers, "teachers", "", "the teachers' `FILE`")
 	flags.StringVar(&opts.students, "students", "", "the students' `FILE`")
+	flags.StringVar(&opts.topics, "topics", "", "the `FILE` of topics, which are approved as they are imported")
+	flags.StringVar(&opts.quotas, "quotas", "", "the `FILE` of teachers' quotas for each type of student")
+	flags.IntVar(&capacity, "capacity", 0, "the `SEATS` of each teacher who has no capacity in --teachers")
 	flags.BoolVar(&opts.dryRun, "dry-run", false, "show what would be added and changed, and change nothing")
 	flags.BoolVar(&opts.rehearsal, "rehearsal", false, "create a rehearsal, which can be stormed and replaced, rather than a live cohort")
 	flags.BoolVar(&opts.reset, "reset", false, "replace the rehearsal in --db")
-	flags.BoolVar(&opts.override, "override-exceptions", false, "bring back removed people, and overwrite capacities that the office set")
+	flags.BoolVar(&opts.override, "override-exceptions", false, "bring back removed people and topics, and overwrite capacities that the office set")
 	opts.tables.register(cmd)
 	return cmd
 }
 
 func runSeedImport(ctx context.Context, a *app, opts seedImportOptions) error {
-	if opts.teachers == "" && opts.students == "" {
-		return usageErrorf("give --teachers, --students or both")
+	switch {
+	case opts.teachers+opts.students+opts.topics+opts.quotas == "":
+		return usageErrorf("give --teachers, --students, --topics or --quotas")
+	case opts.capacity != nil && (opts.teachers == "" || *opts.capacity < 0 || *opts.capacity > selection.MaxCapacity):
+		return usageErrorf("--capacity goes with --teachers, and must be from 0 to %d", selection.MaxCapacity)
 	}
-	files, err := opts.tables.open(rosterInput(roster.Teachers, opts.teachers), rosterInput(roster.Students, opts.students))
+	files, err := opts.tables.open(rosterInput(roster.Teachers, opts.teachers), rosterInput(roster.Students, opts.students),
+		rosterInput(roster.Topics, opts.topics), rosterInput(roster.Quotas, opts.quotas))
 	if err != nil {
 		return err
 	}
 	plan, err := working(a, selection.Textf("Importing"), func() (roster.ImportPlan, error) {
-		return importRoster(ctx, a, roster.Read(roster.Files{Teachers: files[0], Students: files[1]}), opts)
+		people := roster.Read(roster.Files{Teachers: files[0], Students: files[1], Topics: files[2], Quotas: files[3], Capacity: opts.capacity})
+		return importRoster(ctx, a, people, opts)
 	})
 	if err != nil {
 		return a.refuseFiles(err)
 	}
 	document := struct {
-		DryRun    bool            `json:"dry_run"`
-		Rehearsal bool            `json:"rehearsal"`
-		Teachers  roster.Tally    `json:"teachers"`
-		Students  roster.Tally    `json:"students"`
-		Added     []query.Person  `json:"added"`
-		Changes   []roster.Change `json:"changes"`
-		Notes     []remark        `json:"notes"`
+		DryRun      bool              `json:"dry_run"`
+		Rehearsal   bool              `json:"rehearsal"`
+		Teachers    roster.Tally      `json:"teachers"`
+		Students    roster.Tally      `json:"students"`
+		Topics      roster.Tally      `json:"topics"`
+		Quotas      roster.Tally      `json:"quotas"`
+		AddedTopics []query.TopicName `json:"added_topics"`
+		Added       []query.Person    `json:"added"`
+		Changes     []roster.Change   `json:"changes"`
+		Notes       []remark          `json:"notes"`
 	}{
-		opts.dryRun, plan.Rehearsal, plan.Teachers, plan.Students,
+		opts.dryRun, plan.Rehearsal, plan.Teachers, plan.Students, plan.Topics, plan.Quotas, append([]query.TopicName{}, plan.AddedTopics...),
 		append([]query.Person{}, plan.Added...), append([]roster.Change{}, plan.Changes...), a.remarks(plan.Notes),
 	}
 	return show(a, document, func(out *render.Printer) { printImport(out, plan, opts.dryRun) })
@@ -120,6 +141,7 @@ func refuseLive(s *store.Store, cohort selection.Cohort) error {
 var roleNames = map[selection.Role]selection.Text{
 	selection.RoleTeacher: selection.Textf("teacher"),
 	selection.RoleStudent: selection.Textf("student"),
+	roster.RoleTopic:      selection.Textf("topic"),
 }
 
 func printImport(out *render.Printer, plan roster.ImportPlan, dryRun bool) {
@@ -127,9 +149,14 @@ func printImport(out *render.Printer, plan roster.ImportPlan, dryRun bool) {
 	tally := func(people selection.Text, t roster.Tally) []string {
 		return []string{people.In(out.Lang), strconv.Itoa(t.Added), strconv.Itoa(t.Changed), strconv.Itoa(t.Unchanged), strconv.Itoa(t.Absent)}
 	}
-	out.Table(
-		[]selection.Text{{}, selection.Textf("Added"), selection.Textf("Changed"), selection.Textf("Unchanged"), selection.Textf("Not in the file (kept)")},
-		[][]string{tally(selection.Textf("Teachers"), plan.Teachers), tally(selection.Textf("Students"), plan.Students)})
+	rows := [][]string{tally(selection.Textf("Teachers"), plan.Teachers), tally(selection.Textf("Students"), plan.Students)}
+	if plan.Topics.Any() {
+		rows = append(rows, tally(selection.Textf("Topics ## in an import"), plan.Topics))
+	}
+	if plan.Quotas.Any() {
+		rows = append(rows, tally(selection.Textf("Quotas ## in an import"), plan.Quotas))
+	}
+	out.Table([]selection.Text{{}, selection.Textf("Added"), selection.Textf("Changed"), selection.Textf("Unchanged"), selection.Textf("Not in the file (kept)")}, rows)
 	printNotes(out, plan.Notes)
 	switch {
 	case dryRun:
@@ -152,13 +179,16 @@ func printChanges(out *render.Printer, plan roster.ImportPlan, dryRun bool) {
 	var rows [][]string
 	total := len(plan.Changes)
 	for _, c := range plan.Changes[:min(total, mostChanges)] {
-		change := selection.Textf("%s: %q → %q", c.Field.Label(), c.From, c.To)
+		change := selection.Textf("%s: %q → %q", c.What(), c.From, c.To)
 		rows = append(rows, []string{roleNames[c.Role].In(out.Lang), c.ID, c.Name, change.In(out.Lang)})
 	}
 	if dryRun {
-		total += len(plan.Added)
+		total += len(plan.Added) + len(plan.AddedTopics)
 		for _, p := range plan.Added[:min(len(plan.Added), mostAdded)] {
 			rows = append(rows, []string{roleNames[p.Role].In(out.Lang), p.ID, p.Name, selection.Textf("new").In(out.Lang)})
+		}
+		for _, t := range plan.AddedTopics[:min(len(plan.AddedTopics), mostAdded)] {
+			rows = append(rows, []string{roleNames[roster.RoleTopic].In(out.Lang), string(t.ID), t.Title, selection.Textf("new").In(out.Lang)})
 		}
 	}
 	if len(rows) > 0 {

@@ -19,9 +19,9 @@ func newSeedTemplateCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "template",
 		Short: "Write empty rosters and lists to fill in",
-		Long: `Write teachers, students, choices and rankings files to fill in, with headers in
---lang. In .xlsx the ID columns are formatted as text, which keeps leading zeros.
-No file is overwritten.`,
+		Long: `Write teachers, students, topics, quotas, choices and rankings files to fill in,
+with headers in --lang. In .xlsx the ID columns are formatted as text, which keeps
+leading zeros. No file is overwritten.`,
 		Example: "  duoselect seed template --out forms --lang zh",
 		Args:    cobra.NoArgs,
 		RunE:    func(*cobra.Command, []string) error { return runSeedTemplate(a, opts) },
