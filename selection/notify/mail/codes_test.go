@@ -75,6 +75,24 @@ func TestMailingCodesResumesAndKeepsOldCodesUntilThen(t *testing.T) {
 	})
 }
 
+func TestOneUnknownMailboxDoesNotGetEveryoneACodeAtEachRun(t *testing.T) {
+	f := newFaculty(t, sqlitePath(t), small)
+	f.server.Follow(replying("RCPT TO:<"+string(s1), "550 User not found"))
+	everyone := roster.CodeRequest{ReissueAll: true}
+	for run, want := range []int{4, 0, 0} {
+		if result, got := f.mailCodes(everyone); len(got) != want || result.Unsent != 1 {
+			t.Errorf("run %d mailed %d: %+v", run, len(got), result)
+		}
+	}
+	if _, got := f.mailCodes(roster.CodeRequest{Reissue: []string{string(s0)}}); len(got) != 1 {
+		t.Errorf("a named person got %d codes", len(got))
+	}
+	f.ahead = resumeWindow
+	if _, got := f.mailCodes(everyone); len(got) != 4 {
+		t.Errorf("a day later %d were mailed", len(got))
+	}
+}
+
 func TestAQueuedCodeReplacesNoLaterOneAndReachesNobodyRemoved(t *testing.T) {
 	f := mailing(t, sqlitePath(t), small)
 	f.request(Codes{roster.CodeRequest{Role: selection.RoleStudent}})

@@ -144,7 +144,8 @@ func (s *server) problemOf(err error, code string) selection.MailProblem {
 	reply, _, _ := strings.Cut(err.Error(), ", affected recipient(s)")
 	reply, _, _ = strings.Cut(reply, ", affected message ID")
 	encoded := func(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) }
-	for _, secret := range []string{encoded("\x00" + s.user + "\x00" + s.password), encoded(s.password), s.password, code} {
+	quoted := strconv.Quote(s.password) // as net/textproto prints a reply
+	for _, secret := range []string{encoded("\x00" + s.user + "\x00" + s.password), encoded(s.password), quoted[1 : len(quoted)-1], s.password, code} {
 		if secret != "" {
 			reply = strings.ReplaceAll(reply, secret, "***")
 		}

@@ -27,7 +27,7 @@ type Request interface {
 // Plan is what a request will queue, or did.
 type Plan struct {
 	selection.MailTotals
-	// Resumed counts those whose mail was waiting already, and Skipped those who have just had it.
+	// Resumed counts those whose mail was queued already, and Skipped those who have just had it.
 	Resumed   int            `json:"resumed"`
 	Skipped   int            `json:"skipped"`
 	NoAddress []query.Person `json:"no_address"`

@@ -42,7 +42,7 @@ func TestATroubledServerLosesNoMail(t *testing.T) {
 			f.want(f.deliver(false))
 			status := f.status()
 			if reply := status.Problem.Reply; status.Problem.Cause != c.cause || status.Waiting != 5 || status.Failed != 0 ||
-				strings.Contains(reply, testPassword) || strings.Contains(reply, encoded) || strings.Contains(reply, "\x1b") {
+				strings.Contains(reply, "hunter2") || strings.Contains(reply, encoded) || strings.Contains(reply, "\x1b") {
 				t.Errorf("status %+v, want the cause %s", status, c.cause)
 			}
 			must.Eventually(t, "every connection is closed", func() bool { return f.server.Open() == 0 })

@@ -3,6 +3,7 @@ package mail
 import (
 	"context"
 	"log/slog"
+	"net/url"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -20,7 +21,7 @@ import (
 	"github.com/duoselect/duoselect/testenv/must"
 )
 
-const testPassword = "hunter2-secret"
+const testPassword = `hunter2-se"cret`
 
 var (
 	s0, s1, s2 = storetest.Student(0), storetest.Student(1), storetest.Student(2)
@@ -45,7 +46,7 @@ type faculty struct {
 func sqlitePath(t testing.TB) string { return filepath.Join(t.TempDir(), "cohort.db") }
 
 func newMailer(t testing.TB, server *mailtest.StandIn, rate time.Duration) *Mailer {
-	mailer, err := NewMailer(Account{URL: "smtp://office:" + testPassword + "@" + server.Addr, From: "教务 <office@example.edu>", Rate: Rate(rate)})
+	mailer, err := NewMailer(Account{URL: "smtp://office:" + url.QueryEscape(testPassword) + "@" + server.Addr, From: "教务 <office@example.edu>", Rate: Rate(rate)})
 	must.Succeed(t, err)
 	return mailer
 }

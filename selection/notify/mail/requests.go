@@ -9,7 +9,10 @@ import (
 	"github.com/duoselect/duoselect/selection/store"
 )
 
-// Codes mails people their access codes. Asked again while some still wait, it resumes:
+// resumeWindow is how long a request whose only unsent codes have failed counts as unfinished.
+const resumeWindow = 24 * time.Hour
+
+// Codes mails people their access codes. Asked again while some are unsent, it resumes:
 // nobody who has been sent theirs meanwhile gets another.
 type Codes struct{ roster.CodeRequest }
 
@@ -23,16 +26,19 @@ func (c Codes) plan(snap *store.Snapshot, p *Plan) error {
 	if err != nil {
 		return err
 	}
+	unsent := func(m selection.Mail) bool {
+		return m.State == selection.MailWaiting || m.State == selection.MailFailed && p.now.Sub(m.Queued) < resumeWindow
+	}
 	unfinished := map[time.Time]bool{} // earlier requests, by when they were made
 	for _, holder := range holders {
-		if last := latest[holder]; last.State == selection.MailWaiting {
+		if last := latest[holder]; unsent(last) {
 			unfinished[last.Queued] = true
 		}
 	}
 	for i, holder := range holders {
 		m, last := selection.Mail{Kind: selection.MailCode, To: holder, Ref: replaces[i]}, latest[holder]
 		switch {
-		case last.State == selection.MailWaiting && last.Ref == m.Ref:
+		case unsent(last) && last.Ref == m.Ref && p.people[holder].Email != "":
 			p.resume(last)
 		case last.State == selection.MailSent && unfinished[last.Queued] && m.Ref != 0:
 			p.Skipped++
