@@ -2,7 +2,6 @@ package query
 
 import (
 	"context"
-	"sync"
 	"time"
 
 	"github.com/duoselect/duoselect/selection"
@@ -14,12 +13,8 @@ const directoryTimeout = 10 * time.Second
 // directory is the teachers of one version of the roster. It spares every student's
 // page from reading every teacher. Their seats are out of date.
 type directory struct {
-	roster   selection.Roster
-	teachers []selection.Teacher
-	byID     map[selection.TeacherID]selection.Teacher
-
-	mu      sync.Mutex
-	refused map[string][]selection.TeacherID // by major
+	roster selection.Roster
+	byID   map[selection.TeacherID]selection.Teacher
 }
 
 // directoryOf returns the directory of a roster that was just read, or of a later one.
@@ -31,12 +26,13 @@ func (r *Reader) directoryOf(roster selection.Roster) (*directory, error) {
 }
 
 func (r *Reader) loadDirectory(ctx context.Context, _ *directory) (*directory, error) {
-	d := &directory{refused: map[string][]selection.TeacherID{}}
+	d := new(directory)
+	var teachers []selection.Teacher
 	cohort, err := r.view(ctx, func(snap *store.Snapshot) (err error) {
-		d.teachers, err = snap.Teachers()
+		teachers, err = snap.Teachers()
 		return err
 	})
-	d.roster, d.byID = cohort.Roster(), Keyed(d.teachers, func(t selection.Teacher) selection.TeacherID { return t.ID })
+	d.roster, d.byID = cohort.Roster(), Keyed(teachers, func(t selection.Teacher) selection.TeacherID { return t.ID })
 	return d, err
 }
 
@@ -46,28 +42,4 @@ func (d *directory) teacher(id selection.TeacherID) selection.Teacher {
 		return teacher
 	}
 	return selection.Teacher{ID: id, Name: string(id)}
-}
-
-func (d *directory) each(ids []selection.TeacherID) []selection.Teacher {
-	teachers := make([]selection.Teacher, len(ids))
-	for i, id := range ids {
-		teachers[i] = d.teacher(id)
-	}
-	return teachers
-}
-
-// notTaking lists the teachers who do not take a major.
-func (d *directory) notTaking(major string) []selection.TeacherID {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	ids, known := d.refused[major]
-	if !known {
-		for _, teacher := range d.teachers {
-			if !teacher.Takes(major) {
-				ids = append(ids, teacher.ID)
-			}
-		}
-		d.refused[major] = ids
-	}
-	return ids
 }

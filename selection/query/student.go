@@ -10,21 +10,51 @@ import (
 )
 
 // StudentStanding is where a student stands, as far as they may know it.
-// Its teachers' seats are out of date: TeacherList has those.
 type StudentStanding struct {
-	Cohort     selection.Cohort
-	Student    selection.Student
-	Record     selection.Record
-	Seat       selection.Teacher
-	Choices    []selection.Teacher
-	DeclinedBy []selection.Teacher
-	Barred     []selection.TeacherID // those who declined the student, or do not take their major
-	Chose      bool                  // with or without luck; known only for a student who has nothing
+	Cohort  selection.Cohort
+	Student selection.Student
+	Record  selection.Record
+	// With is the seat that they hold, or what they have applied for.
+	With       NamedChoice
+	Choices    []NamedChoice
+	DeclinedBy []NamedChoice
+	// News is what someone else has done to them since they last decided, if anything.
+	News  selection.Text
+	Chose bool // with or without luck; known only for a student who has nothing
+}
+
+// NamedChoice is a choice with its names. Its teacher's seats are out of date.
+type NamedChoice struct {
+	selection.Teacher
+	Topic TopicName
+}
+
+// Choice is the choice without its names.
+func (n NamedChoice) Choice() selection.Choice {
+	return selection.Choice{Teacher: n.ID, Topic: n.Topic.ID}
+}
+
+// Label names the choice so that no other can be taken for it.
+func (n NamedChoice) Label() selection.Text {
+	teacher := selection.Textf("%s (%s) ## a name and its ID", n.Name, string(n.ID))
+	if n.Topic.ID == "" {
+		return teacher
+	}
+	return selection.Textf("%s for “%s”", teacher, n.Topic.Title)
 }
 
 // StudentStanding reads what a student's page shows.
 func (r *Reader) StudentStanding(ctx context.Context, id selection.StudentID) (s StudentStanding, err error) {
-	if s.Cohort, err = r.view(ctx, func(snap *store.Snapshot) error { return s.read(snap, id, r.now()) }); err != nil {
+	var latest selection.Entry
+	var topics map[selection.TopicID]selection.Topic
+	if s.Cohort, err = r.view(ctx, func(snap *store.Snapshot) (err error) {
+		if latest, err = s.read(snap, id, r.now()); err != nil {
+			return err
+		}
+		named := slices.Concat(s.Record.Choices, s.Record.RejectedBy.Choices(), []selection.Choice{s.Record.Choice(), latest.Choice(), latest.Left()})
+		topics, err = snap.TopicsByID(selection.TopicsOf(named))
+		return err
+	}); err != nil {
 		return s, err
 	}
 	// The snapshot has ended, so that nobody holds one connection while waiting for another.
@@ -32,25 +62,41 @@ func (r *Reader) StudentStanding(ctx context.Context, id selection.StudentID) (s
 	if err != nil {
 		return s, err
 	}
-	s.Seat, s.Choices, s.DeclinedBy = teachers.teacher(s.Record.Seat()), teachers.each(selection.TeachersOf(s.Record.Choices)), teachers.each(selection.TeachersOf(s.Record.RejectedBy.Choices()))
-	s.Barred = slices.Concat(teachers.notTaking(s.Record.Major), selection.TeachersOf(s.Record.RejectedBy.Choices()))
+	name := func(choice selection.Choice) NamedChoice {
+		return NamedChoice{teachers.teacher(choice.Teacher), TopicName{choice.Topic, topics[choice.Topic].Title}}
+	}
+	s.With, s.News = name(s.Record.Choice()), newsOf(&latest, s.Cohort.Round, name)
+	for _, choice := range s.Record.Choices {
+		s.Choices = append(s.Choices, name(choice))
+	}
+	for _, rejection := range s.Record.RejectedBy {
+		s.DeclinedBy = append(s.DeclinedBy, name(rejection.Choice))
+	}
 	return s, nil
 }
 
-func (s *StudentStanding) read(snap *store.Snapshot, id selection.StudentID, now time.Time) (err error) {
+// read also returns the latest entry of this round that the student may know of.
+func (s *StudentStanding) read(snap *store.Snapshot, id selection.StudentID, now time.Time) (latest selection.Entry, err error) {
 	if s.Student, _, err = snap.Student(id); err != nil {
-		return err
+		return latest, err
 	}
 	record, _, err := snap.Record(id)
 	if err != nil {
-		return err
+		return latest, err
 	}
 	round := snap.Cohort.Round
 	s.Record = record.ShownToStudent(round, now)
-	if s.Record.State != selection.Init || round.Phase(now) == selection.PhaseUpcoming {
-		return nil
+	if record.Version > 0 {
+		entries, err := snap.GrantedThisRound(id)
+		if err != nil {
+			return latest, err
+		}
+		latest = latestKnown(entries, round, s.Record)
+	}
+	if phase := round.Phase(now); s.Record.State != selection.Init || phase == selection.PhaseUpcoming {
+		return latest, nil
 	}
 	choosers, err := snap.Choosers(id)
 	s.Chose = choosers[id]
-	return err
+	return latest, err
 }

@@ -1,7 +1,6 @@
 package query_test
 
 import (
-	"slices"
 	"testing"
 	"time"
 
@@ -16,27 +15,27 @@ import (
 func TestAStudentsStandingFollowsTheRoster(t *testing.T) {
 	need.Databases(t, func(t *testing.T, url string) {
 		s := storetest.New(t, url, storetest.Cohort{Teachers: 2, Students: 1, Capacity: 1})
-		reader, student, held, other := query.New(s, time.Now), storetest.Student(0), storetest.Teacher(0), storetest.Teacher(1)
+		reader, student, held := query.New(s, time.Now), storetest.Student(0), storetest.Teacher(0)
 		storetest.Apply(t, s, storetest.ByStudent(selection.Select, student, held))
-		expect := func(name string, barred ...selection.TeacherID) {
+		expect := func(name string) {
 			t.Helper()
 			standing, err := reader.StudentStanding(t.Context(), student)
 			must.Succeed(t, err)
-			if standing.Seat.Name != name || !slices.Equal(standing.Barred, barred) {
-				t.Errorf("with %q and barred from %v, want %q and %v", standing.Seat.Name, standing.Barred, name, barred)
+			if standing.With.Name != name {
+				t.Errorf("with %q, want %q", standing.With.Name, name)
 			}
 		}
 		expect("导师0")
 
 		must.Succeed(t, s.Update(t.Context(), func(tx *store.Tx) error {
-			return tx.UpdateTeachers([]selection.Teacher{{ID: held, Name: "renamed"}, {ID: other, Name: "导师1", Majors: []string{"法学"}}})
+			return tx.UpdateTeachers([]selection.Teacher{{ID: held, Name: "renamed"}})
 		}))
-		expect("renamed", other)
+		expect("renamed")
 
 		// Restoring a backup takes the roster's version back.
 		db := storetest.SQL(t, url)
 		storetest.Exec(t, db, "UPDATE teacher SET name = 'restored' WHERE id = ?", string(held))
 		storetest.Exec(t, db, "UPDATE cohort SET roster_version = roster_version - 1")
-		expect("restored", other)
+		expect("restored")
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/valyala/fasthttp"
 
 	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/site"
 )
 
 // A browser's windows share one session cookie, which its scripts can neither read nor delete.
@@ -41,4 +42,19 @@ func (h *Handler) forgetSignOut(ctx *fasthttp.RequestCtx) {
 	cookie.SetPath(h.Root() + "/")
 	cookie.SetExpire(fasthttp.CookieExpireDelete)
 	ctx.Response.Header.SetCookie(&cookie)
+}
+
+// Poller is who sent a page's poll, by a view that may be a second old. Like a revalidation, a
+// poll costs less than a refusal would, so it does not count against the rate limit.
+func (h *Handler) Poller(ctx *fasthttp.RequestCtx) (selection.Actor, selection.Code) {
+	c, code := h.authenticate(ctx, site.SecondOld)
+	if code != selection.OK {
+		return selection.Actor{}, code
+	}
+	return c.Actor, code
+}
+
+// SendToken gives a page a token with its reply, so that a click is one request.
+func (h *Handler) SendToken(ctx *fasthttp.RequestCtx, reader selection.Actor) {
+	setNextToken(ctx, h.LastView(), reader)
 }

@@ -74,6 +74,7 @@ type Site struct {
 
 	view          *cache.Cache[View]
 	teachers      *cache.Cache[TeacherList]
+	offers        *cache.Cache[offers]
 	topicTeachers *cache.Cache[topicTeachers]
 	writable      *cache.Cache[struct{}]
 	counts        *cache.Cache[count]
@@ -112,6 +113,7 @@ func newSite(config Config) *Site {
 	}
 	s.view = cache.New(loadTimeout, s.loadView)
 	s.teachers = cache.New(loadTimeout, s.loadTeachers)
+	s.offers = cache.New(loadTimeout, s.loadOffers)
 	s.topicTeachers = cache.New(loadTimeout, s.loadTopicTeachers)
 	s.complainOfTopics.Interval = time.Second
 	s.writable = cache.New(loadTimeout, s.probe)

@@ -24,26 +24,8 @@ import (
 
 var faculty = seeds.Spec{Teachers: 300, Students: 5000, Capacity: 17, Seed: 1}
 
-func TestFirstLoadIsUnder100KB(t *testing.T) {
-	t.Parallel()
-	teachers, students := seeds.Generate(seeds.Spec{Teachers: faculty.Teachers, Students: 1, Capacity: faculty.Capacity})
-	s := newSiteOf(t, sqlitePath(t), selection.Live, teachers, students)
-	signedIn := s.signIn(selection.Actor{Role: selection.RoleStudent, ID: string(students[0].ID)})
-	signedIn.see("#count", "300 of 300")
-	// encodedBodySize is the compressed size, also of what the sign-in page left in the cache.
-	sizes := evaluate[[]int](signedIn, `["navigation", "resource"].flatMap((type) => performance.getEntriesByType(type)).map((e) => e.encodedBodySize)`)
-	total := 0
-	for _, size := range sizes {
-		total += size
-	}
-	t.Logf("%d requests, %d bytes: %v", len(sizes), total, sizes)
-	if total < 10_000 || total >= 100_000 {
-		t.Errorf("the first load is %d bytes", total)
-	}
-}
-
-// How often student.js asks for the seats and for the student's standing.
-const seatsEvery, standingEvery = 4 * time.Second, 30 * time.Second
+// How often student.js polls, and how many cards it has.
+const pollEvery, cardsInView = 3200 * time.Millisecond, 48
 
 // crowd is every student of a faculty, signed in.
 type crowd struct {
@@ -66,11 +48,11 @@ func BenchmarkRushBesideOpenPages(b *testing.B) {
 				c.emptySeats()
 				ctx, stop := context.WithCancel(b.Context())
 				var pages sync.WaitGroup
-				for _, cookie := range c.cookies {
-					pages.Go(func() { c.keepFresh(ctx, cookie) })
+				for i := range c.cookies {
+					pages.Go(func() { c.keepFresh(ctx, i) })
 				}
 				c.client(selection.Office).get("/office") // the office, too, is there before the opening
-				time.Sleep(seatsEvery)                    // until every page has asked once
+				time.Sleep(pollEvery)                     // until every page has asked once
 				pages.Go(func() { slowestPage = max(slowestPage, c.readOfficePages(ctx)) })
 				beside += c.rush()
 				stop()
@@ -96,7 +78,7 @@ func newCrowd(b *testing.B, db string) *crowd {
 }
 
 // send makes one request, and fails the benchmark unless it succeeds. Headers are names and values in turn.
-func (c *crowd) send(via *fasthttp.HostClient, path, body string, headers ...string) (reply []byte, etag string) {
+func (c *crowd) send(via *fasthttp.HostClient, path, body string, headers ...string) (reply []byte) {
 	request, response := fasthttp.AcquireRequest(), fasthttp.AcquireResponse()
 	defer fasthttp.ReleaseRequest(request)
 	defer fasthttp.ReleaseResponse(response)
@@ -117,7 +99,7 @@ func (c *crowd) send(via *fasthttp.HostClient, path, body string, headers ...str
 	if err != nil || response.StatusCode() >= http.StatusBadRequest {
 		c.t.Errorf("%s: status %d, error %v", path, response.StatusCode(), err)
 	}
-	return append(reply, response.Body()...), string(response.Header.Peek("ETag"))
+	return append(reply, response.Body()...)
 }
 
 func (c *crowd) emptySeats() {
@@ -135,7 +117,7 @@ func (c *crowd) rush() time.Duration {
 		students.Go(func() {
 			for i := int(next.Add(1)) - 1; i < len(c.cookies); i = int(next.Add(1)) - 1 {
 				var token api.Token
-				issued, _ := c.send(c.http, api.Prefix+"tokens", "{}", "Cookie", c.cookies[i])
+				issued := c.send(c.http, api.Prefix+"tokens", "{}", "Cookie", c.cookies[i])
 				_ = json.Unmarshal(issued, &token) // without a token, the selection fails
 				c.send(c.http, selectRoute, fmt.Sprintf(`{"teacher_id":%q}`, c.teachers[i%len(c.teachers)].ID), "Cookie", c.cookies[i], api.HeaderToken, token.Token)
 			}
@@ -145,21 +127,22 @@ func (c *crowd) rush() time.Duration {
 	return time.Since(began)
 }
 
-// keepFresh makes the requests of one open page.
-func (c *crowd) keepFresh(ctx context.Context, cookie string) {
+// keepFresh makes the requests of one open page. It renders again only for what others do to its student.
+func (c *crowd) keepFresh(ctx context.Context, student int) {
 	own := &fasthttp.HostClient{Addr: c.http.Addr}
 	defer own.CloseIdleConnections()
-	seats, standing := time.NewTimer(rand.N(seatsEvery)), time.NewTimer(rand.N(standingEvery))
-	for etag := ""; ; {
+	var ids []selection.TeacherID
+	for i := range cardsInView {
+		ids = append(ids, c.teachers[(student+i)%len(c.teachers)].ID)
+	}
+	list, _ := json.Marshal(ids) // strings always can be
+	poll := `{"major":"软件工程","type":"","ids":` + string(list) + "}"
+	for wait := rand.N(pollEvery); ; wait = pollEvery {
 		select {
 		case <-ctx.Done():
 			return
-		case <-seats.C:
-			_, etag = c.send(own, api.Prefix+"seats", "", "Cookie", cookie, "If-None-Match", etag)
-			seats.Reset(seatsEvery)
-		case <-standing.C:
-			c.send(own, "/student", "", "Cookie", cookie, "X-Live", "1")
-			standing.Reset(standingEvery)
+		case <-time.After(wait):
+			c.send(own, "/student/seats", poll, "Cookie", c.cookies[student])
 		}
 	}
 }

@@ -232,7 +232,9 @@ func (b *tab) download(act func()) string {
 	return ""
 }
 
-func teacherButton(who selection.Actor) string { return `#teachers [data-teacher="` + who.ID + `"]` }
+func choiceButton(id string) string { return `#offers .choose[data-choice="` + id + `"]` }
+
+func teacherButton(who selection.Actor) string { return choiceButton(who.ID) }
 
 func (b *tab) seeState(state selection.State) {
 	b.t.Helper()

@@ -1,13 +1,11 @@
 package web
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/query"
 	"github.com/duoselect/duoselect/selection/sheet"
 )
 
@@ -67,21 +65,13 @@ func listOf[Row any](v *visit, name string, rows []Row, columns ...column[Row]) 
 	return l
 }
 
-// searchable makes full-width and capital letters the same as the others.
-func searchable(text string) string { return strings.ToLower(norm.NFKC.String(text)) }
-
-// hasEvery reports whether each word is in the text. Both are searchable.
-func hasEvery(text string, words []string) bool {
-	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
-}
-
 func search[Row any](rows []Row, text string, columns []column[Row]) (found []Row) {
-	words := strings.Fields(searchable(text))
+	words := strings.Fields(query.Searchable(text))
 	if len(words) == 0 {
 		return rows
 	}
 	for _, row := range rows {
-		if hasEvery(searchable(strings.Join(cellsOf(row, columns), " ")), words) {
+		if query.HasEvery(query.Searchable(strings.Join(cellsOf(row, columns), " ")), words) {
 			found = append(found, row)
 		}
 	}

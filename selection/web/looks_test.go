@@ -103,7 +103,7 @@ func (s *scene) visit(b *tab, name, path string) {
 	s.t.Helper()
 	b.open(path)
 	if path == "/student" {
-		b.see("#teachers h3", s.teachers[0].Name)
+		b.see("#offers h3", s.teachers[0].Name)
 	}
 	s.look(b, name)
 }
@@ -115,6 +115,10 @@ func (s *scene) tour(lang selection.Lang) {
 	s.visit(b, "not-found", "/nowhere")
 	b.signIn(s.student)
 	s.visit(b, "student", "/student")
+	b.click("#offers .link")
+	b.see("#details", s.teachers[0].Name)
+	s.look(b, "student-profile")
+	s.visit(b, "student-statement", "/student/statement")
 	s.visit(b, "student-history", "/student/history")
 	b.signIn(selection.Office)
 	if s.mode == selection.Ranked {

@@ -28,7 +28,7 @@ type tab struct {
 }
 
 var tabsOf = map[selection.Role][]tab{
-	selection.RoleStudent: {{"/student", selection.Textf("Choose")}, {"/student/history", selection.Textf("My history")}},
+	selection.RoleStudent: {{"/student", selection.Textf("Choose")}, {"/student/statement", selection.Textf("My statement")}, {"/student/history", selection.Textf("My history")}},
 	selection.RoleTeacher: {{"/teacher", selection.Textf("My students")}},
 	selection.RoleOffice: {
 		{"/office", selection.Textf("Overview")},

@@ -13,7 +13,7 @@ import (
 )
 
 var pagesOf = map[selection.Role][]string{
-	selection.RoleStudent: {"/student", "/student/history"},
+	selection.RoleStudent: {"/student", "/student/history", "/student/statement"},
 	selection.RoleTeacher: {"/teacher", "/teacher?show=accepted"},
 	selection.RoleOffice: {
 		"/office", "/office/round", "/office/people", "/office/people?q=S0", "/office/rosters", "/office/codes",

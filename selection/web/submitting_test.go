@@ -40,7 +40,7 @@ func TestTwentyFastClicksMakeOneDecision(t *testing.T) {
 	b := s.signIn(student(0))
 	x, y := b.aim(teacherButton(teacher(0)))
 	b.do(slices.Repeat([]chromedp.Action[chromedp.Void]{chromedp.MouseClickXY(x, y)}, 20)...)
-	if evaluate[bool](b, `Boolean(document.querySelector('#teachers [aria-disabled="false"]'))`) {
+	if evaluate[bool](b, `Boolean(document.querySelector('#offers [aria-disabled="false"]'))`) {
 		t.Error("a button is on while the answer is awaited")
 	}
 	close(clicked)
@@ -178,7 +178,7 @@ func TestPageLeftOpenWorksAtTheOpening(t *testing.T) {
 	b.script("ahead += 3600e3")
 	b.see(teacherButton(teacher(0)), "Select")
 	if tokens.Load() != 0 {
-		t.Error("the page took a token early, which would have expired by now")
+		t.Error("the page asked for a token before the click")
 	}
 	b.click(teacherButton(teacher(0)))
 	b.seeState(selection.Selected)
@@ -215,7 +215,7 @@ func TestKeyboardAloneSignsInAndSelects(t *testing.T) {
 	b := s.newTab()
 	tabTo := func(selector string) {
 		t.Helper()
-		for range 15 {
+		for range 20 {
 			if b.do(chromedp.KeyEvent(kb.Tab)); evaluate[bool](b, "document.activeElement.matches(%q)", selector) {
 				return
 			}

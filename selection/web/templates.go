@@ -1,7 +1,6 @@
 package web
 
 import (
-	"encoding/json"
 	"fmt"
 	"html/template"
 	"slices"
@@ -33,17 +32,6 @@ func templateFuncs(a assets, root string, lang selection.Lang) template.FuncMap 
 		},
 		"say":     func(phrase selection.Wording) string { return onPage(phrase, lang) },
 		"langTag": func() string { return languageTag.In(lang) },
-		"names": func(teachers []selection.Teacher) string {
-			names := make([]string, len(teachers))
-			for i, teacher := range teachers {
-				names[i] = who(teacher.Name, teacher.ID).In(lang)
-			}
-			return strings.Join(names, selection.Textf(",  ## between the items of a list").In(lang))
-		},
-		"json": func(value scriptStanding) (string, error) {
-			data, err := json.Marshal(value)
-			return string(data), err
-		},
 		"who":     func(name string, id any) string { return who(name, fmt.Sprint(id)).In(lang) },
 		"root":    func() string { return root },
 		"static":  func(name string) string { return root + a.folder + name },

@@ -5,6 +5,7 @@ package web
 
 import (
 	"context"
+	"maps"
 	"strings"
 	"time"
 
@@ -56,14 +57,13 @@ func New(s *server.Handler) fasthttp.RequestHandler {
 	p := newPages(s)
 	p.notice, p.noticeSlot = cache.New(pageTimeout, p.loadNotice), semaphore.NewWeighted(1)
 	p.routes = map[string]route{
-		"GET /notice":          {"", (*visit).publicNotice},
-		"GET /":                {"", (*visit).home},
-		"GET /sign-in":         {"", (*visit).signIn},
-		"GET /student":         {selection.RoleStudent, withSlot((*visit).student)},
-		"GET /student/history": {selection.RoleStudent, withSlot((*visit).studentHistory)},
-		"GET /teacher":         {selection.RoleTeacher, (*visit).teacher},
-		"GET /teacher/list":    {selection.RoleTeacher, (*visit).teacherList},
+		"GET /notice":       {"", (*visit).publicNotice},
+		"GET /":             {"", (*visit).home},
+		"GET /sign-in":      {"", (*visit).signIn},
+		"GET /teacher":      {selection.RoleTeacher, (*visit).teacher},
+		"GET /teacher/list": {selection.RoleTeacher, (*visit).teacherList},
 	}
+	maps.Copy(p.routes, studentRoutes)
 	for pattern, serve := range officeRoutes {
 		p.routes[pattern] = route{selection.RoleOffice, serve}
 	}

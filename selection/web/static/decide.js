@@ -14,7 +14,7 @@ const pendingKey = `pending ${reader}`;
 export let deciding = false;
 
 // decide posts body to the route, and says done if it is granted. A refusal is worded
-// by the phrase "refused-CODE", filled in from about, or else by the server.
+// by the phrase "refused-CODE", filled in from about and the server's {message}, or else by the server.
 export function decide(route, body, done, about = {}) {
   return settle({ route, done, about, at: Date.now(), body: JSON.stringify({ ...body, round: $("#round").dataset.name }) });
 }
@@ -37,7 +37,7 @@ async function settle(decision) {
   if (reply.status === 401) return sessionEnded(unknown ? "unknown" : "not-made");
   const { code, message } = reply.json;
   if (code === "ok") notify("good", decision.done);
-  else notify("bad", phrase(`refused-${code}`, decision.about) || message || phrase("unreachable"));
+  else notify("bad", phrase(`refused-${code}`, { ...decision.about, message }) || message || phrase("unreachable"));
   // A page that can show the answer by itself cancels the event, and spares the server a rendering.
   const detail = { ...reply.json, replayed: reply.headers.has("Idempotent-Replayed"), route: decision.route, about: decision.about };
   if (document.dispatchEvent(new CustomEvent("decided", { detail, cancelable: true }))) await refresh();

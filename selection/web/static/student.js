@@ -1,198 +1,147 @@
-// The student's page. Where they stand is rendered by the server into #live. The
-// teacher list is the same for everyone, so it comes from the API's cache.
+// The student's page. Where they stand is rendered by the server into #live, and one
+// poll brings the seats in view and says when that rendering is out of date.
 
-import { $, $$, amendLive, ask, every, jitter, noteAnswer, phrase, refresh, request, sessionEnded, setChildren, siteRoot, sleep } from "./page.js";
+import { $, $$, amendLive, ask, every, isLeaving, notify, phrase, refresh } from "./page.js";
 import { decide, deciding, enable, onAction, resume } from "./decide.js";
+import { describeTeacher, loadOffers, offers, paintOffers } from "./offers.js";
+import { paintPlan, planned, sendable, setPlan } from "./plan.js";
+import { noteFreed, noteFull, noteSeats, noteTaken, read, seatsOf, standing } from "./seats.js";
 
-const teachers = new Map(); // by ID, each with its card
-let seen; // the versions of the roster and the round that the page shows
+// With its jitter and the age of the server's count, this shows a rejection within five seconds.
+const pollEvery = 3200;
+// A ranked round's polls carry no version, as its rise would give a result away.
+const rankedRefreshEvery = 30000;
 
-const standing = () => ({ choices: [], barred: [], ...JSON.parse($("#standing").dataset.standing) });
-const named = (id) => ({ name: teachers.has(id) ? teachers.get(id).name : id });
-const searchable = (text) => text.normalize("NFKC").toLowerCase();
+const mode = () => $("#round").dataset.mode;
+const find = (choices, id) => choices.find((choice) => choice.id === id);
+const brief = ({ id, teacher, name }) => ({ id, teacher, name });
+const newsNow = () => ($("#news") ? `${standing().version} ${$("#news").textContent}` : "");
 
-// read resolves to what a route of the API says, or to null if it did not answer.
-async function read(route) {
-  const reply = await request(`${siteRoot}/api/v1/${route}`);
-  if (reply.status === 401) sessionEnded();
-  noteAnswer(route, reply.status === 200);
-  return reply.status === 200 ? reply.json : null;
-}
-
-async function loadTeachers() {
-  const list = await read("teachers");
-  if (!list) return false;
-  teachers.clear();
-  const cards = document.createDocumentFragment();
-  for (const teacher of list.teachers) {
-    teacher.words = searchable([teacher.name, teacher.id, teacher.department, teacher.areas].join(" "));
-    teacher.card = cards.appendChild(newCard(teacher, teachers.size));
-    teachers.set(teacher.id, teacher);
-  }
-  setChildren($("#teachers"), cards);
-  listDepartments();
-  paint();
-  filter();
-  return true;
-}
-
-function describe(teacher, card) {
-  $("h3", card).textContent = teacher.name;
-  $(".avatar", card).textContent = [...teacher.name][0] || "";
-  $(".meta", card).textContent = [teacher.department, teacher.id].filter(Boolean).join(" · ");
-  $("button", card).dataset.teacher = teacher.id;
-}
-
-function newCard(teacher, index) {
-  const card = $("#teacher-card").content.firstElementChild.cloneNode(true);
-  const [heading, button] = [$("h3", card), $("button", card)];
-  heading.id = `teacher-${index}`;
-  describe(teacher, card);
-  $(".areas", card).textContent = teacher.areas || "";
-  $(".majors", card).textContent = teacher.majors ? phrase("majors", { majors: teacher.majors.join(" / ") }) : "";
-  button.setAttribute("aria-describedby", heading.id);
-  return card;
-}
-
-function listDepartments() {
-  const select = $("#department");
-  const chosen = select.value;
-  const names = [...new Set([...teachers.values()].map((teacher) => teacher.department).filter(Boolean))];
-  names.sort(new Intl.Collator("zh").compare);
-  setChildren(select, select.options[0], ...names.map((name) => new Option(name, name, false, name === chosen)));
-  select.hidden = names.length < 2;
-}
-
-// offer names what a teacher's button says, and the action behind it if there is one.
-function offer(teacher, me, round) {
-  const rank = me.choices.indexOf(teacher.id) + 1;
-  const ranked = round.mode === "ranked";
-  if (teacher.id === me.seat) return { label: "yours", mine: true };
-  if (rank > 0) return { label: "listed", rank, mine: true };
-  if (me.barred.includes(teacher.id)) return { label: "barred" };
-  if (teacher.remain <= 0) return { label: "full" };
-  if (me.state === "CONFIRMED" || !["upcoming", "open"].includes(round.phase)) return {};
-  if (round.phase === "upcoming") return { label: "early" };
-  if (!ranked) return me.seat ? { label: "switch", action: "switch" } : { label: "select", action: "select" };
-  return me.choices.length < round.maxChoices ? { label: "add", action: "add" } : { label: "list-full" };
-}
-
-function setText(element, text) {
-  if (element.textContent !== text) element.textContent = text;
-}
+let toldNews = newsNow();
+let listedFor = standing().stamp;
 
 function paint() {
+  if (isLeaving()) return;
   const [me, round] = [standing(), $("#round").dataset];
-  for (const teacher of teachers.values()) {
-    const { card, capacity } = teacher;
-    const remain = Math.max(0, teacher.remain);
-    const { label, action, rank, mine } = offer(teacher, me, round);
-    const look = [remain, label, rank, deciding].join();
-    if (look === teacher.look) continue;
-    teacher.look = look;
-    const button = $("button", card);
-    button.hidden = !label;
-    button.dataset.action = action || "";
-    setText(button, label ? phrase(label, { rank }) : "");
-    button.classList.toggle("primary", action !== "switch");
-    enable(button, action);
-    setText($(".remain", card), String(remain));
-    setText($(".capacity", card), String(capacity));
-    Object.assign($("progress", card), { max: Math.max(1, capacity), value: remain });
-    card.dataset.seats = remain === 0 ? "none" : remain <= capacity / 4 ? "few" : "many";
-    card.classList.toggle("mine", Boolean(mine));
-  }
+  paintOffers(me, round);
+  paintPlan(me, round);
   for (const button of $$("#live [data-action]")) enable(button, round.phase === "open" && button.dataset.action);
+  $("#glance-standing").textContent = $$("#standing h2, #standing h3").map((heading) => heading.textContent).join(" · ");
+  tellOfChanges(me);
 }
 
-// filter runs only when the reader asks, so that no card moves under a finger.
-function filter() {
-  const words = searchable($("#search").value).split(/\s+/);
-  const [department, onlyOpen, { barred }] = [$("#department").value, $("#only-open").checked, standing()];
-  let shown = 0;
-  for (const teacher of teachers.values()) {
-    const fits = words.every((word) => teacher.words.includes(word)) &&
-      (!department || teacher.department === department) &&
-      (!onlyOpen || (teacher.remain > 0 && !barred.includes(teacher.id)));
-    teacher.card.hidden = !fits;
-    if (fits) shown++;
-  }
-  $("#count").textContent = phrase("count", { shown, all: teachers.size });
-  $("#no-teachers").hidden = shown > 0;
+let toldFilled = false;
+
+// tellOfChanges leaves the notice to a decision under way. The standing says the same.
+function tellOfChanges(me) {
+  const news = newsNow();
+  if (news && news !== toldNews && !deciding) notify("news", $("#news").textContent);
+  toldNews = news;
+  const filled = $("#filled");
+  if (filled) filled.hidden = !seatsOf(me.held, me).full;
+  const isFilled = Boolean(filled) && !filled.hidden;
+  if (isFilled && !toldFilled && !deciding) notify("news", filled.innerText);
+  toldFilled = isFilled;
 }
 
-async function refreshSeats() {
-  const seats = await read("seats");
-  if (!seats) return;
-  const { roster, round, remain } = seats;
-  seen = seen || { roster, round };
-  if (roster !== seen.roster || round !== seen.round) refresh();
-  if (roster === seen.roster || (await loadTeachers())) seen = { roster, round };
-  for (const teacher of teachers.values()) teacher.remain = remain[teacher.id] || 0;
+async function poll() {
+  const { major, type, held } = standing();
+  const inView = [...offers, ...planned(), ...(held ? [held] : [])];
+  const answer = await read("seats", {}, { method: "POST", body: JSON.stringify({ major, type, ids: inView.map(({ id }) => id) }) });
+  if (!answer || isLeaving()) return;
+  inView.forEach((choice, i) => noteSeats(choice, answer.seats[i], answer.countedAt));
+  const me = standing();
+  if (!deciding && (answer.stamp !== me.stamp || answer.version > me.version)) await refresh();
+  if (isLeaving()) return;
   paint();
+  if (listedFor === standing().stamp) return;
+  listedFor = standing().stamp;
+  loadOffers();
 }
 
-// showAnswer shows a rush's two usual answers by itself: thousands of pages get
-// one in the same second, and a rendering costs the server more than a decision.
+// showAnswer brings the cards into line with an answer. It shows a rush's two usual answers by itself:
+// thousands of pages get one in the same second, and a rendering costs the server more than a decision.
 function showAnswer(event) {
-  const { code, state, teacher_id: seat, version, replayed } = event.detail;
-  if (replayed) return refreshSeats();
-  if (code === "ok" && state === "SELECTED" && teachers.has(seat)) {
-    event.preventDefault();
-    amendLive(() => showSeat(seat, version));
-    return;
-  }
+  const { code, state, version, limit, replayed, teacher_id: teacher, topic_id: topic, about: { wishes = [], left } } = event.detail;
+  const got = code === "ok" && find(wishes, topic || teacher);
+  const wereFull = code === "full" ? wishes : wishes.slice(0, Math.max(wishes.indexOf(got), 0));
+  if (wishes.length > 1 && got) notify("good", phrase(wereFull.length > 0 ? "done-backup" : "done-select", got));
+  if (wishes.length > 1 && code === "full") notify("bad", phrase("all-full"));
+  if (replayed) return; // the counts may have it already
+  wereFull.forEach((wish, i) => noteFull(wish, i === 0 && limit));
   if (code === "full") event.preventDefault();
-  refreshSeats();
+  if (code !== "ok" || mode() !== "rush") return;
+  if (left) noteFreed(left);
+  if (!got) return;
+  noteTaken(got);
+  const offer = find(offers, got.id);
+  if (!offer || state !== "SELECTED") return;
+  event.preventDefault();
+  amendLive(() => showSeat(offer, version));
 }
 
-function showSeat(seat, version) {
-  const [before, state, teacher] = [standing(), "SELECTED", teachers.get(seat)];
+function showSeat(offer, version) {
+  const state = "SELECTED";
   const panel = $("#seated").content.firstElementChild.cloneNode(true);
-  describe(teacher, panel);
-  Object.assign(panel.dataset, { state, standing: JSON.stringify({ ...before, state, seat, version }) });
+  describeTeacher(offer, panel);
+  $(".topic-title", panel).textContent = offer.title || "";
+  Object.assign(panel.dataset, { state, standing: JSON.stringify({ ...standing(), state, version, held: brief(offer) }) });
   $("#standing").replaceWith(panel);
-  // A guess, until the next count arrives.
-  teacher.remain = Math.min(teacher.remain, teacher.capacity - 1);
 }
 
-const send = (route, body, done) => decide(route, { ...body, version: standing().version }, done);
+// field names a choice in a request, as the round has it.
+const field = (suffix) => `${standing().byTopic ? "topic" : "teacher"}_${suffix}`;
+const send = (route, body, done, about) => decide(route, { ...body, version: standing().version }, done, about);
+const granted = (choice) => phrase(mode() === "apply" ? "done-apply" : "done-select", choice);
+
+function select(wishes) {
+  const [first, ...backups] = wishes.map(({ id }) => id);
+  return send("select", { [field("id")]: first, backups }, granted(wishes[0]), { name: wishes[0].name, wishes: wishes.map(brief) });
+}
+
+function saveList(list, choice) {
+  return send("choices", { [field("ids")]: list.map(({ id }) => id) }, phrase("done-add", { name: choice.name, rank: list.indexOf(choice) + 1 }));
+}
+
+function moved(list, choice, by) {
+  const others = list.filter((each) => each !== choice);
+  others.splice(list.indexOf(choice) + Number(by), 0, choice);
+  return others;
+}
 
 onAction({
-  select: ({ teacher }) => send("select", { teacher_id: teacher }, phrase("done-select", named(teacher))),
-  async switch({ teacher }) {
-    const from = standing().seat;
-    if (await ask("switch", { ...named(teacher), from: named(from).name })) {
-      await send("switch", { from, to: teacher }, phrase("done-select", named(teacher)));
+  select: ({ choice }) => select([find(offers, choice)]),
+  async switch({ choice }) {
+    const [from, to] = [standing().held, brief(find(offers, choice))];
+    if (await ask(mode() === "apply" ? "reapply" : "switch", { name: to.name, from: from.name })) {
+      await send("switch", { from: from.id, to: to.id }, granted(to), { name: to.name, wishes: [to], left: from });
     }
   },
-  async withdraw({ teacher }) {
-    if (await ask("withdraw", named(teacher))) await send("withdraw", { teacher_id: teacher }, phrase("done-withdraw", named(teacher)));
+  async withdraw() {
+    const { held } = standing();
+    if (await ask(mode() === "apply" ? "unapply" : "withdraw", held)) await send("withdraw", { [field("id")]: held.id }, phrase("done-withdraw", held), { left: held });
   },
-  add({ teacher }) {
-    const list = [...standing().choices, teacher];
-    return send("choices", { teacher_ids: list }, phrase("done-add", { ...named(teacher), rank: list.length }));
-  },
-  move({ teacher, by }) {
+  add: ({ choice }) => saveList([...standing().choices, find(offers, choice)], find(offers, choice)),
+  move({ choice, by }) {
     const list = standing().choices;
-    const at = list.indexOf(teacher);
-    list.splice(at + Number(by), 0, ...list.splice(at, 1));
-    return send("choices", { teacher_ids: list }, phrase("done-list"));
+    return saveList(moved(list, find(list, choice), by), find(list, choice));
   },
-  drop: ({ teacher }) => send("withdraw", { teacher_id: teacher }, phrase("done-list")),
+  drop: ({ choice }) => send("withdraw", { [field("id")]: choice }, phrase("done-drop", find(standing().choices, choice))),
+  plan: ({ choice }) => setPlan([...planned(), find(offers, choice)]),
+  movePlanned: ({ choice, by }) => setPlan(moved(planned(), find(planned(), choice), by)),
+  unplan: ({ choice }) => setPlan(planned().filter(({ id }) => id !== choice)),
+  sendPlan: () => select(sendable(standing())),
 });
 
 document.addEventListener("pagechange", paint);
 document.addEventListener("decided", showAnswer);
-$("#filters").addEventListener("input", filter);
-$("#filters").addEventListener("submit", (event) => event.preventDefault());
 
 async function start() {
   paint();
   resume();
-  while (!(await loadTeachers())) await sleep(jitter(3000));
-  every(4000, refreshSeats);
-  every(30000, refresh);
+  await loadOffers();
+  every(pollEvery, poll);
+  every(rankedRefreshEvery, () => mode() === "ranked" && refresh());
 }
 
 start();

@@ -1,0 +1,30 @@
+package selection
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// MaxStatementLength is in characters.
+const MaxStatementLength = 2000
+
+// Profile is what a teacher tells students of themselves, beside their research areas.
+type Profile struct {
+	Introduction string
+	Link         string
+}
+
+// CheckStatement tidies what a student writes to teachers, or refuses it. An empty one is no statement.
+func CheckStatement(text string) (string, error) {
+	text = strings.TrimSpace(strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+			return -1
+		}
+		return r
+	}, text))
+	if length := utf8.RuneCountInString(text); length > MaxStatementLength {
+		return "", Refusef("A statement can have at most %d characters, and this one has %d. Shorten it and save again.", MaxStatementLength, length)
+	}
+	return text, nil
+}
