@@ -21,7 +21,14 @@ func (j judge) seatByOffice(r Record, choice Choice) (Record, Ruling) {
 	if r.State.HoldsSeat() && r.Round != j.Round.ID {
 		r.Choices = nil // or an earlier round's list would pass for this one's
 	}
-	return j.move(r, choice, FromOffice, overrule, ask, seat, confirm)
+	after, ruling := j.move(r, choice, FromOffice, overrule, ask, seat, confirm)
+	// A seat that its student has been shown is no result of this round, and nor is the one that replaces it.
+	if j.Round.showsSeatThroughSeal(r, j.now) && r.Round != j.Round.ID {
+		after.Round = r.Round
+	} else if j.Round.showsSeatThroughSeal(r, j.now) {
+		after.Since = r.Since
+	}
+	return after, ruling
 }
 
 // swap gives each of two students the other's seat, as assign would.

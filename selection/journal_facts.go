@@ -9,10 +9,11 @@ type EntryFacts struct {
 	Remain   *Change[int]    `json:"remain,omitzero"`   // Recount
 	Value    *Change[string] `json:"value,omitzero"`    // an amended field; empty is not given
 	Cause    Cause           `json:"cause,omitzero"`
-	Why      Why             `json:"why,omitzero"`    // a refusal
-	Type     string          `json:"type,omitzero"`   // the quota that was changed or recounted
-	Pass     int             `json:"pass,omitzero"`   // Advance: the pass that began
-	Undone   Action          `json:"undone,omitzero"` // Undo: Confirm or Reject
+	Why      Why             `json:"why,omitzero"`      // a refusal
+	Type     string          `json:"type,omitzero"`     // the quota that was changed or recounted
+	Pass     int             `json:"pass,omitzero"`     // Advance: the pass that began
+	Unsealed bool            `json:"unsealed,omitzero"` // Assign, Swap: no result of the sealed round, so its student is told at once
+	Undone   Action          `json:"undone,omitzero"`   // Undo: Confirm or Reject
 
 	Schedule  *Schedule        `json:"schedule,omitzero"`  // CreateRound, EditRound
 	Placement *PlacementTotals `json:"placement,omitzero"` // PlaceRound

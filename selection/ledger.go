@@ -178,7 +178,7 @@ func (l *Ledger) describeMove(e *Entry, cmd *Command, before, after *Record) {
 			e.WereFull = wishes[:slices.Index(wishes, about)]
 		}
 	case Assign, Swap:
-		about = after.Choice()
+		about, e.Facts.Unsealed = after.Choice(), l.Round.showsSeatThroughSeal(*before, e.At)
 	case Place:
 		e.Facts.Source = after.Source
 	case Advance:

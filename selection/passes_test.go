@@ -57,3 +57,17 @@ func TestUnassignPutsAStudentBackInThePresentPass(t *testing.T) {
 	f.do(office(Unassign, "1", ""))
 	f.want("1?B 2?A 3?C")
 }
+
+func TestASealedRoundHidesNoSeatThatItsStudentAlreadyKnew(t *testing.T) {
+	f := newFaculty(t, Ranked, []Teacher{{ID: "A", Capacity: 3}, {ID: "B", Capacity: 3}})
+	f.do(office(Assign, "1", "A"), office(Assign, "2", "A"), files("3", "A"))
+	f.Records["1"].Round, f.now = 1, closes
+	f.do(teacher("A", Confirm, "3"))
+	for id, want := range map[StudentID]Standing{"1": {Confirmed, "B", "", 3}, "2": {Confirmed, "B", "", 3}, "3": {Selecting, "A", "", 0}} {
+		f.do(office(Assign, id, "B"))
+		entry := f.lastEntry()
+		if got := f.Records[id].ShownToStudent(f.Round, f.now).Standing(); got != want || entry.ShownToStudent(f.Round) != (want.State == Confirmed) {
+			t.Errorf("student %s sees %+v, after %+v", id, got, entry)
+		}
+	}
+}

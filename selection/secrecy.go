@@ -62,6 +62,11 @@ func (r Record) ShownToStudent(round Round, now time.Time) Record {
 	return shown
 }
 
+// showsSeatThroughSeal reports whether a student knows of their seat although the round's results are sealed at now.
+func (r Round) showsSeatThroughSeal(record Record, now time.Time) bool {
+	return r.HidesResults() && r.Phase(now) == PhaseClosed && record.State.HoldsSeat() && !record.MovedAfterDeadline(r)
+}
+
 // ShownToStudent reports whether an entry of round may stand in its student's own history.
 // What was decided after a ranked round's deadline is kept back until the round is
 // published, and for good if it is cancelled.
@@ -71,7 +76,7 @@ func (e *Entry) ShownToStudent(round Round) bool {
 		return true
 	case e.Code != OK || (e.Action == Lift && e.Facts.Cause == CauseCancelled && round.Mode == Ranked):
 		return false
-	case round.Mode != Ranked || round.Status == Published || e.Action == Choose || e.At.Before(round.Closes):
+	case round.Mode != Ranked || round.Status == Published || e.Action == Choose || e.Facts.Unsealed || e.At.Before(round.Closes):
 		return true
 	}
 	// The office's exceptions outlive a cancelled round.

@@ -111,7 +111,7 @@ func leftOrConfirmedSeat(before *selection.Record, e *selection.Entry) bool {
 }
 
 func hadOrListed(before *selection.Record, e *selection.Entry) bool {
-	return wasWith(before, e) || (before.State == selecting && slices.Contains(before.Choices, e.Choice()))
+	return wasWith(before, e) || (before.State == selecting && slices.ContainsFunc(before.Choices, e.Choice().Covers))
 }
 
 // follows reports whether e could have been decided on before, versions apart.

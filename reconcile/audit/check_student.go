@@ -73,7 +73,17 @@ func (c Census) flawWithin(r selection.Record) *flaw {
 	if f := c.flawOfStanding(r); f != nil || r.State != selection.Selecting {
 		return f
 	}
+	if c.roundRuns(selection.Apply) {
+		return flawOfApplication(r)
+	}
 	return c.flawOfList(r)
+}
+
+func flawOfApplication(r selection.Record) *flaw {
+	if r.Teacher == "" || len(r.Choices) > 0 {
+		return contradiction(r, "an application to one teacher")
+	}
+	return nil
 }
 
 // flawOfStanding looks only at the state and the teacher.
@@ -87,15 +97,15 @@ func (c Census) flawOfStanding(r selection.Record) *flaw {
 		return contradiction(r, "a teacher for the seat")
 	case r.Teacher != "" && !c.hasTeacher(r.Teacher):
 		return &flaw{Orphan, selection.Textf("teacher %s", r.Teacher), onRoster, none}
-	case r.State == selection.Selecting && !c.rankedRoundRuns():
-		return contradiction(r, "SELECTING only in a ranked round")
+	case r.State == selection.Selecting && !c.roundRuns(selection.Ranked) && !c.roundRuns(selection.Apply):
+		return contradiction(r, "SELECTING only in a ranked or apply round")
 	}
 	return nil
 }
 
 func (c Census) flawOfList(r selection.Record) *flaw {
 	switch {
-	case len(r.Choices) == 0 || len(slices.Compact(slices.Sorted(slices.Values(selection.TeachersOf(r.Choices))))) < len(r.Choices):
+	case len(r.Choices) == 0 || repeats(r.Choices):
 		return contradiction(r, "a list of different teachers")
 	case r.Teacher != "" && !slices.Contains(r.Choices, r.Choice()):
 		return contradiction(r, "a teacher from the list")
@@ -111,8 +121,19 @@ func contradiction(r selection.Record, phrase selection.Phrase) *flaw {
 	return &flaw{Contradiction, theRecord, selection.Textf(phrase), verbatim(Describe(r))}
 }
 
-func (c Census) rankedRoundRuns() bool {
-	return c.Round.Mode == selection.Ranked && (c.Round.Status == selection.Scheduled || c.Round.Status == selection.Closed)
+func repeats(choices []selection.Choice) bool {
+	for i, choice := range choices {
+		if slices.Contains(choices[:i], choice) {
+			return true
+		}
+	}
+	return false
+}
+
+func (c Census) rankedRoundRuns() bool { return c.roundRuns(selection.Ranked) }
+
+func (c Census) roundRuns(mode selection.Mode) bool {
+	return c.Round.Mode == mode && (c.Round.Status == selection.Scheduled || c.Round.Status == selection.Closed)
 }
 
 // Describe spells records in the database's own words, such as "SELECTED T012".

@@ -30,6 +30,8 @@ type CreateRound struct {
 	// Opens and Closes are as Clock.Parse reads them, in Zone or else in the cohort's zone.
 	Opens, Closes, Zone string
 	MaxChoices          int // 0 means DefaultMaxChoices
+	// By is "teacher" or "topic". Empty means by topic if the cohort has approved topics.
+	By string
 }
 
 func (c CreateRound) plan(d *draft) (err error) {
@@ -41,6 +43,9 @@ func (c CreateRound) plan(d *draft) (err error) {
 		MaxChoices: cmp.Or(c.MaxChoices, DefaultMaxChoices), LotterySeed: 1 + rand.Int64N(lotterySeeds-1),
 	}
 	if err := d.checkName(d.round.Name); err != nil {
+		return err
+	}
+	if d.round.ByTopic, err = c.byTopic(d); err != nil {
 		return err
 	}
 	if c.Opens == "" || c.Closes == "" {
@@ -61,6 +66,19 @@ func (c CreateRound) plan(d *draft) (err error) {
 	d.Question = selection.Textf("Create the round %q?", d.round.Name)
 	d.Done = selection.Textf("Created the round %q.", d.round.Name)
 	return nil
+}
+
+func (c CreateRound) byTopic(d *draft) (bool, error) {
+	hasTopics, err := d.snap.HasApprovedTopics()
+	switch {
+	case err != nil || c.By == "teacher":
+		return false, err
+	case c.By != "" && c.By != "topic":
+		return false, selection.Refusef("a round is by teacher or by topic, not by %q", c.By)
+	case c.By == "topic" && !hasTopics:
+		return false, selection.Refusef("there is no approved topic to choose: import or approve some first, or make the round by teacher")
+	}
+	return hasTopics, nil
 }
 
 func (d *draft) checkName(name string) error {

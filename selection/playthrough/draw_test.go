@@ -27,7 +27,7 @@ func (g *game) pickStep() step {
 			weight = s.weights.closed
 		default:
 		}
-		if s.mode != "" && s.mode != g.Round.Mode {
+		if s.mode != "" && (s.mode == selection.Ranked) != (g.Round.Mode == selection.Ranked) {
 			weight = min(weight, 1)
 		}
 		bag = append(bag, slices.Repeat([]step{s}, weight)...)
@@ -62,6 +62,21 @@ func (g *game) teacher() selection.TeacherID {
 	return pick(g, g.Teachers...).ID
 }
 
+// choiceOf is what a student names to ask for a teacher in this round.
+func (g *game) choiceOf(teacher selection.TeacherID) selection.Choice {
+	if g.Round.ByTopic {
+		return pick(g, topicsOf(teacher)...)
+	}
+	return selection.Choice{Teacher: teacher}
+}
+
+func (g *game) choicesOf(teachers []selection.TeacherID) (choices []selection.Choice) {
+	for _, teacher := range teachers {
+		choices = append(choices, g.choiceOf(teacher))
+	}
+	return choices
+}
+
 // record is mostly that of a student whom the step suits, and otherwise anyone's.
 func (g *game) record(suits func(selection.Record) bool) selection.Record {
 	present := g.students()
@@ -77,6 +92,8 @@ func anyone(selection.Record) bool     { return true }
 func seated(r selection.Record) bool   { return r.State.HoldsSeat() }
 func unseated(r selection.Record) bool { return !r.State.HoldsSeat() }
 func waiting(r selection.Record) bool  { return r.Teacher != "" && r.State != selection.Confirmed }
+
+func rejected(r selection.Record) bool { return len(r.RejectedBy) > 0 }
 
 // list is mostly of teachers whom the student may ask.
 func (g *game) list(r selection.Record) (choices []selection.TeacherID) {

@@ -171,7 +171,7 @@ func (g *game) wantCancelledResultsKeptBack() {
 	if g.Round.Status != selection.Cancelled {
 		return
 	}
-	results := []selection.Action{selection.Confirm, selection.Reject, selection.Advance, selection.Place}
+	results := []selection.Action{selection.Confirm, selection.Reject, selection.Undo, selection.Lift, selection.Advance, selection.SitOut, selection.Place}
 	for _, id := range g.students() {
 		for _, event := range g.real.ownHistory(id).Events {
 			if event.Round == g.Round.Name && slices.Contains(results, event.Action) {

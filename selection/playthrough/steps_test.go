@@ -15,7 +15,7 @@ import (
 // A step is one kind of thing that someone can do. A refusal is as legal as a success.
 type step struct {
 	name    string
-	mode    selection.Mode // if set, it is rare in other modes
+	mode    selection.Mode // if set, it is rare in other modes; Rush stands for Apply too
 	weights weights
 	draw    func(*game) move
 }
@@ -30,33 +30,49 @@ type move struct {
 	byStudent bool
 	// secret moves decide results, which students must not notice while a round is sealed.
 	secret bool
-	about  selection.StudentID // whose seat an exception changes
+	about  selection.StudentID // whose seat an exception changes, or who asks
 }
 
 var steps = []step{
 	{"select", selection.Rush, weights{30, 2, 1}, func(g *game) move {
-		return g.asks(g.record(unseated), selection.Command{Action: selection.Select, Teacher: g.teacher()})
+		return g.asks(g.record(unseated), on(selection.Select, g.choiceOf(g.teacher())))
+	}},
+	{"select with backups", selection.Rush, weights{8, 0, 0}, func(g *game) move {
+		r := g.record(unseated)
+		wishes := g.choicesOf(g.list(r))
+		cmd := on(selection.Select, wishes[0])
+		cmd.Backups = wishes[1:]
+		return g.asks(r, cmd)
 	}},
 	{"switch", selection.Rush, weights{10, 1, 1}, func(g *game) move {
 		r := g.record(waiting)
-		return g.asks(r, selection.Command{Action: selection.Switch, From: cmp.Or(r.Teacher, g.teacher()), Teacher: g.teacher()})
+		cmd, from := on(selection.Switch, g.choiceOf(g.teacher())), cmp.Or(r.Choice(), g.choiceOf(g.teacher()))
+		cmd.From, cmd.FromTopic = from.Teacher, from.Topic
+		return g.asks(r, cmd)
 	}},
 	{"withdraw", "", weights{6, 2, 1}, func(g *game) move {
 		r := g.record(waiting)
-		return g.asks(r, selection.Command{Action: selection.Withdraw, Teacher: cmp.Or(pick(g, r.Choices...).Teacher, r.Teacher, g.teacher())})
+		return g.asks(r, on(selection.Withdraw, cmp.Or(pick(g, r.Choices...), r.Choice(), g.choiceOf(g.teacher()))))
 	}},
 	{"choices", selection.Ranked, weights{45, 2, 1}, func(g *game) move {
 		r := g.record(unseated)
-		return g.asks(r, selection.Command{Action: selection.Choose, Choices: selection.ChoicesOf(g.list(r)...)})
+		return g.asks(r, selection.Command{Action: selection.Choose, Choices: g.choicesOf(g.list(r))})
 	}},
 	{"resend", "", weights{2, 2, 1}, (*game).resend},
 
 	{"confirm", "", weights{4, 8, 1}, func(g *game) move { return g.answers(selection.Confirm) }},
 	{"reject", "", weights{4, 10, 1}, func(g *game) move { return g.answers(selection.Reject) }},
+	{"undo", "", weights{4, 6, 1}, func(g *game) move {
+		r := g.record(func(r selection.Record) bool { return rejected(r) || r.State == selection.Confirmed })
+		cmd := storetest.ByTeacher(selection.Undo, cmp.Or(pick(g, r.RejectedBy...).Teacher, r.Teacher, g.teacher()), r.Student)
+		cmd.Token = g.token()
+		return move{text: fmt.Sprint("by ", cmd.Teacher, ": ", r.Student), secret: true, about: r.Student, do: func(w *world) result { return w.decide(*cmd) }}
+	}},
 
 	{"round create", "", weights{1, 1, 30}, func(g *game) move {
 		return takes(office.CreateRound{
-			Name: fmt.Sprint("round ", g.Round.ID+1), Mode: pick(g, selection.Rush, selection.Ranked, selection.Ranked),
+			Name: fmt.Sprint("round ", g.Round.ID+1), Mode: pick(g, selection.Rush, selection.Apply, selection.Ranked, selection.Ranked, selection.Ranked),
+			By:    pick(g, "teacher", "teacher", "topic"),
 			Opens: g.in(pick(g, 0, 0, 2*time.Second)), Closes: g.in(time.Hour),
 		})
 	}},
@@ -69,7 +85,7 @@ var steps = []step{
 		return move{do: func(*world) result { return result{done: true} }}
 	}},
 	{"round close", "", weights{3, 1, 1}, func(*game) move { return takes(office.CloseRound{}) }},
-	{"round advance", selection.Ranked, weights{1, 6, 1}, func(*game) move { return secretly(office.AdvanceRound{}, "") }},
+	{"round advance", selection.Ranked, weights{1, 6, 1}, func(*game) move { return takes(office.AdvanceRound{}) }},
 	{"place", "", weights{1, 3, 1}, func(g *game) move {
 		method := pick(g, selection.FromStable, selection.FromOptimal)
 		return secretly(office.PlaceStudents{Method: method, Fill: g.oneIn(3), LotterySeed: 1 + g.Int64N(99)}, "")
@@ -124,19 +140,23 @@ func stepNames() (names []string) {
 
 func (g *game) in(wait time.Duration) string { return g.now.Add(wait).Format(time.RFC3339) }
 
+func on(action selection.Action, choice selection.Choice) selection.Command {
+	return selection.Command{Action: action, Teacher: choice.Teacher, Topic: choice.Topic}
+}
+
 // asks is a student's request, which now and then guesses at their version.
 func (g *game) asks(r selection.Record, cmd selection.Command) move {
 	cmd.Actor, cmd.Students = selection.Actor{Role: selection.RoleStudent, ID: string(r.Student)}, []selection.StudentID{r.Student}
 	if cmd.Token = g.token(); g.oneIn(4) {
 		cmd.Version = new(r.Version - g.Int64N(2))
 	}
-	text := fmt.Sprint("by ", r.Student, ": ", cmd.From, " ", cmd.Teacher, cmd.Choices)
-	return move{text: text, byStudent: true, do: func(w *world) result { return w.decide(cmd) }}
+	text := fmt.Sprint("by ", r.Student, ": ", cmd.Left(), " ", cmd.Choice(), cmd.Choices, cmd.Backups)
+	return move{text: text, byStudent: true, about: r.Student, do: func(w *world) result { return w.decide(cmd) }}
 }
 
-// resend is a student's earlier request, with its token.
+// resend is an earlier request, with its token, of a student who can still sign in.
 func (g *game) resend() move {
-	earlier := slices.DeleteFunc(slices.Clone(g.past), func(t turn) bool { return !t.byStudent })
+	earlier := slices.DeleteFunc(slices.Clone(g.past), func(t turn) bool { return !t.byStudent || !slices.Contains(g.students(), t.about) })
 	if len(earlier) == 0 {
 		return move{do: func(*world) result { return result{} }}
 	}
@@ -194,6 +214,9 @@ func (g *game) imports(teachers, students string) move {
 }
 
 func (g *game) importChoices() move {
+	if g.Round.ByTopic {
+		return move{do: func(*world) result { return result{} }}
+	}
 	r, rows := g.record(unseated), "student_id,teacher_id,rank\n"
 	for i, teacher := range g.list(r) {
 		rows += fmt.Sprintf("%s,%s,%d\n", r.Student, teacher, i+1)

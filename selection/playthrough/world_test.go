@@ -42,7 +42,28 @@ func newWorld(t *testing.T, url string) *world {
 	w.office = office.New(s, func() time.Time { return w.now }).WithAudit(audit.RequireClean)
 	_, err = w.office.Registrar().CreateCohort(t.Context(), roster.Read(roster.Files{Teachers: file(firstTeachers), Students: file(firstStudents)}), selection.Rehearsal, true)
 	must.Succeed(t, err)
+	must.Succeed(t, s.Update(t.Context(), addTopicsAndQuotas))
 	return w
+}
+
+// topicsOf names the topics that a first teacher has: one of a single seat, and one of two.
+func topicsOf(teacher selection.TeacherID) []selection.Choice {
+	return []selection.Choice{{Teacher: teacher, Topic: selection.TopicID(teacher + "1")}, {Teacher: teacher, Topic: selection.TopicID(teacher + "2")}}
+}
+
+// addTopicsAndQuotas also makes the first three students 学硕, of whom B and E take one.
+func addTopicsAndQuotas(tx *store.Tx) error {
+	var topics []selection.Topic
+	for _, teacher := range []selection.TeacherID{"A", "B", "C", "D", "E"} {
+		for i, choice := range topicsOf(teacher) {
+			topics = append(topics, selection.Topic{ID: choice.Topic, Teacher: teacher, Title: "On " + choice.String(), Status: selection.TopicApproved, Capacity: i + 1})
+		}
+	}
+	return errors.Join(tx.AddTopics(topics), tx.Require(
+		&selection.Command{Action: selection.Retype, Actor: selection.Office, Students: []selection.StudentID{"1", "2", "3"},
+			Types: map[selection.StudentID]string{"1": "学硕", "2": "学硕", "3": "学硕"}},
+		&selection.Command{Action: selection.ImportCapacity, Actor: selection.Office, Teacher: "B", Type: "学硕", Capacity: 1},
+		&selection.Command{Action: selection.ImportCapacity, Actor: selection.Office, Teacher: "E", Type: "学硕", Capacity: 1}))
 }
 
 func file(content string) *sheet.File {
@@ -92,13 +113,21 @@ func (w *world) seenBy(id selection.StudentID) string {
 		record, _, recordErr := snap.Record(id)
 		choosers, choosersErr := snap.Choosers(id)
 		teachers, teachersErr := snap.Teachers()
-		fmt.Fprintf(&seen, "round: %s\nme: %+v\nchose: %t\n", round.Phase(w.now), record.ShownToStudent(round, w.now), choosers[id])
+		topics, topicsErr := snap.Topics()
+		fmt.Fprintf(&seen, "round: %s, pass %d since %s\nme: %+v\nchose: %t\n",
+			round.Phase(w.now), round.Pass(), round.PassSince(), record.ShownToStudent(round, w.now), choosers[id])
 		for _, teacher := range teachers {
 			if !teacher.Removed {
 				fmt.Fprintf(&seen, "%s: %d of %d\n", teacher.ID, round.RemainShown(teacher.Limit()), teacher.Capacity)
 			}
+			for _, quota := range teacher.Quotas {
+				fmt.Fprintf(&seen, "%s for %s: %d\n", teacher.ID, quota.Type, round.RemainShown(quota.Limit(teacher.ID)))
+			}
 		}
-		return errors.Join(recordErr, choosersErr, teachersErr)
+		for _, topic := range topics {
+			fmt.Fprintf(&seen, "%s: %d\n", topic.ID, round.RemainShown(topic.Limit()))
+		}
+		return errors.Join(recordErr, choosersErr, teachersErr, topicsErr)
 	}))
 	history := w.ownHistory(id)
 	fmt.Fprintln(&seen, history.Outcome, history.Standing.String())
