@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"testing"
 	"time"
 
@@ -16,7 +15,6 @@ import (
 
 	"github.com/duoselect/duoselect/seeds"
 	"github.com/duoselect/duoselect/selection"
-	"github.com/duoselect/duoselect/selection/api"
 	"github.com/duoselect/duoselect/selection/office"
 	"github.com/duoselect/duoselect/testenv/must"
 	"github.com/duoselect/duoselect/testenv/need"
@@ -109,22 +107,7 @@ func (c *crowd) emptySeats() {
 
 // rush times every student taking one: a token, then a selection.
 func (c *crowd) rush() time.Duration {
-	const atOnce = 500
-	var next atomic.Int64
-	var students sync.WaitGroup
-	began := time.Now()
-	for range atOnce {
-		students.Go(func() {
-			for i := int(next.Add(1)) - 1; i < len(c.cookies); i = int(next.Add(1)) - 1 {
-				var token api.Token
-				issued := c.send(c.http, api.Prefix+"tokens", "{}", "Cookie", c.cookies[i])
-				_ = json.Unmarshal(issued, &token) // without a token, the selection fails
-				c.send(c.http, selectRoute, fmt.Sprintf(`{"teacher_id":%q}`, c.teachers[i%len(c.teachers)].ID), "Cookie", c.cookies[i], api.HeaderToken, token.Token)
-			}
-		})
-	}
-	students.Wait()
-	return time.Since(began)
+	return c.seat(0, len(c.cookies), func(i int) string { return fmt.Sprintf(`{"teacher_id":%q}`, c.teachers[i%len(c.teachers)].ID) })
 }
 
 // keepFresh makes the requests of one open page. It renders again only for what others do to its student.

@@ -66,7 +66,7 @@ func (c *crowd) seat(first, n int, body func(student int) string) time.Duration 
 		students.Go(func() {
 			for i := first + int(taken.Add(1)) - 1; i < first+n; i = first + int(taken.Add(1)) - 1 {
 				var token api.Token
-				issued, _ := c.send(c.http, api.Prefix+"tokens", "{}", "Cookie", c.cookies[i])
+				issued := c.send(c.http, api.Prefix+"tokens", "{}", "Cookie", c.cookies[i])
 				_ = json.Unmarshal(issued, &token) // without a token, the selection fails
 				c.send(c.http, selectRoute, body(i), "Cookie", c.cookies[i], api.HeaderToken, token.Token)
 			}
