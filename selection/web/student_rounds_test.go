@@ -1,9 +1,11 @@
 package web_test
 
 import (
+	"log"
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
+	"os/exec"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -36,11 +38,13 @@ func onTwoServers(t *testing.T, cohort storetest.Cohort) *tab {
 		must.Succeed(t, err)
 	}
 	var turn atomic.Uint32
-	proxy := httptest.NewTLSServer(&httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) {
+	proxy := httptest.NewUnstartedServer(&httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) {
 		r.SetURL(servers[turn.Add(1)%2])
 		r.SetXForwarded()
 		r.Out.Host = r.In.Host
 	}})
+	proxy.Config.ErrorLog = log.New(t.Output(), "", 0)
+	proxy.StartTLS()
 	t.Cleanup(proxy.Close)
 	s.url = proxy.URL
 	b := s.newTab()
@@ -85,7 +89,9 @@ func TestAStudentsWholeRound(t *testing.T) {
 				}
 				r.signIn(student(0))
 				play(r)
-				r.asOffice(office.PublishRound{})
+				if output, err := exec.Command(need.Duoselect(t), "round", "publish", "--yes", "--db", r.db).CombinedOutput(); err != nil {
+					t.Fatalf("publish: %v\n%s", err, output)
+				}
 				r.pollNow()
 				r.see("#round", "Published")
 				r.see("#standing", "This is final")

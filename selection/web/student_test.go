@@ -160,7 +160,7 @@ func TestStandingAndCountdownStayInViewOnAPhone(t *testing.T) {
 	b.do(chromedp.EmulateViewport(375, 667))
 	b.click(teacherButton(teacher(20)))
 	b.see("#glance", "You hold a seat · 导师20")
-	b.see("#glance", "Time to the deadline 00:5")
+	b.see("#glance", "Deadline in 00:5")
 	b.until(`scrollY > 1000 && document.elementFromPoint(100, innerHeight - 10).closest("#glance")`)
 }
 
