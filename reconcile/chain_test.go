@@ -116,7 +116,7 @@ var hiddenDamages = []struct {
 		c.decide(answer(selection.Confirm, 2, 2))
 	}, repaired: "choose_record WHERE student_id = 'S000002' AND status = 'SELECTING' AND teacher_id = 'T0000'"},
 	{name: "list reordered, advanced and put back", ranked: true, students: []int{2}, play: func(c cohort) {
-		c.sql(set("S000002", `choices = '["T0000","T0002","T0001"]'`))
+		c.sql(set("S000002", `choices = '["T0000","T0002","T0001"]'`), "UPDATE selection_round SET advances = 1")
 		c.decide(byOffice(selection.Advance, 2))
 		c.sql(set("S000002", `choices = '["T0000","T0001","T0002"]'`))
 	}, repaired: "choose_record WHERE student_id = 'S000002' AND teacher_id = 'T0000'"},

@@ -87,7 +87,7 @@ var damages = []struct {
 		then: "choose_record WHERE student_id = 'S000000' AND status = 'SELECTING' AND choices LIKE '%T0002%'"},
 	{name: "listed teacher deleted", ranked: true, sql: []string{"DELETE FROM teacher WHERE id = 'T0001'"},
 		found: "orphan S000001, orphan S000002, orphan S000003", left: "orphan S000001, orphan S000002, orphan S000003",
-		then: "choose_record WHERE student_id = 'S000001' AND teacher_id = 'T0002'"},
+		then: `choose_record WHERE student_id = 'S000001' AND choices = '["T0000","T0002"]'`},
 }
 
 func TestDamageIsFoundAndRepaired(t *testing.T) {

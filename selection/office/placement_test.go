@@ -100,7 +100,7 @@ func TestStudentsLearnRankedResultsOnlyWhenPublished(t *testing.T) {
 		f.wantSeats("1=A 3=C 4=B")
 		f.says(f.seenBy("1"), "placed, with Ada (A)", "Ada (A) accepted Una (1).")
 		f.says(f.seenBy("2"), "chose but lost", "had not accepted", "No choice was left", "published with no seat")
-		f.says(f.seenBy("4"), "declined", "The next choice was Bo (B)", "placed with Bo (B)", "stable", "choice 2")
+		f.says(f.seenBy("4"), "declined", "In pass 2 the choice was Bo (B)", "placed with Bo (B)", "stable", "choice 2")
 		f.says(f.seenBy("5"), "never chose")
 		if seen := f.seenBy("3") + f.seenBy("2"); strings.Contains(seen, "private") || strings.Contains(seen, "tried") {
 			f.t.Errorf("students see %s", seen)

@@ -105,7 +105,7 @@ func TestListWithOneBadEntryLeavesTheSavedList(t *testing.T) {
 		f.files("1", selection.UnknownTeacher, "A", "nobody")
 		f.files("1", selection.NotEligible, "A", "C")
 		f.wantSeats("1?B")
-		f.says(f.historyOf("1"), "filed a list: Bo (B).", "tried to file a list: Ada (A) > nobody. Refused: There is no such teacher.")
+		f.says(f.historyOf("1"), "filed a list: Bo (B).", `tried to file a list: Ada (A) > nobody. Refused: There is no teacher "nobody".`)
 	})
 }
 

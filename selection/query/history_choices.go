@@ -115,7 +115,7 @@ func (n *narrator) passSequel(e *selection.Entry) []selection.Text {
 	switch waits, next := e.After.Teacher != "", n.choice(e.After.Choice()); {
 	case e.Facts.Pass > 0 && waits:
 		text = selection.Textf("In pass %d the choice was %s.", e.Facts.Pass, next)
-	case e.Facts.Pass > 0:
+	case e.Facts.Pass > 0 && (len(n.list) == 0 || e.Facts.Pass <= len(n.list)):
 		text = selection.Textf("The list had no open choice for pass %d.", e.Facts.Pass)
 	case e.Action == selection.Unassign && waits:
 		text = selection.Textf("The list stays on file, and its choice in this pass is %s.", next)
