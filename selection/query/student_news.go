@@ -12,9 +12,9 @@ func latestKnown(entries []selection.Entry, round selection.Round, shown selecti
 		return e.After.State == "" || e.Action == selection.Retype || e.Action == selection.Bar
 	})
 	for i, e := range slices.Backward(entries) {
-		// A seat that is left in a round's first entry came from an earlier round, and is no result of this one.
-		leftEarlierSeat := i == 0 && (e.Action == selection.Unassign || e.From != "")
-		if e.ShownToStudent(round) || (leftEarlierSeat && e.After.State == shown.State && e.After.Teacher == shown.Teacher) {
+		// A seat that is taken back in a round's first entry came from an earlier round, and is no result of this one.
+		lostEarlierSeat := i == 0 && e.Action == selection.Unassign && shown.State == selection.Init
+		if e.ShownToStudent(round) || lostEarlierSeat {
 			return e
 		}
 	}

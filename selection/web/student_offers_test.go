@@ -139,3 +139,28 @@ func TestBackupsAreArrangedBeforeARushAndSentInOneClick(t *testing.T) {
 	s.wantRecord(student(0), selection.Selected, teacher(3))
 	s.wantCount(1, decisions+" AND student_id = ?", student(0).ID)
 }
+
+func TestTopicsFitInChineseAndShowTextAsText(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, storetest.Cohort{Teachers: 2, Students: 1, Capacity: 6, Topics: 1, TopicCapacity: 1, Quotas: []selection.Quota{{Type: "学硕", Capacity: 4}}})
+	s.editRound(func(r *selection.Round) { r.Opens = time.Now().Add(30 * time.Minute) })
+	long := markup + strings.Repeat("W", 60) + strings.Repeat("名", 60)
+	s.update(func(tx *store.Tx) error {
+		return tx.AddTopics([]selection.Topic{
+			{ID: "A1", Teacher: storetest.Teacher(0), Title: "基于图神经网络的城市交通流量预测研究", Description: "用路网的拓扑结构改进短时预测。\n需要 Python 基础。", Majors: []string{"软件工程"}, Status: selection.TopicApproved, Capacity: 2},
+			{ID: `"><b>&`, Teacher: storetest.Teacher(1), Title: long, Description: strings.Repeat(long, 20), Status: selection.TopicApproved, Capacity: 1},
+		})
+	})
+	b := s.signIn(student(0))
+	b.open("/student?lang=zh")
+	b.click("#to-plan-A1")
+	b.click("#offers li:nth-child(3) .to-plan")
+	b.see("#planned", markup)
+	lookAtStudent(b, "topics")
+	for name, heading := range map[string]string{"topic": "#about-A1", "overlong-topic": "#offers li:nth-child(3) .link"} {
+		b.click(heading)
+		b.see("#details", "学硕")
+		lookAtStudent(b, name)
+		b.click("#close-details")
+	}
+}

@@ -1,6 +1,6 @@
 // A first choice and its backups, arranged before a rush opens. The server learns of them only at the click.
 
-import { $, $$, phrase, reader, setChildren, withStorage } from "./page.js";
+import { $, $$, phrase, reader, setChildren, who, withStorage } from "./page.js";
 import { enable } from "./decide.js";
 import { seatsOf } from "./seats.js";
 
@@ -25,7 +25,7 @@ export const sendable = (me) => planned().filter((choice) => !seatsOf(choice, me
 
 export function setPlan(list) {
   const focused = $("#planned").contains(document.activeElement) && document.activeElement.id;
-  choices = list.map(({ id, teacher, name }) => ({ id, teacher, name }));
+  choices = list.map(({ id, teacher, name, title, teacherName }) => ({ id, teacher, name, title, teacherName }));
   withStorage(() => (list.length > 0 ? localStorage.setItem(storageKey(), JSON.stringify(choices)) : localStorage.removeItem(storageKey())));
   listPlan();
   if (focused) (document.getElementById(focused) || $("#plan")).focus();
@@ -36,7 +36,8 @@ function listPlan() {
   setChildren($("#planned"), ...choices.map((choice, i) => {
     const row = $("#planned-choice").content.firstElementChild.cloneNode(true);
     $(".rank", row).textContent = i + 1;
-    $("strong", row).textContent = choice.name;
+    $("strong", row).textContent = choice.title || choice.teacherName;
+    $(".whose", row).textContent = choice.title ? who(choice.teacherName, choice.teacher) : choice.teacher;
     $$("button", row).forEach((button, n) => {
       button.id = `plan-${["up", "down", "drop"][n]}-${choice.id}`;
       button.dataset.choice = choice.id;
@@ -53,7 +54,7 @@ export function paintPlan(me, round) {
   enable($("#send-plan"), round.phase === "open" && sendable(me).length > 0);
   $$("#planned li").forEach((row, i) => {
     const { barred, full } = seatsOf(list[i], me);
-    $(".meta", row).textContent = phrase(barred || (full && "full"));
+    $(".state", row).textContent = phrase(barred || (full && "full"));
     const [up, down, drop] = $$("button", row);
     enable(up, i > 0);
     enable(down, i < list.length - 1);
