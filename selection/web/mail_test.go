@@ -6,14 +6,14 @@ import (
 	"testing"
 
 	"github.com/duoselect/duoselect/selection"
-	"github.com/duoselect/duoselect/selection/notify/mail/mailtest"
 	"github.com/duoselect/duoselect/selection/store/storetest"
+	"github.com/duoselect/duoselect/testenv/mailtest"
 	"github.com/duoselect/duoselect/testenv/must"
 )
 
 func TestTheOfficeMailsCodesAndRemindersAndSeesWhatFailed(t *testing.T) {
 	server, db := mailtest.NewStandIn(t), sqlitePath(t)
-	s := serve(t, db, mailtest.NewCohort(t, db, storetest.Cohort{Teachers: 1, Students: 3, Capacity: 3}),
+	s := serve(t, db, storetest.NewWithAddresses(t, db, storetest.Cohort{Teachers: 1, Students: 3, Capacity: 3}),
 		"--smtp", "smtp://"+server.Addr, "--mail-from", "office@example.edu", "--public-url", "https://select.example.edu", "--title", "计算机学院")
 	storetest.Exec(t, storetest.SQL(t, db), "UPDATE student SET email = '' WHERE id = ?", student(2).ID)
 	server.Follow(func(command string) string {

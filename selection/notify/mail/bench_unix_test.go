@@ -16,9 +16,9 @@ import (
 	"github.com/duoselect/duoselect/selection/engine"
 	"github.com/duoselect/duoselect/selection/guard"
 	"github.com/duoselect/duoselect/selection/metrics"
-	"github.com/duoselect/duoselect/selection/notify/mail/mailtest"
 	"github.com/duoselect/duoselect/selection/store"
 	"github.com/duoselect/duoselect/selection/store/storetest"
+	"github.com/duoselect/duoselect/testenv/mailtest"
 	"github.com/duoselect/duoselect/testenv/must"
 	"github.com/duoselect/duoselect/testenv/need"
 )
@@ -72,7 +72,7 @@ const rushClients, rushTeachers, rushStudents = 500, 300, 5000
 
 func newRush(b *testing.B, url string) *rush {
 	log, server := slog.New(slog.DiscardHandler), mailtest.NewStandIn(b)
-	s := mailtest.NewCohort(b, url, storetest.Cohort{Teachers: rushTeachers, Students: rushStudents, Capacity: rushStudents})
+	s := storetest.NewWithAddresses(b, url, storetest.Cohort{Teachers: rushTeachers, Students: rushStudents, Capacity: rushStudents})
 	r := &rush{b: b, server: server, signer: auth.NewSigner(auth.NewKey())}
 	r.sender = NewSender(Config{Mailer: newMailer(b, server, time.Duration(defaultRate)), Store: s, Log: log, Now: time.Now})
 	r.engine = engine.New(engine.Config{Store: s, Metrics: metrics.New(metrics.NewRegistry().Group("")), Log: log, Guard: guard.New(guard.Limit{}, nil)})

@@ -5,9 +5,9 @@ import (
 	"testing"
 
 	"github.com/duoselect/duoselect/selection"
-	"github.com/duoselect/duoselect/selection/notify/mail/mailtest"
 	"github.com/duoselect/duoselect/selection/office"
 	"github.com/duoselect/duoselect/selection/roster"
+	"github.com/duoselect/duoselect/testenv/mailtest"
 	"github.com/duoselect/duoselect/testenv/must"
 	"github.com/duoselect/duoselect/testenv/need"
 )

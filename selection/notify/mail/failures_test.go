@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/duoselect/duoselect/selection"
-	"github.com/duoselect/duoselect/selection/notify/mail/mailtest"
 	"github.com/duoselect/duoselect/selection/query"
 	"github.com/duoselect/duoselect/selection/store/storetest"
+	"github.com/duoselect/duoselect/testenv/mailtest"
 	"github.com/duoselect/duoselect/testenv/must"
 	"github.com/duoselect/duoselect/testenv/need"
 )
@@ -110,7 +110,7 @@ func TestTheOfficeSeesWhatFailedAndSendsItAgain(t *testing.T) {
 		}
 
 		f.server.Follow(nil)
-		f.exec("UPDATE student SET email = ? WHERE id = ?", mailtest.Address(s1), s1)
+		f.exec("UPDATE student SET email = ? WHERE id = ?", storetest.Address(s1), s1)
 		if plan := f.request(Retry{}); plan.Students != 3 || len(plan.NoAddress) != 1 {
 			t.Errorf("retried %+v", plan)
 		}

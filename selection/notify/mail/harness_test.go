@@ -13,11 +13,11 @@ import (
 
 	"github.com/duoselect/duoselect/reconcile/audit"
 	"github.com/duoselect/duoselect/selection"
-	"github.com/duoselect/duoselect/selection/notify/mail/mailtest"
 	"github.com/duoselect/duoselect/selection/office"
 	"github.com/duoselect/duoselect/selection/query"
 	"github.com/duoselect/duoselect/selection/store"
 	"github.com/duoselect/duoselect/selection/store/storetest"
+	"github.com/duoselect/duoselect/testenv/mailtest"
 	"github.com/duoselect/duoselect/testenv/must"
 )
 
@@ -55,7 +55,7 @@ func newMailer(t testing.TB, server *mailtest.StandIn, rate time.Duration) *Mail
 func newFaculty(t *testing.T, url string, c storetest.Cohort) *faculty {
 	f := &faculty{t: t, url: url, server: mailtest.NewStandIn(t)}
 	f.Sender = NewSender(Config{
-		Mailer: newMailer(t, f.server, time.Microsecond), Store: mailtest.NewCohort(t, url, c), Log: slog.New(slog.DiscardHandler),
+		Mailer: newMailer(t, f.server, time.Microsecond), Store: storetest.NewWithAddresses(t, url, c), Log: slog.New(slog.DiscardHandler),
 		Link: "https://select.example.edu/cs/", Lang: selection.English, Now: func() time.Time { return time.Now().Add(f.ahead) },
 	})
 	return f
@@ -113,7 +113,7 @@ type expected struct {
 }
 
 func to[ID ~string](id ID, kind selection.MailKind, says ...string) expected {
-	return expected{mailtest.Address(id), kind, says}
+	return expected{storetest.Address(id), kind, says}
 }
 
 // want fails unless got is exactly the expected mail, in any order.

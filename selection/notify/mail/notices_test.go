@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/duoselect/duoselect/selection"
-	"github.com/duoselect/duoselect/selection/notify/mail/mailtest"
 	"github.com/duoselect/duoselect/selection/office"
 	"github.com/duoselect/duoselect/selection/query"
 	"github.com/duoselect/duoselect/selection/store"
@@ -217,7 +216,7 @@ func TestMailIsInItsReadersLanguage(t *testing.T) {
 		for id, want := range map[selection.StudentID]string{
 			s0: "] 教务办公室的提醒", s1: "[Thesis advisor selection] A reminder from the office", s2: "] 教务办公室的提醒 / A reminder from the office",
 		} {
-			if got := subjects[mailtest.Address(id)]; !strings.HasSuffix(got, want) {
+			if got := subjects[storetest.Address(id)]; !strings.HasSuffix(got, want) {
 				t.Errorf("%s got %q, want %q", id, got, want)
 			}
 		}

@@ -14,10 +14,10 @@ import (
 	"time"
 
 	"github.com/duoselect/duoselect/selection"
-	"github.com/duoselect/duoselect/selection/notify/mail/mailtest"
 	"github.com/duoselect/duoselect/selection/office"
 	"github.com/duoselect/duoselect/selection/store/storetest"
 	"github.com/duoselect/duoselect/testenv/child"
+	"github.com/duoselect/duoselect/testenv/mailtest"
 	"github.com/duoselect/duoselect/testenv/must"
 	"github.com/duoselect/duoselect/testenv/need"
 )
@@ -41,21 +41,26 @@ func serve(t *testing.T, db, smtp string) *child.Process {
 	return process
 }
 
+// wantRefusals tries a certificate that is not trusted, and a wrong password.
+func wantRefusals(t *testing.T, db string, mailpit *mailtest.Mailpit) {
+	secret := strings.TrimPrefix(url.UserPassword("", mailtest.Password).String(), ":")
+	for smtp, says := range map[string]string{
+		mailpit.Untrusted: "No secure connection", strings.Replace(mailpit.URL, secret, secret+"x", 1): "refused the account",
+	} {
+		out, err := program(t, db, smtp, "codes", "--mail").CombinedOutput()
+		if err == nil || !bytes.Contains(out, []byte(says)) || bytes.Contains(out, []byte("s3cret")) {
+			t.Errorf("%v: %s, want %q", err, out, says)
+		}
+	}
+}
+
 func TestCodesArriveAtARealServerOverTLS(t *testing.T) {
 	for _, scheme := range []string{"smtp", "smtps"} {
 		t.Run(scheme, func(t *testing.T) {
 			mailpit, db := mailtest.StartMailpit(t, scheme), sqlitePath(t)
 			f := newFaculty(t, db, small)
 			f.exec("UPDATE student SET email = '' WHERE id = ?", s2)
-			secret := strings.TrimPrefix(url.UserPassword("", mailtest.Password).String(), ":")
-			for smtp, says := range map[string]string{
-				mailpit.Untrusted: "No secure connection", strings.Replace(mailpit.URL, secret, secret+"x", 1): "refused the account",
-			} {
-				out, err := program(t, db, smtp, "codes", "--mail").CombinedOutput()
-				if err == nil || !bytes.Contains(out, []byte(says)) || bytes.Contains(out, []byte("s3cret")) {
-					t.Errorf("%v: %s, want %q", err, out, says)
-				}
-			}
+			wantRefusals(t, db, mailpit)
 
 			out, err := program(t, db, mailpit.URL, "codes", "--mail").CombinedOutput()
 			if err != nil || !bytes.Contains(out, []byte("Codes mailed: 4.")) || !bytes.Contains(out, []byte("student 学生2 (S000002)")) {
@@ -117,7 +122,7 @@ func TestKillingTheSenderAmid5000NoticesLosesNone(t *testing.T) {
 		got[m.To] = strings.Contains(m.Subject, selection.MailPublished.Subject().String())
 	}
 	for i := range students {
-		if !got[mailtest.Address(storetest.Student(i))] {
+		if !got[storetest.Address(storetest.Student(i))] {
 			t.Fatalf("student %d got no notice", i)
 		}
 	}

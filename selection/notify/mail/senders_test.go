@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"github.com/duoselect/duoselect/selection"
-	"github.com/duoselect/duoselect/selection/notify/mail/mailtest"
 	"github.com/duoselect/duoselect/selection/store"
 	"github.com/duoselect/duoselect/selection/store/storetest"
+	"github.com/duoselect/duoselect/testenv/mailtest"
 	"github.com/duoselect/duoselect/testenv/must"
 	"github.com/duoselect/duoselect/testenv/need"
 )
