@@ -65,6 +65,11 @@ type Schedule struct {
 	Opens      int64 `json:"opens"`
 	Closes     int64 `json:"closes"`
 	MaxChoices int   `json:"max_choices"`
+
+	ByTopic       bool `json:"by_topic,omitzero"`
+	MinChoices    int  `json:"min_choices,omitzero"`
+	MaxPerTeacher int  `json:"max_per_teacher,omitzero"`
+	HideGrades    bool `json:"hide_grades,omitzero"`
 }
 
 // PlacementTotals sums up one placement.

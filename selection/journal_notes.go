@@ -27,6 +27,7 @@ const (
 const (
 	PassOver   Action = "pass-over"   // a placement left a student without a seat
 	BringBack  Action = "bring-back"  // a removed person is in the cohort again
+	Reinstate  Action = "reinstate"   // the same, as an exception and not by a roster
 	KeepAnswer Action = "keep-answer" // a repair left a token with its first answer
 	RestoreKey Action = "restore-key"
 	// LegacyNote is every note of format 1, which has only its text.
@@ -37,7 +38,7 @@ var (
 	amendments = []Action{AmendGrade, AmendMajor, AmendMajors, ReplaceCode}
 	otherNotes = []Action{
 		CreateRound, EditRound, CloseRound, AdvanceRound, PlaceRound, PublishRound, CancelRound,
-		PassOver, BringBack, KeepAnswer, RestoreKey,
+		PassOver, BringBack, Reinstate, KeepAnswer, RestoreKey,
 	}
 )
 

@@ -16,6 +16,8 @@ type draft struct {
 	actor selection.Actor
 	clock query.Clock
 	round selection.Round // as the step leaves it
+	// whoeverChose is set where the office agrees to the step for all whom it finds, and not for those previewed.
+	whoeverChose bool
 
 	commands []*selection.Command
 	// writes are the step's changes to anything but seats and the current round. They run first.
@@ -32,11 +34,15 @@ func (o *Office) draft(snap *store.Snapshot, step Step) (d *draft, err error) {
 		return d, err
 	}
 	d.Round = query.ViewRound(d.round, d.clock)
+	moves := d.Moves
+	if d.whoeverChose {
+		moves = nil
+	}
 	d.Stamp, err = query.StampOf(snap.Cohort, struct {
 		Step     Step
 		Question selection.Text
 		Moves    []Move
-	}{step, d.Question, d.Moves})
+	}{step, d.Question, moves})
 	return d, err
 }
 

@@ -28,8 +28,10 @@ type CreateRound struct {
 	Name string
 	Mode selection.Mode
 	// Opens and Closes are as Clock.Parse reads them, in Zone or else in the cohort's zone.
-	Opens, Closes, Zone string
-	MaxChoices          int // 0 means DefaultMaxChoices
+	Opens, Closes, Zone       string
+	MaxChoices                int // 0 means DefaultMaxChoices
+	MinChoices, MaxPerTeacher int
+	HideGrades                bool
 	// By is "teacher" or "topic". Empty means by topic if the cohort has approved topics.
 	By string
 }
@@ -41,6 +43,7 @@ func (c CreateRound) plan(d *draft) (err error) {
 	d.round = selection.Round{
 		ID: d.round.ID + 1, Name: strings.TrimSpace(c.Name), Mode: c.Mode, Status: selection.Scheduled,
 		MaxChoices: cmp.Or(c.MaxChoices, DefaultMaxChoices), LotterySeed: 1 + rand.Int64N(lotterySeeds-1),
+		MinChoices: c.MinChoices, MaxPerTeacher: c.MaxPerTeacher, HideGrades: c.HideGrades,
 	}
 	if err := d.checkName(d.round.Name); err != nil {
 		return err
@@ -61,6 +64,7 @@ func (c CreateRound) plan(d *draft) (err error) {
 	open := people.Vacancies(d.round)
 	d.detail("Without a teacher: %s. Free: %s.", query.StudentCount(len(open.Students)), query.SeatCount(open.Seats()))
 	d.Warnings = append(d.Warnings, open.Shortages()...)
+	d.warnOfTypes(people)
 	d.writes = append(d.writes, func(tx *store.Tx) error { return tx.StartRound(d.round) })
 	d.noteSchedule(selection.CreateRound)
 	d.Question = selection.Textf("Create the round %q?", d.round.Name)
@@ -124,13 +128,18 @@ func (d *draft) schedule(opens, closes, zone string) (err error) {
 
 func (d *draft) noteSchedule(action selection.Action) {
 	r := d.round
-	d.note(action).Facts.Schedule = &selection.Schedule{Mode: r.Mode, Opens: r.Opens.UnixMicro(), Closes: r.Closes.UnixMicro(), MaxChoices: r.MaxChoices}
+	d.note(action).Facts.Schedule = &selection.Schedule{
+		Mode: r.Mode, Opens: r.Opens.UnixMicro(), Closes: r.Closes.UnixMicro(), MaxChoices: r.MaxChoices,
+		ByTopic: r.ByTopic, MinChoices: r.MinChoices, MaxPerTeacher: r.MaxPerTeacher, HideGrades: r.HideGrades,
+	}
 }
 
-// EditRound moves the current round's times. What is empty or zero stays as it is.
+// EditRound changes the current round's times or rules. What is empty, zero or nil stays as it is.
 type EditRound struct {
-	Opens, Closes, Zone string
-	MaxChoices          int
+	Opens, Closes, Zone       string
+	MaxChoices                int
+	MinChoices, MaxPerTeacher *int
+	HideGrades                *bool
 }
 
 func (e EditRound) plan(d *draft) error {
@@ -138,10 +147,12 @@ func (e EditRound) plan(d *draft) error {
 		return err
 	}
 	if e == (EditRound{}) {
-		return selection.Refusef("give a new opening, deadline, zone or length of list")
+		return selection.Refusef("give a new opening, deadline, zone or rule")
 	}
 	before := d.round
 	d.round.MaxChoices = cmp.Or(e.MaxChoices, before.MaxChoices)
+	d.round.MinChoices, d.round.MaxPerTeacher = *cmp.Or(e.MinChoices, &before.MinChoices), *cmp.Or(e.MaxPerTeacher, &before.MaxPerTeacher)
+	d.round.HideGrades = *cmp.Or(e.HideGrades, &before.HideGrades)
 	if err := d.schedule(e.Opens, e.Closes, e.Zone); err != nil {
 		return err
 	}
@@ -168,8 +179,14 @@ func (e EditRound) plan(d *draft) error {
 func (d *draft) checkEdit(before selection.Round) error {
 	records, err := d.snap.Records()
 	moved := !d.round.Closes.Equal(before.Closes)
+	incomplete := 0
 	for _, r := range records {
-		switch {
+		if d.round.Incomplete(r) && !before.Incomplete(r) {
+			incomplete++
+		}
+		switch _, over := d.round.OverPerTeacher(r.Choices); {
+		case r.Round == before.ID && over:
+			return selection.Refusef("student %s has more than %d of one teacher's topics on file, so lists cannot be limited to that", r.Student, d.round.MaxPerTeacher)
 		case moved && before.Mode == selection.Ranked && (before.Advances > 0 || r.MovedAfterDeadline(before)):
 			return selection.Refusef("lists have been decided on since the deadline, so it cannot move: publish this round and create another, or cancel it")
 		case r.MovedAfterDeadline(d.round) && !r.MovedAfterDeadline(before):
@@ -177,6 +194,9 @@ func (d *draft) checkEdit(before selection.Round) error {
 		case r.Round == before.ID && len(r.Choices) > d.round.MaxChoices:
 			return selection.Refusef("student %s has %d choices on file, so lists cannot be limited to %d", r.Student, len(r.Choices), d.round.MaxChoices)
 		}
+	}
+	if incomplete > 0 {
+		d.warn("the lists of %s become incomplete, and are placed after the complete ones", query.StudentCount(incomplete))
 	}
 	return err
 }

@@ -87,6 +87,9 @@ func (c CancelRound) plan(d *draft) error {
 	if assigned > 0 {
 		d.warn("the office's assignments of %s stay; %s undoes one", query.StudentCount(assigned), selection.NextUnassign)
 	}
+	if d.whoeverChose = d.round.Phase(d.clock.Now) == selection.PhaseOpen; d.whoeverChose {
+		d.detail("What students choose up to the moment of cancelling is undone too.")
+	}
 	d.take(selection.StepCancel)
 	d.note(selection.CancelRound).Reason = reason
 	d.Question = selection.Textf("Cancel the round %q? This cannot be undone.", d.round.Name)

@@ -9,9 +9,7 @@ import (
 	"github.com/duoselect/duoselect/selection/store"
 )
 
-// A Step is one thing that the office does to the round or to a person: CreateRound, EditRound,
-// CloseRound, AdvanceRound, PublishRound, CancelRound, PlaceStudents, Assign, Unassign, Remove
-// or SetCapacity.
+// A Step is one thing that the office does to the round or to a person, such as CloseRound or Assign.
 type Step interface {
 	// plan reads, and leaves on the draft what is to be shown and written.
 	plan(*draft) error
@@ -36,9 +34,10 @@ type Move struct {
 	// From and To are the teachers whom the student is with, or waits with, before and after.
 	From query.Person `json:"from,omitzero"`
 	To   query.Person `json:"to,omitzero"`
-	// Topic is that of To, in a round by topic.
-	Topic query.TopicName `json:"topic,omitzero"`
-	State selection.State `json:"state"` // after
+	// FromTopic and Topic are those of From and To, in a round by topic.
+	FromTopic query.TopicName `json:"from_topic,omitzero"`
+	Topic     query.TopicName `json:"topic,omitzero"`
+	State     selection.State `json:"state"` // after
 	// Rank is the place of To on the student's list, or 0.
 	Rank int `json:"rank,omitempty"`
 }
@@ -88,16 +87,14 @@ type ruledOutError struct {
 func (e *ruledOutError) Unwrap() error { return e.error }
 
 // Destination names the teacher whom the student ends with, and the topic if there is one.
-func (m Move) Destination() string {
-	if m.Topic.ID == "" {
-		return m.To.Label()
-	}
-	return m.To.Label() + " · " + m.Topic.Label()
-}
+func (m Move) Destination() string { return m.Topic.Under(m.To) }
+
+// Origin names the teacher whom the student was with, and the topic if there was one.
+func (m Move) Origin() string { return m.FromTopic.Under(m.From) }
 
 func moveOf(people query.Enrolled, before, after selection.Record) Move {
 	return Move{
 		Student: people.Student(before.Student), From: people.Teacher(before.Teacher), To: people.Teacher(after.Teacher),
-		Topic: people.Topic(after.Topic), State: after.State, Rank: after.Rank(after.Choice()),
+		FromTopic: people.Topic(before.Topic), Topic: people.Topic(after.Topic), State: after.State, Rank: after.Rank(after.Choice()),
 	}
 }

@@ -97,3 +97,23 @@ func (e Enrolled) Limits(seat selection.Seat) []selection.Limit {
 func (e Enrolled) HasRoom(seat selection.Seat) bool {
 	return !slices.ContainsFunc(e.Limits(seat), func(l selection.Limit) bool { return e.Held.Free(l) == 0 })
 }
+
+// Types lists, in order and in one spelling each, the types of the students and of the quotas.
+func (e Enrolled) Types() []string {
+	spellings := map[string]bool{}
+	for _, student := range e.Students {
+		spellings[student.Type] = true
+	}
+	for _, teacher := range e.Teachers {
+		for _, quota := range teacher.Quotas {
+			spellings[quota.Type] = true
+		}
+	}
+	seen := map[string]bool{"": true}
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(spellings)), func(name string) bool {
+		key := selection.TypeKey(name)
+		repeated := seen[key]
+		seen[key] = true
+		return repeated
+	})
+}

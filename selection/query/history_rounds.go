@@ -25,6 +25,10 @@ func (n *narrator) roundSequel(facts selection.EntryFacts) (sentences []selectio
 		if s.Mode == selection.Ranked {
 			sentences = append(sentences, selection.Textf("Choices on a list: up to %d.", s.MaxChoices))
 		}
+		round := selection.Round{ByTopic: s.ByTopic, MinChoices: s.MinChoices, MaxPerTeacher: s.MaxPerTeacher, HideGrades: s.HideGrades}
+		if rules := RoundRules(round); len(rules) > 0 {
+			sentences = append(sentences, selection.Textf("Its rules: %s.", selection.Listed(rules)))
+		}
 	}
 	if p := facts.Placement; p != nil {
 		sentences = append(sentences, placedHow[p.Method], selection.Textf(

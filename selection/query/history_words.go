@@ -131,6 +131,7 @@ var wordings = map[deed]wording{
 	{selection.RoleOffice, selection.Bar}:            {done: selection.Textf("The office put on record that {teacher} declines {student}.")},
 	{selection.RoleOffice, selection.Allow}:          {done: selection.Textf("The office let {student} ask {teacher} again.")},
 	{selection.RoleOffice, selection.BringBack}:      {done: selection.Textf("A roster brought {student}{teacher} back into the cohort.")},
+	{selection.RoleOffice, selection.Reinstate}:      {done: selection.Textf("The office brought {student}{teacher} back into the cohort.")},
 	{selection.RoleRepair, selection.KeepAnswer}:     {done: selection.Textf("A repair settled a request that was decided more than once.")},
 	{selection.RoleRepair, selection.RestoreKey}:     {done: selection.Textf("A repair mended the database.")},
 	{selection.RoleRepair, selection.Accept}:         {done: selection.Textf("A repair undid what was decided on the damaged record of {student}.")},

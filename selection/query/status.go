@@ -26,9 +26,14 @@ type Status struct {
 	Free  int `json:"free"`
 
 	// NotChosen is those with neither a seat nor a list, by ID.
-	NotChosen []NotChosen      `json:"not_chosen"`
-	Teachers  []TeacherStatus  `json:"teachers"` // by ID
-	Warnings  []selection.Text `json:"-"`
+	NotChosen []NotChosen     `json:"not_chosen"`
+	Teachers  []TeacherStatus `json:"teachers"` // by ID
+	// Incomplete is those whose list is shorter than the round asks for, by ID.
+	Incomplete []ShortList `json:"incomplete"`
+	// Quotas is by teacher and type, and Topics the approved ones by ID.
+	Quotas   []LimitStatus    `json:"quotas"`
+	Topics   []LimitStatus    `json:"topics"`
+	Warnings []selection.Text `json:"-"`
 }
 
 // NotChosen is a student with neither a seat nor a list.
@@ -47,8 +52,9 @@ type TeacherStatus struct {
 	// Demand is the students who asked for the teacher in this rush round, with or without luck,
 	// or who put them first in this ranked round.
 	Demand int `json:"demand"`
-	// Unanswered is the students whom the teacher could answer now, and has not.
+	// Unanswered is the students whom the teacher could accept now, and has not answered.
 	Unanswered int `json:"unanswered"`
+	Minimum    int `json:"minimum,omitempty"`
 }
 
 // ByDemand lists the teachers, the most wanted first.
@@ -86,7 +92,7 @@ func (r *Reader) Status(ctx context.Context) (status Status, err error) {
 }
 
 func statusOf(cohort selection.Cohort, clock Clock, people Enrolled, choosers map[selection.StudentID]bool, demand map[selection.TeacherID]int) Status {
-	s := Status{Rehearsal: cohort.IsRehearsal(), Round: ViewRound(cohort.Round, clock), NotChosen: []NotChosen{}, Teachers: []TeacherStatus{}}
+	s := Status{Rehearsal: cohort.IsRehearsal(), Round: ViewRound(cohort.Round, clock), NotChosen: []NotChosen{}, Teachers: []TeacherStatus{}, Incomplete: []ShortList{}}
 	outcomes, unanswered := map[Outcome]int{}, map[selection.TeacherID]int{}
 	for _, id := range people.StudentIDs() {
 		if people.Students[id].Removed {
@@ -98,17 +104,30 @@ func statusOf(cohort selection.Cohort, clock Clock, people Enrolled, choosers ma
 		outcomes[outcome]++
 		if outcome == ChoseButLost || outcome == NeverChose {
 			s.NotChosen = append(s.NotChosen, NotChosen{people.Student(id), record.Major, outcome})
-		} else if outcome == Waiting && !cohort.Round.HidesApplicants(clock.Now) {
+		} else if people.awaitsAnswer(record, cohort.Round, clock) {
 			unanswered[record.Teacher]++
+		}
+		if cohort.Round.Incomplete(record) {
+			s.Incomplete = append(s.Incomplete, ShortList{people.Student(id), record.Major, len(record.Choices)})
 		}
 	}
 	s.Placed, s.Waiting, s.ChoseButLost, s.NeverChose = outcomes[Placed], outcomes[Waiting], outcomes[ChoseButLost], outcomes[NeverChose]
 	open := people.Vacancies(cohort.Round)
 	for _, t := range open.Offered {
-		row := TeacherStatus{people.Teacher(t.ID), t.Capacity, people.Held.Of(t.ID), people.Free(t), demand[t.ID], unanswered[t.ID]}
+		row := TeacherStatus{people.Teacher(t.ID), t.Capacity, people.Held.Of(t.ID), people.Free(t), demand[t.ID], unanswered[t.ID], t.Minimum}
 		s.Seats, s.Held, s.Free = s.Seats+row.Capacity, s.Held+row.Held, s.Free+row.Free
 		s.Teachers = append(s.Teachers, row)
 	}
+	s.Quotas, s.Topics = people.quotaStatus(open.Offered), people.topicStatus()
 	s.Warnings = open.Shortages()
 	return s
+}
+
+// awaitsAnswer reports whether a teacher could accept the student now. One who has no seat for them owes no answer.
+func (e Enrolled) awaitsAnswer(record selection.Record, round selection.Round, clock Clock) bool {
+	if record.State != selection.Selecting {
+		return record.State == selection.Selected
+	}
+	return record.Teacher != "" && !round.HidesApplicants(clock.Now) && !round.Early(record) &&
+		e.HasRoom(selection.Seat{Choice: record.Choice(), Type: record.Type})
 }

@@ -26,6 +26,21 @@ func addTimeFlags(cmd *cobra.Command, opens, closes, zone *string) {
 	flags.StringVar(zone, "zone", "", "the `ZONE` of local times, such as Asia/Shanghai")
 }
 
+func addRuleFlags(cmd *cobra.Command, minChoices, maxPerTeacher *int, hideGrades *bool) {
+	flags := cmd.Flags()
+	flags.IntVar(minChoices, "min-choices", 0, "a shorter list is incomplete, and is placed after the complete ones; 0 for none")
+	flags.IntVar(maxPerTeacher, "max-per-teacher", 0, "the most of one teacher's topics on a list; 0 for no limit")
+	flags.BoolVar(hideGrades, "hide-grades", false, "keep students' grades from teachers")
+}
+
+// ifGiven is nil unless the flag was given.
+func ifGiven[Value any](cmd *cobra.Command, flag string, value *Value) *Value {
+	if cmd.Flags().Changed(flag) {
+		return value
+	}
+	return nil
+}
+
 func checkMaxChoices(cmd *cobra.Command, given int) error {
 	if cmd.Flags().Changed("max-choices") && (given < 1 || given > selection.MaxChoices) {
 		return usageErrorf("--max-choices must be from 1 to %d", selection.MaxChoices)
@@ -36,21 +51,25 @@ func checkMaxChoices(cmd *cobra.Command, given int) error {
 func newRoundCreateCommand(a *app) *cobra.Command {
 	var step office.CreateRound
 	cmd := &cobra.Command{
-		Use:   "create NAME --mode rush|ranked --opens TIME --closes TIME",
+		Use:   "create NAME --mode rush|ranked|apply --opens TIME --closes TIME",
 		Short: "Start the next round; seats carry over",
 		Long: `Start the next round. Seats carry over from earlier rounds, and it warns if
 those that are free do not suffice, overall or within a major.
 
 In a rush round students take seats first come, first served. In a ranked round
-they file lists until the deadline, and then teachers and the office decide.
+they file lists until the deadline, and then teachers and the office decide. In
+an apply round each has one application at a time, which its teacher answers.
 
 ` + timeHelp,
 		Example: `  duoselect round create 第一轮 --mode ranked --opens "2027-03-01 09:00" --closes "2027-03-05 18:00" --zone Asia/Shanghai
   duoselect round create 补选 --mode rush --opens now --closes "2027-03-12 18:00"`,
 		Args: exactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if step.Mode != selection.Rush && step.Mode != selection.Ranked {
-				return usageErrorf("--mode must be rush or ranked, not %q", step.Mode)
+			if step.Mode != selection.Rush && step.Mode != selection.Ranked && step.Mode != selection.Apply {
+				return usageErrorf("--mode must be rush, ranked or apply, not %q", step.Mode)
+			}
+			if step.By != "" && step.By != "teacher" && step.By != "topic" {
+				return usageErrorf("--by must be teacher or topic, not %q", step.By)
 			}
 			if err := checkMaxChoices(cmd, step.MaxChoices); err != nil {
 				return err
@@ -59,8 +78,10 @@ they file lists until the deadline, and then teachers and the office decide.
 			return stepOptions{ofRound: true}.take(cmd.Context(), a, step)
 		},
 	}
-	cmd.Flags().StringVar((*string)(&step.Mode), "mode", "", "`rush|ranked`")
-	cmd.Flags().IntVar(&step.MaxChoices, "max-choices", office.DefaultMaxChoices, "the most teachers on a list, in a ranked round")
+	cmd.Flags().StringVar((*string)(&step.Mode), "mode", "", "`rush|ranked|apply`")
+	cmd.Flags().StringVar(&step.By, "by", "", "what students choose, `teacher|topic`; topics if the cohort has approved ones")
+	addRuleFlags(cmd, &step.MinChoices, &step.MaxPerTeacher, &step.HideGrades)
+	cmd.Flags().IntVar(&step.MaxChoices, "max-choices", office.DefaultMaxChoices, "the most choices on a list, in a ranked round")
 	addTimeFlags(cmd, &step.Opens, &step.Closes, &step.Zone)
 	requireFlags(cmd, "mode", "opens", "closes")
 	return cmd
@@ -92,12 +113,13 @@ func newRoundStatusCommand(a *app) *cobra.Command {
 }
 
 func newRoundEditCommand(a *app) *cobra.Command {
-	var step office.EditRound
+	step := office.EditRound{MinChoices: new(0), MaxPerTeacher: new(0), HideGrades: new(false)}
 	cmd := &cobra.Command{
 		Use:   "edit [--opens TIME] [--closes TIME]",
-		Short: "Move the current round's times",
-		Long: `Move the current round's times, or change the length of its lists. A later
-deadline reopens a closed round, unless lists have been decided on.
+		Short: "Change the current round's times or rules",
+		Long: `Move the current round's times, or change its rules. A later deadline reopens a
+closed round, unless lists have been decided on. To change the mode, or what
+students choose, cancel the round and create another.
 
 ` + timeHelp,
 		Example: `  duoselect round edit --closes "2027-03-06 12:00"`,
@@ -106,12 +128,16 @@ deadline reopens a closed round, unless lists have been decided on.
 			if err := checkMaxChoices(cmd, step.MaxChoices); err != nil {
 				return err
 			}
+			step.MinChoices = ifGiven(cmd, "min-choices", step.MinChoices)
+			step.MaxPerTeacher = ifGiven(cmd, "max-per-teacher", step.MaxPerTeacher)
+			step.HideGrades = ifGiven(cmd, "hide-grades", step.HideGrades)
 			return stepOptions{ofRound: true}.take(cmd.Context(), a, step)
 		},
 	}
-	cmd.Flags().IntVar(&step.MaxChoices, "max-choices", 0, "the most teachers on a list, in a ranked round")
+	cmd.Flags().IntVar(&step.MaxChoices, "max-choices", 0, "the most choices on a list, in a ranked round")
 	addTimeFlags(cmd, &step.Opens, &step.Closes, &step.Zone)
-	cmd.MarkFlagsOneRequired("opens", "closes", "zone", "max-choices")
+	addRuleFlags(cmd, step.MinChoices, step.MaxPerTeacher, step.HideGrades)
+	cmd.MarkFlagsOneRequired("opens", "closes", "zone", "max-choices", "min-choices", "max-per-teacher", "hide-grades")
 	return cmd
 }
 
@@ -139,10 +165,10 @@ func askingFirst(a *app, cmd *cobra.Command, step office.Step) *cobra.Command {
 func newRoundAdvanceCommand(a *app) *cobra.Command {
 	return askingFirst(a, &cobra.Command{
 		Use:   "advance",
-		Short: "Begin a ranked round's next pass: everyone still waiting moves to their next choice",
-		Long: `Begin a ranked round's next pass, after its deadline: strike the current choice of
-everyone who is still waiting, so that their next teacher can answer. Placement
-still uses whole lists, struck choices included.`,
+		Short: "Begin a ranked round's next pass: everyone without a seat moves on by one choice",
+		Long: `Begin a ranked round's next pass, after its deadline. In pass k a teacher answers
+only the students whose k-th choice they are, and a rejected student waits for
+the next pass. Placement still uses whole lists, less the rejections.`,
 		Example: "  duoselect round advance",
 	}, office.AdvanceRound{})
 }
@@ -165,8 +191,8 @@ func newRoundCancelCommand(a *app) *cobra.Command {
 	cmd := askingFirst(a, &cobra.Command{
 		Use:   "cancel --reason TEXT",
 		Short: "Undo an unpublished round's seats and lists, and keep its history",
-		Long: `Undo an unpublished round's seats and lists. Its history stays, as do earlier
-rounds' seats, the office's assignments and teachers' rejections.`,
+		Long: `Undo an unpublished round's seats, lists and rejections. Its history stays, as do
+earlier rounds' seats and rejections, and the office's assignments.`,
 		Example: `  duoselect round cancel --reason "wrong roster"`,
 	}, &step)
 	addReasonFlag(cmd, &step.Reason)

@@ -85,7 +85,29 @@ func (p *Printer) Status(s query.Status, all bool) {
 		func(t query.TeacherStatus) []string {
 			return append([]string{t.Label()}, mapCells([]int{t.Demand, t.Capacity, t.Held, t.Free}, strconv.Itoa)...)
 		})
+	p.shortfalls(s, all)
+	p.limits(selection.Textf("Quotas"), selection.Textf("Type ## of a student"), s.Quotas, all)
+	p.limits(selection.Textf("Topics"), selection.Textf("Topic"), s.Topics, all)
 	p.Warnings(s.Warnings)
+}
+
+func (p *Printer) shortfalls(s query.Status, all bool) {
+	listing(p, selection.Textf("Incomplete lists"), all,
+		[]selection.Text{studentHeader, majorHeader, selection.Textf("Choices ## a count")}, s.Incomplete,
+		func(l query.ShortList) []string { return []string{l.Label(), l.Major, strconv.Itoa(l.Choices)} })
+	listing(p, selection.Textf("Teachers under their minimum"), all,
+		[]selection.Text{teacherHeader, selection.Textf("Held"), selection.Textf("Minimum")}, s.UnderMinimum(),
+		func(t query.TeacherStatus) []string {
+			return []string{t.Label(), strconv.Itoa(t.Held), strconv.Itoa(t.Minimum)}
+		})
+}
+
+func (p *Printer) limits(title, kind selection.Text, limits []query.LimitStatus, all bool) {
+	listing(p, title, all,
+		[]selection.Text{teacherHeader, kind, selection.Textf("Capacity"), selection.Textf("Held"), selection.Textf("Free")}, limits,
+		func(l query.LimitStatus) []string {
+			return append([]string{l.Teacher.Label(), l.Name()}, mapCells([]int{l.Capacity, l.Held, l.Free}, strconv.Itoa)...)
+		})
 }
 
 // Plan prints what a step does, less its question and its last word.
@@ -102,7 +124,7 @@ func (p *Printer) Moves(moves []office.Move, all bool) {
 	listing(p, selection.Textf("Students affected"), all,
 		[]selection.Text{studentHeader, selection.Textf("With"), selection.Textf("Afterwards")}, moves,
 		func(m office.Move) []string {
-			return []string{m.Student.Label(), m.From.Label(), afterwards(m).In(p.Lang)}
+			return []string{m.Student.Label(), m.Origin(), afterwards(m).In(p.Lang)}
 		})
 }
 
@@ -113,7 +135,7 @@ func afterwards(m office.Move) selection.Text {
 	case m.To.ID != "":
 		return selection.Textf("waits with %s, choice %d", m.Destination(), m.Rank)
 	case m.State == selection.Selecting:
-		return selection.Textf("no choice left")
+		return selection.Textf("no choice in this pass")
 	}
 	return selection.Textf("no teacher")
 }
