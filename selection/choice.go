@@ -8,8 +8,8 @@ type TopicID string
 // Choice is what a student asks for, lists or is barred from: a teacher and,
 // in a round by topic, one of that teacher's topics.
 type Choice struct {
-	Teacher TeacherID `json:"teacher_id,omitzero"`
-	Topic   TopicID   `json:"topic_id,omitzero"`
+	Teacher TeacherID `json:"teacher_id,omitempty"`
+	Topic   TopicID   `json:"topic_id,omitempty"`
 }
 
 // IsZero reports whether nothing is chosen.

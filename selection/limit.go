@@ -54,8 +54,8 @@ type Quota struct {
 	Type        string `json:"type"` // never empty
 	Capacity    int    `json:"capacity"`
 	Remain      int    `json:"remain"`
-	OpeningHeld int    `json:"opening_held,omitzero"`
-	CapacitySet bool   `json:"capacity_set,omitzero"` // the office set the capacity as an exception
+	OpeningHeld int    `json:"opening_held,omitempty"`
+	CapacitySet bool   `json:"capacity_set,omitempty"` // the office set the capacity as an exception
 }
 
 // Limit is the bound on all the teacher's seats.

@@ -6,11 +6,11 @@ import "slices"
 type Rejection struct {
 	Choice
 	// Round is that in which it was made. Format 1 did not keep it, so it is 0 in rounds that ended then.
-	Round int64 `json:"round,omitzero"`
+	Round int64 `json:"round,omitempty"`
 	// Office is set where the office recorded it, so that it is no answer for the teacher to undo.
-	Office bool `json:"office,omitzero"`
+	Office bool `json:"office,omitempty"`
 	// Latest is set until the student moves again. Until then an undo gives back what they had.
-	Latest bool `json:"latest,omitzero"`
+	Latest bool `json:"latest,omitempty"`
 }
 
 // Rejections are one student's, oldest first.

@@ -178,14 +178,20 @@ func TestDamagedTables(t *testing.T) {
 
 func TestOnlyTheCurrentChoiceMayConfirm(t *testing.T) {
 	const filed = "1 0 10 x choices - ok SELECTING A 1; "
-	for requests, violates := range map[string]bool{
-		filed + "2 110 120 x reject A ok SELECTING B 2; 3 110 120 x confirm B ok CONFIRMED B 3": false,
-		filed + "2 110 120 x confirm B ok CONFIRMED B 2":                                        true,
+	const secondAtOnce = filed + "2 110 120 x reject A ok SELECTING B 2; 3 110 120 x confirm B ok CONFIRMED B 3"
+	for _, c := range []struct {
+		requests, after     string
+		sentAhead, violates bool
+	}{
+		{secondAtOnce, "x CONFIRMED B 3", true, false},
+		{secondAtOnce, "x CONFIRMED B 3", false, true},
+		{filed + "2 110 120 x confirm B ok CONFIRMED B 2", "x CONFIRMED B 2", true, true},
+		{filed + "2 110 120 x reject A ok SELECTING - 2; 3 130 140 x confirm B not_held SELECTING - 2", "x SELECTING - 2", false, false},
 	} {
-		s := storm(t, requests, "x CONFIRMED B "+requests[len(requests)-1:])
-		s.Plan.Ranked, s.Lists = true, map[history.Token][]plan.Teacher{1: {0, 1}}
-		if result := check.Storm(cohort, s, selection.English); (result.Verdict == check.Violated) != violates {
-			t.Errorf("%s: %s %+v", requests, result.Verdict, result.Findings)
+		s := storm(t, c.requests, c.after)
+		s.Plan.Ranked, s.Lists, s.SentAhead = true, map[history.Token][]plan.Teacher{1: {0, 1}}, c.sentAhead
+		if result := check.Storm(cohort, s, selection.English); (result.Verdict == check.Violated) != c.violates {
+			t.Errorf("%+v: %s %+v", c, result.Verdict, result.Findings)
 		}
 	}
 }

@@ -75,7 +75,10 @@ func (c *checker) applyRanked(s, next snapshot, d *decision) (snapshot, bool) {
 		next.state, next.held = history.Confirmed, d.Teacher
 		return next, s.waitsFor(d.Teacher)
 	case d.Op == plan.Reject && s.waitsFor(d.Teacher):
-		next.state, next.waiting = history.Selecting, s.waiting[1:]
+		// The student waits for the next pass, and no storm begins one.
+		if next.state = history.Selecting; c.storm.SentAhead {
+			next.waiting = s.waiting[1:]
+		}
 		return next, true
 	default:
 		return next, false

@@ -133,6 +133,7 @@ func Read(r io.Reader) (*Run, error) {
 		if err != nil {
 			return nil, err
 		}
+		storm.SentAhead = storm.SentAhead || (head.Version == 1 && storm.Plan.Ranked)
 		run.Storms = append(run.Storms, storm)
 	}
 	var last endingLine

@@ -79,6 +79,8 @@ type Storm struct {
 	Closes Span `json:"closes"`
 	// Lists are the teachers sent with each choices token.
 	Lists map[Token][]plan.Teacher `json:"lists,omitempty"`
+	// SentAhead is set in a ranked storm of format 1, whose servers sent a rejected student on to their next choice at once.
+	SentAhead bool `json:"sent_ahead,omitempty"`
 	// Pending are earlier storms' requests to another system that got no clear answer.
 	Pending []Pending `json:"pending,omitempty"`
 	// Before is the state after the reset. After is nil if it could not be read.

@@ -183,7 +183,7 @@ func (d *draw) deadline() (Plan, error) {
 
 // ranked has more students than seats file lists for a few teachers. After the
 // deadline each student's first choice confirms and rejects at once, while the
-// second choice, who may just have become entitled, confirms.
+// second choice, whose pass has not come, tries to confirm.
 func (d *draw) ranked() (Plan, error) {
 	p := Plan{Ranked: true, Window: 2 * d.window()}
 	pool, err := d.teachersWithCodes()

@@ -105,6 +105,6 @@ func TestStudentsLearnRankedResultsOnlyWhenPublished(t *testing.T) {
 		if seen := f.seenBy("3") + f.seenBy("2"); strings.Contains(seen, "private") || strings.Contains(seen, "tried") {
 			f.t.Errorf("students see %s", seen)
 		}
-		f.says(f.historyOf("2"), "Ada (A) tried to accept Duo (2). Refused: This teacher has no seat left.")
+		f.says(f.historyOf("2"), "Ada (A) tried to accept Duo (2). Refused: This teacher has no seat left: the one seat was taken.")
 	})
 }

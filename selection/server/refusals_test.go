@@ -44,7 +44,8 @@ func TestARefusalStoresAFewHundredBytes(t *testing.T) {
 			}
 		}
 		var size []string
-		for _, column := range []string{"student_id", "teacher_id", "from_teacher_id", "after_teacher", "choices", "actor_id", "reason", "facts"} {
+		for _, column := range []string{"student_id", "teacher_id", "from_teacher_id", "after_teacher", "choices", "actor_id", "reason", "facts",
+			"topic_id", "from_topic_id", "were_full"} {
 			size = append(size, "COALESCE(OCTET_LENGTH("+column+"), 0)")
 		}
 		if largest := s.count("SELECT MAX(" + strings.Join(size, " + ") + ") FROM journal WHERE code <> 'ok'"); largest > 300 {

@@ -2,6 +2,7 @@ package store
 
 import (
 	"encoding/json"
+	"strings"
 
 	"github.com/duoselect/duoselect/selection"
 )
@@ -31,8 +32,11 @@ func factsValue(facts selection.EntryFacts) any {
 	if facts.IsZero() {
 		return nil
 	}
-	text, _ := json.Marshal(facts) // strings and integers always encode
-	return string(text)
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false) // or each "<" of a refused ID would take six bytes
+	_ = encoder.Encode(facts)    // strings and integers always encode
+	return strings.TrimSpace(text.String())
 }
 
 // factsOf reads what factsValue stored.
