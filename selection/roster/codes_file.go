@@ -15,7 +15,7 @@ func ReadCodes(file sheet.File) ([]AccessCode, error) {
 	for i, row := range rows {
 		id, _ := r.id(row, fieldID)
 		role := selection.Role(strings.ToLower(row.Get(fieldRole)))
-		codes[i] = AccessCode{Actor: selection.Actor{Role: role, ID: id.ID}, Name: row.Get(fieldName), Code: row.Get(fieldCode)}
+		codes[i] = AccessCode{Actor: selection.Actor{Role: role, ID: id}, Name: row.Get(fieldName), Code: row.Get(fieldCode)}
 		// Neither cell is quoted: in a shifted row, either could hold a code.
 		if !role.SignsIn() {
 			r.report(row.At(fieldRole).Problem("the role must be student, teacher or office"))

@@ -201,5 +201,5 @@ func (d *directory) agrees(id, written string) bool {
 	return d.describes(l, written) || d.subject != ofTopics && hasHan(written) != hasHan(l.name)
 }
 
-func isHan(r rune) bool       { return unicode.Is(unicode.Han, r) }
+func isHan(r rune) bool       { return r > unicode.MaxASCII && unicode.Is(unicode.Han, r) }
 func hasHan(text string) bool { return strings.ContainsFunc(text, isHan) }

@@ -39,18 +39,22 @@ func checkNewIDs[ID ~string, Row, Stored any](m *rosterMerge, rows []Row, stored
 		return
 	}
 	bare := func(who identified) [2]string { return [2]string{strings.TrimLeft(who.id, "0"), who.name} }
-	byKey, namesakes := make(map[string]identified, len(stored)+len(rows)), make(map[[2]string]identified, len(stored))
+	byKey, namesakes := make(map[string]identified, len(stored)), make(map[[2]string]identified, len(stored))
 	for _, s := range stored {
 		who := ofStored(s)
 		byKey[selection.IDKey(who.id)], namesakes[bare(who)] = who, who
 	}
-	for _, row := range rows {
+	added := make(map[string]int, max(len(rows)-len(stored), 0))
+	for i, row := range rows {
 		who := ofRow(row)
 		if _, known := stored[ID(who.id)]; known {
 			continue
 		}
 		at, key := who.row.At(fieldID), selection.IDKey(who.id)
 		other, spelt := byKey[key]
+		if earlier, ok := added[key]; ok {
+			other, spelt = ofRow(rows[earlier]), true
+		}
 		namesake, padded := namesakes[bare(who)]
 		switch {
 		case spelt && other.row.Layout != nil:
@@ -63,7 +67,7 @@ func checkNewIDs[ID ~string, Row, Stored any](m *rosterMerge, rows []Row, stored
 			m.Notes.Add(at.Problem("the cohort has this name under the ID %s too; remove that one if it is the same person", sheet.Quote(namesake.id)))
 			fallthrough
 		default:
-			byKey[key] = who
+			added[key] = i
 		}
 	}
 }

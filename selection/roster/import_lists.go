@@ -1,6 +1,7 @@
 package roster
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -72,6 +73,9 @@ type ListTally struct {
 func (r *Registrar) PreviewLists(ctx context.Context, lists Lists, replace bool) (plan ListsPlan, err error) {
 	err = r.store.View(ctx, func(snap *store.Snapshot) error {
 		merge, err := planLists(snap, lists, replace)
+		if err == nil {
+			merge.Stamp, err = merge.stamp(snap.Cohort)
+		}
 		plan = merge.ListsPlan
 		return err
 	})
@@ -86,14 +90,14 @@ func (r *Registrar) ImportLists(ctx context.Context, lists Lists, replace bool, 
 		if err != nil {
 			return err
 		}
-		if err := previewed.Check(merge.Stamp); err != nil {
-			return err
+		if previewed != "" {
+			if merge.Stamp, err = merge.stamp(tx.Cohort); err != nil || previewed != merge.Stamp {
+				return cmp.Or(err, query.ErrChanged)
+			}
 		}
 		plan = merge.ListsPlan
-		commands := make([]*selection.Command, len(merge.filings))
-		for i, filing := range merge.filings {
-			commands[i] = r.command(selection.Choose, filing.Student)
-			commands[i].Choices = filing.Choices
+		if err := r.file(tx, merge.filings); err != nil {
+			return err
 		}
 		if err := tx.SaveRankings(merge.rankings); err != nil {
 			return err
@@ -103,16 +107,32 @@ func (r *Registrar) ImportLists(ctx context.Context, lists Lists, replace bool, 
 			Students: selection.ImportCount{Added: plan.Choices.Added, Changed: plan.Choices.Replaced},
 			Teachers: selection.ImportCount{Added: plan.Rankings.Added, Changed: plan.Rankings.Replaced},
 		}
-		return tx.Require(append(commands, note)...)
+		return tx.PutOnRecord(note)
 	})
 	return plan, err
+}
+
+// file writes the lists in batches, so that the memory for deciding them does not grow with the cohort.
+func (r *Registrar) file(tx *store.Tx, filings []filing) error {
+	const batch = 8192
+	for some := range slices.Chunk(filings, batch) {
+		commands := make([]*selection.Command, len(some))
+		for i, filing := range some {
+			commands[i] = r.command(selection.Choose, filing.Student)
+			commands[i].Choices = filing.Choices
+		}
+		if err := tx.Require(commands...); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // listMerge works out, without I/O, what some lists do to a round.
 type listMerge struct {
 	ListsPlan
-	filings  []filing
-	rankings store.Rankings
+	filings          []filing
+	rankings, onFile store.Rankings
 
 	people   query.Enrolled
 	round    selection.Round
@@ -136,9 +156,10 @@ func planLists(snap *store.Snapshot, given Lists, replace bool) (m listMerge, er
 	if m.people, err = query.LoadEnrolled(snap); err != nil {
 		return m, err
 	}
-	onFile, err := snap.Rankings()
-	if err != nil {
-		return m, err
+	if len(given.Rankings) > 0 {
+		if m.onFile, err = snap.Rankings(); err != nil {
+			return m, err
+		}
 	}
 	c := castOf(m.people, m.round.ByTopic)
 	lists := given.understand(c)
@@ -149,16 +170,18 @@ func planLists(snap *store.Snapshot, given Lists, replace bool) (m listMerge, er
 		m.mergeChoices(list)
 	}
 	for _, list := range lists.Rankings {
-		m.mergeRanking(list, onFile[selection.TeacherID(list.Owner.ID)])
+		m.mergeRanking(list, m.onFile[selection.TeacherID(list.Owner.ID)])
 	}
-	if err := m.problems.Err(); err != nil {
-		return m, err
-	}
-	m.Stamp, err = query.StampOf(snap.Cohort, struct {
+	// The people are not needed again, and take more memory than all the rest.
+	m.people = query.Enrolled{}
+	return m, m.problems.Err()
+}
+
+func (m *listMerge) stamp(cohort selection.Cohort) (query.Stamp, error) {
+	return query.StampOf(cohort, struct {
 		Filings          []filing
 		Rankings, OnFile store.Rankings
-	}{m.filings, m.rankings, onFile})
-	return m, err
+	}{m.filings, m.rankings, m.onFile})
 }
 
 func castOf(people query.Enrolled, byTopic bool) cast {
@@ -190,7 +213,7 @@ func (m *listMerge) checkLengths(lists []List) {
 		}
 	}
 	if overlong > 0 {
-		m.report(longest.Entries[m.round.MaxChoices].At.Problem(
+		m.report(longest.Entries[m.round.MaxChoices].At().Problem(
 			"student %s has %d choices and the round allows %d (lists that are too long: %d); shorten them, or raise the limit with %s",
 			sheet.Quote(longest.Owner.ID), len(longest.Entries), m.round.MaxChoices, overlong, selection.NextMaxChoices))
 	}
@@ -208,16 +231,16 @@ func (m *listMerge) mergeChoices(list List) {
 		return
 	}
 	for i, choice := range choices {
-		m.checkEligible(record, choice, list.Entries[i].At)
+		m.checkEligible(record, choice, list.Entries[i].Ref)
 	}
 	if choice, over := m.round.OverPerTeacher(choices); over && choice.Teacher != "" {
-		m.report(list.Entries[slices.Index(choices, choice)].At.Problem("student %s lists more than %d topics of teacher %s, which is the most that the round allows", sheet.Quote(list.Owner.ID), m.round.MaxPerTeacher, sheet.Quote(string(choice.Teacher))))
+		m.report(list.Entries[slices.Index(choices, choice)].At().Problem("student %s lists more than %d topics of teacher %s, which is the most that the round allows", sheet.Quote(list.Owner.ID), m.round.MaxPerTeacher, sheet.Quote(string(choice.Teacher))))
 	}
 	if len(choices) < m.round.MinChoices {
-		m.Notes.Add(list.Owner.At.Problem("the list of %s has %d of the %d choices that the round asks for, and counts as incomplete", sheet.Quote(list.Owner.ID), len(choices), m.round.MinChoices))
+		m.Notes.Add(list.Owner.At().Problem("the list of %s has %d of the %d choices that the round asks for, and counts as incomplete", sheet.Quote(list.Owner.ID), len(choices), m.round.MinChoices))
 	}
 	if record.State == selection.Selecting && record.MovedAfterDeadline(m.round) {
-		m.report(list.Owner.At.Problem("the list of %s on file has been acted on since the deadline and cannot be replaced; delete this one", sheet.Quote(list.Owner.ID)))
+		m.report(list.Owner.At().Problem("the list of %s on file has been acted on since the deadline and cannot be replaced; delete this one", sheet.Quote(list.Owner.ID)))
 	} else if m.mayFile(&m.Choices, list.Owner, record.State == selection.Selecting) {
 		m.filings = append(m.filings, filing{student.ID, record.Version, choices})
 	}
@@ -233,7 +256,7 @@ func (m *listMerge) choicesOf(list List) []selection.Choice {
 	return choices
 }
 
-func (m *listMerge) checkEligible(record selection.Record, choice selection.Choice, at sheet.Place) {
+func (m *listMerge) checkEligible(record selection.Record, choice selection.Choice, cell sheet.Ref) {
 	teacher, known := m.people.Teachers[choice.Teacher]
 	var topic *selection.Topic
 	if choice.Topic != "" {
@@ -244,7 +267,7 @@ func (m *listMerge) checkEligible(record selection.Record, choice selection.Choi
 		return // an unknown one has been reported
 	}
 	student, teacherID, topicID := sheet.Quote(string(record.Student)), sheet.Quote(string(choice.Teacher)), sheet.Quote(string(choice.Topic))
-	switch {
+	switch at := cell.At(); {
 	case teacher.Removed:
 		m.report(at.Problem("teacher %s was removed from the cohort", teacherID))
 	case cause == "":
@@ -280,7 +303,7 @@ func (m *listMerge) mayFile(tally *ListTally, owner Mention, overwrites bool) bo
 	case m.replace:
 		tally.Replaced++
 	default:
-		m.report(owner.At.Problem("%s has a different list on file; %s overwrites it", sheet.Quote(owner.ID), selection.NextReplace))
+		m.report(owner.At().Problem("%s has a different list on file; %s overwrites it", sheet.Quote(owner.ID), selection.NextReplace))
 		return false
 	}
 	return true
@@ -292,7 +315,7 @@ func (m *listMerge) skip(tally *ListTally, owner Mention, removed bool) {
 		why = selection.Textf("was removed")
 	}
 	tally.Skipped++
-	m.Notes.Add(owner.At.Problem("%s %s, so this list is left out", sheet.Quote(owner.ID), why))
+	m.Notes.Add(owner.At().Problem("%s %s, so this list is left out", sheet.Quote(owner.ID), why))
 }
 
 // MergeRankings returns the given rankings that differ from those on file, and notes about them.

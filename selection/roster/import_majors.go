@@ -112,7 +112,7 @@ func (m *rosterMerge) noteSeatsKept() {
 	}
 	for _, id := range m.before.StudentIDs() {
 		seat := m.before.Records[id].HeldSeat()
-		was, is := m.before.Students[id], m.after.Students[id]
+		was, is := m.before.Students[id], m.student(id)
 		topicWas, topic := m.before.Topics[seat.Topic], m.after.Topics[seat.Topic]
 		switch {
 		case seat.Teacher == "":

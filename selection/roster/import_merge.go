@@ -21,7 +21,7 @@ type rosterMerge struct {
 	// raised are the limits that grow or go, and lowered those that shrink or are new.
 	raised, lowered []resizing
 
-	// after has everyone's texts as the import leaves them, and counts the seats under their new types.
+	// after has the teachers, the topics and the updated students as the import leaves them, and counts the seats under their new types.
 	before, after query.Enrolled
 	override      bool
 	problems      sheet.Problems
@@ -39,10 +39,11 @@ type resizing struct {
 func mergeRoster(before query.Enrolled, roster Roster, overrideExceptions bool) (rosterMerge, error) {
 	m := rosterMerge{before: before, override: overrideExceptions, problems: slices.Clone(roster.Problems)}
 	m.Notes = slices.Clone(roster.Notes)
-	m.after = query.Enrolled{Teachers: copyOf(before.Teachers), Students: copyOf(before.Students), Topics: copyOf(before.Topics), Held: copyOf(before.Held)}
+	m.after = query.Enrolled{Teachers: copyOf(before.Teachers), Students: map[selection.StudentID]selection.Student{}, Topics: copyOf(before.Topics), Held: copyOf(before.Held)}
 	m.checkNewIDs(roster)
 	m.mergeStudents(roster.Students)
-	studied := studiedBy(maps.Values(m.after.Students))
+	studentChanges := len(m.Changes)
+	studied := studiedBy(m.students)
 	m.mergeTeachers(roster, studied)
 	m.mergeTopics(roster.Topics, studied)
 	m.checkRetyped()
@@ -50,9 +51,11 @@ func mergeRoster(before query.Enrolled, roster Roster, overrideExceptions bool) 
 	m.noteSeatsKept()
 	m.noteSharedEmails(roster)
 	// Teachers come first in what is shown, though students are merged first.
-	order := map[selection.Role]int{selection.RoleStudent: 1, RoleTopic: 2}
-	slices.SortStableFunc(m.Added, func(a, b query.Person) int { return order[a.Role] - order[b.Role] })
-	slices.SortStableFunc(m.Changes, func(a, b Change) int { return order[a.Role] - order[b.Role] })
+	m.Added = slices.Grow(m.Added, len(m.newStudents))
+	for _, s := range m.newStudents {
+		m.Added = append(m.Added, query.StudentPerson(s))
+	}
+	m.Changes = slices.Concat(m.Changes[studentChanges:], m.Changes[:studentChanges])
 	return m, m.problems.Err()
 }
 

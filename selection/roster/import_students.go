@@ -1,6 +1,7 @@
 package roster
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -11,25 +12,44 @@ import (
 
 func (m *rosterMerge) mergeStudents(rows []StudentRow) {
 	m.Students.Absent = absent(rows, func(row StudentRow) selection.StudentID { return row.ID }, m.before.Students, func(s selection.Student) bool { return !s.Removed })
+	m.newStudents = make([]selection.Student, 0, max(len(rows)-len(m.before.Students), 0))
 	for _, row := range rows {
 		who, changes := query.StudentPerson(row.Student), len(m.Changes)
-		old, known := m.before.Students[row.ID]
+		student, known := m.before.Students[row.ID]
 		if !known {
 			m.Students.Added++
-			m.Added, m.newStudents, m.after.Students[row.ID] = append(m.Added, who), append(m.newStudents, row.Student), row.Student
+			m.newStudents = append(m.newStudents, row.Student)
 			continue
 		}
-		if m.admits(who, old.Removed, row.At(fieldID)) {
-			m.updateStudent(row, old)
+		if m.admits(who, student.Removed, row.At(fieldID)) {
+			student = m.updateStudent(row, student)
 		}
 		if len(m.Changes) > changes {
-			m.changedStudents = append(m.changedStudents, m.after.Students[row.ID])
+			m.changedStudents, m.after.Students[row.ID] = append(m.changedStudents, student), student
 		}
 		m.Students.count(len(m.Changes) > changes)
 	}
 }
 
-func (m *rosterMerge) updateStudent(row StudentRow, s selection.Student) {
+// student is one who was in the cohort, as the import leaves them.
+func (m *rosterMerge) student(id selection.StudentID) selection.Student {
+	if s, updated := m.after.Students[id]; updated {
+		return s
+	}
+	return m.before.Students[id]
+}
+
+// students visits everyone as the import leaves them.
+func (m *rosterMerge) students(yield func(selection.Student) bool) {
+	for id := range m.before.Students {
+		if !yield(m.student(id)) {
+			return
+		}
+	}
+	slices.Values(m.newStudents)(yield)
+}
+
+func (m *rosterMerge) updateStudent(row StudentRow, s selection.Student) selection.Student {
 	who := query.StudentPerson(row.Student)
 	m.compare(who, fieldName, s.Name, row.Name)
 	s.Name, s.Removed = row.Name, false
@@ -53,7 +73,7 @@ func (m *rosterMerge) updateStudent(row StudentRow, s selection.Student) {
 		m.retyped = append(m.retyped, row)
 		m.update(who, row.source, fieldType, &s.Type, row.Type)
 	}
-	m.after.Students[row.ID] = s
+	return s
 }
 
 // checkRetyped refuses a new type whose quota has no room for the seat that the student holds.

@@ -55,9 +55,9 @@ func (b *listBuilder) addLatest(own []int) {
 		b.addList(list)
 		for _, earlier := range own[n+1:] {
 			if other := b.answers[earlier]; a.isFromForm() {
-				b.Notes.Add(other.owner.At.Problem("student %s answered again at %s; the later answer counts, and this one was not read", sheet.Quote(a.owner.ID), a.owner.At.Beside(other.owner.At)))
+				b.Notes.Add(other.owner.At().Problem("student %s answered again at %s; the later answer counts, and this one was not read", sheet.Quote(a.owner.ID), a.owner.At().Beside(other.owner.At())))
 			} else if len(other.read(other.row).entries) > 0 {
-				b.report(a.owner.At.Problem("student %s already has a list at %s; keep one", sheet.Quote(a.owner.ID), other.owner.At.Beside(a.owner.At)))
+				b.report(a.owner.At().Problem("student %s already has a list at %s; keep one", sheet.Quote(a.owner.ID), other.owner.At().Beside(a.owner.At())))
 			}
 		}
 		return
@@ -66,7 +66,7 @@ func (b *listBuilder) addLatest(own []int) {
 
 func (b *listBuilder) addList(list draft) {
 	if i, begun := b.index[list.owner.ID]; begun { // on a sheet with a row for each choice
-		b.report(list.owner.At.Problem("student %s already has a list at %s; keep one", sheet.Quote(list.owner.ID), b.lists[i].owner.At.Beside(list.owner.At)))
+		b.report(list.owner.At().Problem("student %s already has a list at %s; keep one", sheet.Quote(list.owner.ID), b.lists[i].owner.At().Beside(list.owner.At())))
 		return
 	}
 	*b.draftOf(list.owner) = list
@@ -74,7 +74,7 @@ func (b *listBuilder) addList(list draft) {
 
 // isFromForm tells a survey's export from a typed table, in which a second row is more likely a mistyped ID.
 func (a answer) isFromForm() bool {
-	return !a.numbered || a.row.Has(fieldTime) || sheet.Question(a.owner.At.Header) != a.owner.At.Header
+	return !a.numbered || a.row.Has(fieldTime) || sheet.Question(a.owner.At().Header) != a.owner.At().Header
 }
 
 // timeline has the time of each answer, under one reading of dates such as 1/2/27.
@@ -124,7 +124,7 @@ func (b *listBuilder) latestFirst(own []int, readings []timeline) []int {
 	}
 	if !agreed {
 		first, second := b.answers[own[0]].owner, b.answers[own[1]].owner
-		b.report(second.At.Problem("student %s also answered at %s, and the times do not show which answer is later; keep one", sheet.Quote(first.ID), first.At.Beside(second.At)))
+		b.report(second.At().Problem("student %s also answered at %s, and the times do not show which answer is later; keep one", sheet.Quote(first.ID), first.At().Beside(second.At())))
 		return own[:1]
 	}
 	return order

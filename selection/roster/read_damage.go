@@ -89,7 +89,7 @@ func (r *reading) withoutStrays(rows []sheet.Row) []sheet.Row {
 		id := row.Get(fieldID)
 		switch words := !hasDigit(row) && (hasHan(id) || strings.ContainsAny(id, " :")); {
 		case len(row.Cells) == 1 && (words || hasHan(id)), words && i > last[row.Layout] && !pendingID.MatchString(id):
-			r.Notes.Add(row.At("").Problem("%s was not read: %s", selection.Phrase("this total or note"), sheet.QuoteAll(row.Cells.Texts())))
+			r.Notes.Add(row.Skipped(sheet.AsideNote))
 		case words:
 			r.report(row.At(fieldID).Problem("%s is not an ID like the others; give the ID, or delete the row", sheet.Quote(id)))
 		default:

@@ -187,7 +187,7 @@ func (b *listBuilder) readRatings(row sheet.Row, options map[int]optionColumn, b
 		case best == Highest:
 			n, list.scored = -n, true
 		}
-		list.entries = append(list.entries, entry{Mention{option.id, row.AtColumn(column)}, n})
+		list.entries = append(list.entries, entry{Mention{option.id, row.Ref(column)}, n})
 	}
 	if list.scored && ordinals > 0 {
 		b.report(row.At("").Problem("the row has both scores and ranks in words; use one or the other"))

@@ -12,6 +12,9 @@ import (
 // sampleRows is how many filled cells of a column tell what it holds.
 const sampleRows = 50
 
+// usualChoices is room enough for most lists.
+const usualChoices = 5
+
 // addChoices finds which of four layouts a sheet has: a row for each choice, or
 // a row for each student with a column for each choice, a column for each
 // teacher or topic, or one column for the whole list.
@@ -32,7 +35,7 @@ func (b *listBuilder) addChoices(s sheet.Sheet) {
 	if read != nil {
 		student := b.studentParty(s, columnsOf(s.Layout, fieldName))
 		for _, row := range s.Rows {
-			b.answers = append(b.answers, answer{b.identifyStudent(student, row), row, read, len(numbered) > 0})
+			b.answers = append(b.answers, answer{b.identify(student, row), row, read, len(numbered) > 0})
 		}
 	}
 	s.NoteUnread(&b.Notes, b.used)
@@ -46,7 +49,7 @@ var formsCompletion = regexp.MustCompile(`(?i)^(completion time|完成时间)$`)
 // studentParty goes by address or name only if there is no ID. The column that
 // Microsoft Forms heads ID numbers its answers.
 func (b *listBuilder) studentParty(s sheet.Sheet, plainNames []int) party {
-	p := party{among: b.students, names: append(columnsOf(s.Layout, fieldStudentName), plainNames...)}
+	p := party{among: b.students, splitName: s.Has(fieldFirstName) || s.Has(fieldLastName), names: append(columnsOf(s.Layout, fieldStudentName), plainNames...)}
 	p.keys = slices.Concat(columnsOf(s.Layout, fieldEmail), p.names)
 	if column, ok := s.Columns[fieldStudent]; ok {
 		numbersAnswers := strings.EqualFold(s.Headers.At(column), "id") && s.Has(fieldTime) && formsCompletion.MatchString(s.Headers.At(s.Columns[fieldTime]))
@@ -102,7 +105,7 @@ func (b *listBuilder) addRowPerChoice(s sheet.Sheet) {
 	}
 	student := b.sharePlainNames(s, &option)
 	for _, row := range s.Rows {
-		b.addEntry(row, b.identifyStudent(student, row), b.identify(option, row))
+		b.addEntry(row, b.identify(student, row), b.identify(option, row))
 	}
 }
 
@@ -110,7 +113,7 @@ func (b *listBuilder) addRankings(s sheet.Sheet) {
 	teacher := b.partyOf(s, b.teachers, fieldTeacher, fieldTeacherName)
 	student := b.sharePlainNames(s, &teacher)
 	for _, row := range s.Rows {
-		b.addEntry(row, b.identify(teacher, row), b.identifyStudent(student, row))
+		b.addEntry(row, b.identify(teacher, row), b.identify(student, row))
 	}
 	s.NoteUnread(&b.Notes, b.used)
 }
@@ -118,6 +121,9 @@ func (b *listBuilder) addRankings(s sheet.Sheet) {
 func (b *listBuilder) addEntry(row sheet.Row, owner, listed Mention) {
 	if rank, ok := b.rank(row); ok && owner.ID != "" {
 		list := b.draftOf(owner)
+		if list.entries == nil {
+			list.entries = make([]entry, 0, usualChoices)
+		}
 		list.entries = append(list.entries, entry{listed, rank})
 	}
 }
@@ -222,7 +228,7 @@ func (b *listBuilder) listInCell(s sheet.Sheet, column int) listReader {
 		if cell := row.Cells.At(column); !isSkipped(cell) {
 			options := b.options.splitList(cell)
 			for i, option := range options[:min(len(options), len(choiceFields))] {
-				list.entries = append(list.entries, entry{b.mention(b.options, option, row.AtColumn(column)), i + 1})
+				list.entries = append(list.entries, entry{b.mention(b.options, option, row.Ref(column)), i + 1})
 			}
 		}
 		return list

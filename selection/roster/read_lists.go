@@ -44,7 +44,7 @@ type List struct {
 // Mention is a stored ID, and where a file means it. The ID is empty if the cell meant nobody.
 type Mention struct {
 	ID string
-	At sheet.Place
+	sheet.Ref
 }
 
 // ListedIDs returns the IDs on a list, best first.
@@ -118,6 +118,9 @@ type entry struct {
 }
 
 func (b *listBuilder) draftOf(owner Mention) *draft {
+	if last := len(b.lists) - 1; last >= 0 && b.lists[last].owner.ID == owner.ID {
+		return &b.lists[last]
+	}
 	i, begun := b.index[owner.ID]
 	if !begun {
 		i = len(b.lists)
@@ -127,15 +130,17 @@ func (b *listBuilder) draftOf(owner Mention) *draft {
 }
 
 // mention finds what a text means, and reports it if that is nobody.
-func (b *listBuilder) mention(among *directory, text string, at sheet.Place) Mention {
+func (b *listBuilder) mention(among *directory, text string, cell sheet.Ref) Mention {
 	m := among.find(text)
-	switch {
+	if m.found() && among.listings != nil {
+		return Mention{m.id, cell}
+	}
+	switch at := cell.At(); {
 	case among.listings == nil:
 		if problem, damaged := sheet.IDProblemAt(text, at); damaged {
 			b.report(problem)
-			return Mention{At: at}
+			return Mention{Ref: cell}
 		}
-	case m.found():
 	case among == b.options && among == b.teachers && b.topics != nil && b.topics.find(text).found():
 		b.report(at.Problem("%s is a topic, and this round is by teacher; write the teacher", sheet.Quote(text)))
 	case among == b.topics && m.shared == nil && b.teachers.find(text).found():
@@ -143,7 +148,7 @@ func (b *listBuilder) mention(among *directory, text string, at sheet.Place) Men
 	default:
 		b.report(among.problem(text, m, at))
 	}
-	return Mention{m.id, at}
+	return Mention{m.id, cell}
 }
 
 // finish puts each list in order. Ranks may skip, but a tie has no order.
@@ -156,13 +161,13 @@ func (b *listBuilder) finish() []List {
 		clear(seen)
 		for n, e := range d.entries {
 			if earlier, repeated := seen[e.ID]; repeated && e.ID != "" {
-				b.report(e.At.Problem("%s is repeated on the list of %s: it is also at %s",
-					sheet.Quote(e.ID), sheet.Quote(d.owner.ID), d.entries[earlier].At.Beside(e.At)))
+				b.report(e.At().Problem("%s is repeated on the list of %s: it is also at %s",
+					sheet.Quote(e.ID), sheet.Quote(d.owner.ID), d.entries[earlier].At().Beside(e.At())))
 				continue
 			}
 			if n > 0 && d.entries[n-1].rank == e.rank {
-				b.report(e.At.Problem("%s gives rank %d twice: it is also at %s",
-					sheet.Quote(d.owner.ID), max(e.rank, -e.rank), d.entries[n-1].At.Beside(e.At)))
+				b.report(e.At().Problem("%s gives rank %d twice: it is also at %s",
+					sheet.Quote(d.owner.ID), max(e.rank, -e.rank), d.entries[n-1].At().Beside(e.At())))
 			}
 			seen[e.ID], lists[i].Entries = n, append(lists[i].Entries, e.Mention)
 		}
@@ -184,7 +189,7 @@ func (b *listBuilder) noteGaps(d draft) {
 	if len(d.entries) > most {
 		ranks = append(ranks, "…")
 	}
-	b.Notes.Add(d.owner.At.Problem("the list of %s has the ranks %s; its gaps were closed, so that it ends at rank %d",
+	b.Notes.Add(d.owner.At().Problem("the list of %s has the ranks %s; its gaps were closed, so that it ends at rank %d",
 		sheet.Quote(d.owner.ID), strings.Join(ranks, ", "), len(d.entries)))
 }
 
@@ -202,6 +207,8 @@ func columnsOf(s *sheet.Layout, fields ...string) (columns []int) {
 type party struct {
 	among       *directory
 	keys, names []int
+	// splitName says that a student's name comes in two columns.
+	splitName bool
 }
 
 func (b *listBuilder) use(columns ...int) {
@@ -212,13 +219,20 @@ func (b *listBuilder) use(columns ...int) {
 
 func (b *listBuilder) identify(p party, row sheet.Row) Mention {
 	key := p.keys[0]
-	if i := slices.IndexFunc(p.keys, func(column int) bool { return !isBlankAnswer(row.Cells.At(column)) }); i >= 0 {
-		key = p.keys[i]
+	for i := 1; i < len(p.keys) && isBlankAnswer(row.Cells.At(key)); i++ {
+		if !isBlankAnswer(row.Cells.At(p.keys[i])) {
+			key = p.keys[i]
+		}
 	}
-	who := b.mention(p.among, row.Cells.At(key), row.AtColumn(key))
+	who := b.mention(p.among, row.Cells.At(key), row.Ref(key))
 	for _, column := range p.names {
 		if name := row.Cells.At(column); !p.among.agrees(who.ID, name) {
 			b.report(p.among.contradiction(who.ID, name, row.AtColumn(column)))
+		}
+	}
+	if p.splitName {
+		if name := joinName(row.Get(fieldFirstName), row.Get(fieldLastName)); !p.among.agrees(who.ID, name) {
+			b.report(p.among.contradiction(who.ID, name, row.At(fieldLastName)))
 		}
 	}
 	return who
@@ -226,17 +240,6 @@ func (b *listBuilder) identify(p party, row sheet.Row) Mention {
 
 func isBlankAnswer(cell string) bool {
 	return sheet.SaysNothing(cell) || strings.EqualFold(cell, "anonymous") || cell == "匿名"
-}
-
-// identifyStudent also checks a name that comes in two columns.
-func (b *listBuilder) identifyStudent(p party, row sheet.Row) Mention {
-	who := b.identify(p, row)
-	if row.Has(fieldFirstName) || row.Has(fieldLastName) {
-		if name := joinName(row.Get(fieldFirstName), row.Get(fieldLastName)); !b.students.agrees(who.ID, name) {
-			b.report(b.students.contradiction(who.ID, name, row.At(fieldLastName)))
-		}
-	}
-	return who
 }
 
 // joinName puts a Chinese family name first, and any other last.

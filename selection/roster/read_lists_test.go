@@ -1,7 +1,6 @@
 package roster
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 )
@@ -46,19 +45,5 @@ func TestAmbiguousListsAreRefused(t *testing.T) {
 		"student_id,teacher_id,rank,choice1\nS,A,1,B\n": "keep one layout",
 	} {
 		t.Run(want, func(t *testing.T) { wantProblems(t, ReadLists(text(content), nil).Among(Roster{}).Problems, want) })
-	}
-}
-
-func BenchmarkReadChoices(b *testing.B) {
-	var content strings.Builder
-	content.WriteString("student_id,teacher_id,rank\n")
-	for i := range 250_000 {
-		fmt.Fprintf(&content, "2023%06d,T%04d,%d\n", i/5, i*7%3000, i%5+1)
-	}
-	file := text(content.String())
-	for b.Loop() {
-		if lists := ReadLists(file, nil).Among(Roster{}); len(lists.Choices) != 50_000 || lists.Problems != nil {
-			b.Fatal(lists.Problems)
-		}
 	}
 }

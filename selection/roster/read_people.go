@@ -3,7 +3,6 @@ package roster
 import (
 	"net/mail"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -34,8 +33,13 @@ func Read(files Files) Roster {
 	for _, row := range r.distinct(r.rows(files.Topics, topicSchema), func(row sheet.Row) { r.topic(row) }) {
 		roster.Topics = append(roster.Topics, r.topic(row))
 	}
-	_, students := roster.People()
-	studied := studiedBy(slices.Values(students))
+	studied := studiedBy(func(yield func(selection.Student) bool) {
+		for _, row := range roster.Students {
+			if !yield(row.Student) {
+				return
+			}
+		}
+	})
 	for i := range roster.Teachers {
 		roster.Teachers[i].Majors = studied.regroup(roster.Teachers[i].Majors)
 	}
@@ -50,17 +54,17 @@ func (r *reading) distinct(rows []sheet.Row, check func(sheet.Row)) []sheet.Row 
 	first := make(map[string]int, len(rows))
 	for _, row := range r.withoutStrays(rows) {
 		id, sound := r.id(row, fieldID)
-		if sound && strings.ContainsAny(id.ID, "、，；;") {
-			r.report(id.At.Problem("%s is more than one ID; give each a row of its own", sheet.Quote(id.ID)))
+		if sound && strings.ContainsAny(id, "、，；;") {
+			r.report(row.At(fieldID).Problem("%s is more than one ID; give each a row of its own", sheet.Quote(id)))
 		}
-		earlier, repeated := first[id.ID]
+		earlier, repeated := first[id]
 		if sound && !repeated {
-			first[id.ID], kept = len(kept), append(kept, row)
+			first[id], kept = len(kept), append(kept, row)
 			continue
 		}
 		if repeated {
-			r.report(id.At.Problem("the ID %s is repeated: it is also at %s",
-				sheet.Quote(id.ID), kept[earlier].At("").Beside(id.At)))
+			r.report(row.At(fieldID).Problem("the ID %s is repeated: it is also at %s",
+				sheet.Quote(id), kept[earlier].At("").Beside(row.At(fieldID))))
 		}
 		check(row)
 	}
@@ -74,7 +78,7 @@ func (r *reading) name(row sheet.Row) string {
 	switch {
 	case name == "":
 		name = joinName(r.text(row, fieldFirstName, maxName/2), family)
-	case !row.Has(fieldFirstName) && !strings.Contains(name, family): // beside a surname, a name is the given one
+	case !strings.Contains(name, family) && !row.Has(fieldFirstName): // beside a surname, a name is the given one
 		name = joinName(r.text(row, fieldName, maxName/2), family)
 	}
 	if name == "" {
@@ -227,6 +231,9 @@ func (r *reading) grade(row sheet.Row) *float64 {
 	cell := row.Get(fieldGrade)
 	if sheet.SaysNothing(cell) {
 		return nil
+	}
+	if grade, err := strconv.ParseFloat(cell, 64); err == nil && len(cell) <= len("99.99") && strings.Trim(cell, "0123456789.") == "" && grade < 1000 {
+		return &grade
 	}
 	if m := typedGrade.FindStringSubmatch(width.Fold.String(cell)); m != nil {
 		if grade, err := strconv.ParseFloat(strings.Replace(m[1], ",", ".", 1), 64); err == nil {

@@ -40,24 +40,25 @@ func (r *reading) rows(file *sheet.File, schema sheet.Schema) []sheet.Row {
 }
 
 // id returns a cell that must be an ID, and whether it is one.
-func (r *reading) id(row sheet.Row, field string) (Mention, bool) {
-	mention := Mention{ID: row.Get(field), At: row.At(field)}
-	problem, bad := sheet.IDProblem(row, field)
-	switch {
+func (r *reading) id(row sheet.Row, field string) (string, bool) {
+	id := row.Get(field)
+	switch problem, bad := sheet.IDProblem(row, field); {
 	case bad:
 		r.report(problem)
-	case !selection.ValidID(mention.ID):
-		r.report(mention.At.Problem("the ID %s is longer than %d characters",
-			sheet.Quote(mention.ID), selection.MaxIDLength))
+	case !selection.ValidID(id):
+		r.report(row.At(field).Problem("the ID %s is longer than %d characters", sheet.Quote(id), selection.MaxIDLength))
 	default:
-		return mention, true
+		return id, true
 	}
-	return mention, false
+	return id, false
 }
 
 // text returns a cell on one line, and reports one of more than most characters.
 func (r *reading) text(row sheet.Row, field string, most int) string {
 	text := row.Get(field)
+	if text == "" {
+		return ""
+	}
 	if strings.ContainsFunc(text, isSpacing) {
 		text = strings.Join(strings.FieldsFunc(text, isSpacing), " ")
 	}

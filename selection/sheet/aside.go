@@ -8,9 +8,9 @@ import (
 	"github.com/duoselect/duoselect/selection"
 )
 
-// An aside is a row among the data that is there for people to read.
+// An aside is a row among the data that is there for people to read, such as AsideNote.
 const (
-	asideTotal   selection.Phrase = "this total or note"
+	AsideNote    selection.Phrase = "this total or note"
 	asideExample selection.Phrase = "this example"
 	asideHint    selection.Phrase = "this row of hints"
 )
@@ -46,11 +46,11 @@ func (t *rowTaker) aside(cells Cells) selection.Phrase {
 	case slices.ContainsFunc(labels, exampleLabel.MatchString):
 		return asideExample
 	case totalLabel.MatchString(first.text) || totalLabel.MatchString(key) || t.hasLabel(key, labels):
-		return asideTotal
+		return AsideNote
 	case t.key >= 0 && isHint(key, cells):
 		return asideHint
 	case t.key >= 0 && !t.schema.Open && !slices.ContainsFunc(cells, func(c cell) bool { return t.read[int(c.column)] }):
-		return asideTotal
+		return AsideNote
 	}
 	return ""
 }
@@ -74,7 +74,15 @@ func marksExample(c cell) bool {
 }
 
 func isPlainID(text string) bool {
-	return strings.ContainsAny(text, "0123456789") && !strings.ContainsFunc(text, func(r rune) bool { return !isASCIIAlphanumeric(r) })
+	hasDigit := false
+	for _, c := range []byte(text) {
+		isDigit := c >= '0' && c <= '9'
+		if !isDigit && (c < 'a' || c > 'z') && (c < 'A' || c > 'Z') {
+			return false
+		}
+		hasDigit = hasDigit || isDigit
+	}
+	return hasDigit
 }
 
 func isHint(key string, cells Cells) bool {

@@ -20,7 +20,11 @@ type grid struct {
 	// separator is that of a text file, and 0 for a workbook.
 	separator rune
 	lines     []line
+	// spare is memory for the next rows' cells, so that each row costs no allocation.
+	spare Cells
 }
+
+const mostSpareCells = 4096
 
 type line struct {
 	number int
@@ -60,7 +64,11 @@ func (g *grid) add(l line, spent *budget) error {
 	if len(l.cells) == 0 {
 		return nil
 	}
-	l.cells = slices.Clone(l.cells)
+	if len(l.cells) > cap(g.spare) {
+		g.spare = make(Cells, 0, max(len(l.cells), min(len(g.lines), mostSpareCells)))
+	}
+	n := len(l.cells)
+	l.cells, g.spare = append(g.spare, l.cells...)[:n:n], g.spare[n:n:cap(g.spare)]
 	g.lines = append(g.lines, l)
 	return spent.spend(1, 0, 0)
 }

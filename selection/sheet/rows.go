@@ -47,6 +47,15 @@ func (m matcher) takeRows(table *Table, problems *Problems, file File, g *grid, 
 	}
 }
 
+// Skipped is the note for a row that is no data. It quotes only the row's first
+// words, and those only if they are in its first column: another may hold passwords.
+func (r Row) Skipped(what selection.Phrase) Problem {
+	if first := r.Cells.At(0); first != "" {
+		return r.At("").Problem("%s was not read: %s", what, Quote(first))
+	}
+	return r.At("").Problem("%s was not read ## a row", what)
+}
+
 func listRows(numbers []int) selection.Text {
 	const most = 12
 	var listed []string
@@ -71,7 +80,7 @@ func (t *rowTaker) take(l line) {
 		return
 	}
 	if what := t.aside(l.cells); what != "" {
-		t.table.Notes.Add(row.At("").Problem("%s was not read: %s", what, QuoteAll(l.cells.Texts())))
+		t.table.Notes.Add(row.Skipped(what))
 		return
 	}
 	if t.grid.separator != 0 && l.cells.width() > t.head.width {
@@ -134,7 +143,8 @@ func (t *rowTaker) swallowsRows(row Row) bool {
 		return false
 	}
 	separator := string(t.grid.separator)
-	for column, text := range row.Cells.All() {
+	for _, c := range row.Cells {
+		column, text := int(c.column), c.text
 		first, rest, broken := strings.Cut(text, "\n")
 		if !broken || !strings.Contains(rest, separator) {
 			continue

@@ -161,6 +161,18 @@ func (r Row) At(field string) Place {
 	return Place{File: r.Layout.File, Sheet: r.Layout.Sheet, Row: r.Number}
 }
 
+// Ref is a cell's Place in a quarter of the memory, for callers that keep one for every cell.
+type Ref struct {
+	layout      *Layout
+	row, column int32
+}
+
+// Ref refers to the row's cell in a column.
+func (r Row) Ref(column int) Ref { return Ref{r.Layout, int32(r.Number), int32(column)} }
+
+// At returns where the cell is.
+func (r Ref) At() Place { return Row{Layout: r.layout, Number: int(r.row)}.AtColumn(int(r.column)) }
+
 // AtColumn returns where the row's cell in a column is.
 func (r Row) AtColumn(column int) Place {
 	return Place{File: r.Layout.File, Sheet: r.Layout.Sheet, Row: r.Number, Column: column + 1, Header: r.Layout.Headers.At(column)}

@@ -100,7 +100,7 @@ func scan(text []byte, separator rune, lazyQuotes bool) (g *grid, bareQuotes boo
 	r := csv.NewReader(limit)
 	r.Comma, r.FieldsPerRecord, r.TrimLeadingSpace = separator, -1, separator != '\t'
 	r.LazyQuotes, r.ReuseRecord = lazyQuotes, true
-	g = &grid{separator: separator}
+	g = &grid{separator: separator, lines: make([]line, 0, min(bytes.Count(text, []byte("\n"))+1, MaxRows/2))}
 	var spent budget
 	var l line
 	for err == nil {
