@@ -6,8 +6,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/chromedp/chromedp"
-
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/store/storetest"
 	"github.com/duoselect/duoselect/testenv/need"
@@ -96,7 +94,7 @@ func TestWholeRushRound(t *testing.T) {
 	uma.see("#standing", "Your advisor is confirmed")
 	uma.open("/student/history")
 	uma.see(".timeline", "switched from Ben")
-	uma.signIn(student(1)).see("#standing", "ended without a seat")
+	uma.signIn(student(1)).see("#standing", "declined by Ada")
 	uma.signIn(student(3)).see("#standing", "did not choose")
 	s.wantRecord(student(0), selection.Confirmed, teacher(0))
 	s.wantCount(2, "choose_record WHERE status <> 'INIT'")
@@ -159,8 +157,7 @@ func TestOfficeMakesExceptions(t *testing.T) {
 	b.fill("#assign [name=teacher]", teacher(1).ID)
 	b.fill("#assign [name=reason]", "joint project")
 	b.preview("#assign", "导师1")
-	x, y := b.aim("#sheet [data-stamp]")
-	b.do(chromedp.MouseClickXY(x, y), chromedp.MouseClickXY(x, y, chromedp.ClickCount(2)))
+	b.doubleTap("#sheet [data-stamp]")
 	b.see("#done", "")
 	b.closeAndReload()
 	b.see(".timeline", "joint project")
