@@ -54,6 +54,7 @@ type Job struct {
 	Progress func(storm plan.Scenario, progress runner.Progress)
 
 	throwaway *throwaway
+	leftOut   []history.LeftOut
 }
 
 // Output says how a run is reported and kept.

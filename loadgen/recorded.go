@@ -53,7 +53,5 @@ func (job *Job) Replay(run *history.Run, reshape func(plan.Shape) plan.Shape) (w
 }
 
 func (job *Job) canMake(fault rig.Fault) bool {
-	spec := job.Rig
-	spec.Faults = []rig.Fault{fault}
-	return job.Driver == nil && slices.Contains(rig.Faults, fault) && spec.Validate() == nil
+	return job.Driver == nil && slices.Contains(rig.Faults, fault) && job.Rig.CanMake(fault) == nil
 }

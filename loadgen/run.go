@@ -2,6 +2,7 @@ package loadgen
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/duoselect/duoselect/loadgen/check"
@@ -35,6 +36,7 @@ func Judge(run *history.Run, lang selection.Lang) Judged {
 // the run and is part of its record; it is returned as well if no storm could begin.
 func Run(ctx context.Context, job Job) (Judged, error) {
 	judged := Judged{Run: &history.Run{Setting: job.Setting, Cohort: &plan.Cohort{}}}
+	judged.Ending.LeftOut = slices.Clone(job.leftOut)
 	err := job.runAll(ctx, &judged)
 	judged.Ending.Requests = job.Driver.Sent()
 	if err != nil {
@@ -53,11 +55,13 @@ func (job *Job) runAll(ctx context.Context, judged *Judged) error {
 	}
 	judged.Cohort = r.Cohort()
 	for _, order := range job.Orders {
-		if r, err = job.renewIfDamaged(ctx, r, *judged); err != nil {
-			return err
-		}
-		if err := job.runOrder(ctx, r, order, judged); err != nil {
-			return err
+		for attempt, again := 1, true; again; attempt++ {
+			if r, err = job.renewIfSpent(ctx, r, order, attempt == 1 && judged.lastViolated()); err != nil {
+				return err
+			}
+			if again, err = job.attempt(ctx, r, order, attempt, judged); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
@@ -78,9 +82,13 @@ func (job *Job) connect(ctx context.Context) (*runner.Runner, error) {
 	return runner.New(job.Driver, cohort, job.Timeout, job.Lang), nil
 }
 
-// renewIfDamaged replaces a throwaway cohort after a violation, so that the next storm does not inherit the findings.
-func (job *Job) renewIfDamaged(ctx context.Context, r *runner.Runner, sofar Judged) (*runner.Runner, error) {
-	if n := len(sofar.Results); job.throwaway == nil || n == 0 || sofar.Results[n-1].Verdict != check.Violated {
+func (j *Judged) lastViolated() bool {
+	return len(j.Results) > 0 && j.Results[len(j.Results)-1].Verdict == check.Violated
+}
+
+// renewIfSpent replaces a throwaway cohort so that the next storm inherits neither findings nor changes.
+func (job *Job) renewIfSpent(ctx context.Context, r *runner.Runner, next Order, damaged bool) (*runner.Runner, error) {
+	if job.throwaway == nil || !damaged && !job.throwaway.Spent(next.Fault) {
 		return r, nil
 	}
 	codes, err := job.throwaway.Renew(ctx)
@@ -91,34 +99,32 @@ func (job *Job) renewIfDamaged(ctx context.Context, r *runner.Runner, sofar Judg
 	return job.connect(ctx)
 }
 
-// runOrder storms until the race has happened, and keeps the last attempt.
-func (job *Job) runOrder(ctx context.Context, r *runner.Runner, order Order, judged *Judged) error {
+// attempt runs one storm. It is kept unless its race did not happen and it should be tried again.
+func (job *Job) attempt(ctx context.Context, r *runner.Runner, order Order, attempt int, judged *Judged) (again bool, err error) {
 	defer job.reportProgress(r, order.Scenario)()
 	var fault *runner.Fault
 	if order.Fault != "" {
 		fault = job.throwaway.Fault(order.Fault)
 	}
-	for attempt := 1; ; attempt++ {
-		p, err := job.draw(order, r.Cohort(), attempt)
-		if err != nil {
-			judged.Ending.LeaveOut(order.Scenario, selection.Explain(err, job.Lang))
-			return nil
-		}
-		storm, err := r.Storm(ctx, p, order.Shape, fault)
-		if err != nil {
-			return selection.Refusef("%s could not begin: %w", order.Scenario, err)
-		}
-		storm.Attempt = attempt
-		result := check.Storm(r.Cohort(), storm, job.Lang)
-		if result.Missed && attempt < maxAttempts && ctx.Err() == nil {
-			continue
-		}
-		judged.Storms, judged.Results = append(judged.Storms, storm), append(judged.Results, result)
-		if willRenew := job.throwaway != nil && result.Verdict == check.Violated && ctx.Err() == nil; storm.Unfinished != "" && !willRenew {
-			return selection.Refusef("%s did not finish", storm.Name())
-		}
-		return nil
+	p, err := job.draw(order, r.Cohort(), attempt)
+	if err != nil {
+		judged.Ending.LeaveOut(order.Scenario, selection.Explain(err, job.Lang))
+		return false, nil
 	}
+	storm, err := r.Storm(ctx, p, order.Shape, fault)
+	if err != nil {
+		return false, selection.Refusef("%s could not begin: %w", order.Scenario, err)
+	}
+	storm.Attempt = attempt
+	result := check.Storm(r.Cohort(), storm, job.Lang)
+	if result.Missed && attempt < maxAttempts && ctx.Err() == nil {
+		return true, nil
+	}
+	judged.Storms, judged.Results = append(judged.Storms, storm), append(judged.Results, result)
+	if willRenew := job.throwaway != nil && result.Verdict == check.Violated && ctx.Err() == nil; storm.Unfinished != "" && !willRenew {
+		return false, selection.Refusef("%s did not finish", storm.Name())
+	}
+	return false, nil
 }
 
 func (job *Job) draw(order Order, c *plan.Cohort, attempt int) (plan.Plan, error) {

@@ -110,7 +110,9 @@ type checker struct {
 	byStudent [][]*decision
 	seats     []seats
 	seen      map[subject]bool
-	result    Result
+	// skewed are the tokens that met a wrong clock.
+	skewed map[history.Token]bool
+	result Result
 }
 
 // A subject is what a finding is about. Each is reported once.
@@ -195,6 +197,8 @@ func (c *checker) misses() []string {
 		affected := func(d *decision) bool { return fault.To > 0 && d.span.Overlaps(fault.Span) }
 		if c.count(affected) == 0 {
 			misses = append(misses, c.say("no decision was under way during %s", fault.Name))
+		} else if c.faultMissed() {
+			misses = append(misses, c.say("%s did not bite: nothing shows that a request felt it", fault.Name))
 		}
 	}
 	return misses

@@ -94,7 +94,7 @@ func (c *checker) checkDeadline() {
 	for i := range c.decisions {
 		d := &c.decisions[i]
 		switch {
-		case d.Op.ByTeacher():
+		case d.Op.ByTeacher(), c.judgedByWrongClock(d):
 		case d.succeeded() && d.span.From > closes.To:
 			message := c.say("a %s sent %s after the deadline succeeded", d.Op, d.span.From-closes.To)
 			c.report(c.aboutStudent(DeadlineIgnored, d.Student), message, d.Request)

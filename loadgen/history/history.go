@@ -58,16 +58,20 @@ type Ending struct {
 
 // LeaveOut notes, once, that a scenario was not run.
 func (e *Ending) LeaveOut(scenario plan.Scenario, reason string) {
-	if out := (LeftOut{scenario, reason}); !slices.Contains(e.LeftOut, out) {
+	if out := (LeftOut{Scenario: scenario, Reason: reason}); !slices.Contains(e.LeftOut, out) {
 		e.LeftOut = append(e.LeftOut, out)
 	}
 }
 
-// LeftOut is a scenario that the cohort could not support.
+// LeftOut is a scenario that the cohort could not support, or a fault that the environment could not make.
 type LeftOut struct {
-	Scenario plan.Scenario `json:"scenario"`
+	Scenario plan.Scenario `json:"scenario,omitempty"`
+	Fault    string        `json:"fault,omitempty"`
 	Reason   string        `json:"reason"`
 }
+
+// Name is that of the scenario or the fault.
+func (l LeftOut) Name() string { return string(l.Scenario) + l.Fault }
 
 // A Storm is one plan, run once.
 type Storm struct {
@@ -121,6 +125,9 @@ func (s Span) Overlaps(other Span) bool { return s.From <= other.To && other.Fro
 type Fault struct {
 	Name string `json:"name"`
 	Span
+	// MustBite is set if the storm counts only when a request felt one of the Blows.
+	MustBite bool   `json:"must_bite,omitempty"`
+	Blows    []Blow `json:"blows,omitempty"`
 }
 
 // An Audit is the service's state, and what its own audit found.

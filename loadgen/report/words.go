@@ -77,7 +77,7 @@ func (r *Report) Remarks(s Storm) []string {
 func (r *Report) Omissions() []string {
 	var omissions []string
 	for _, out := range r.LeftOut {
-		omissions = append(omissions, r.Say("%s was left out: %s", out.Scenario, out.Reason))
+		omissions = append(omissions, r.Say("%s was left out: %s", out.Name(), out.Reason))
 	}
 	if r.Unfinished != "" {
 		omissions = append(omissions, r.Say("The run stopped early: %s", r.Unfinished))

@@ -25,7 +25,11 @@ func PeopleOf(c *plan.Cohort) (teachers []selection.Teacher, students []selectio
 // Codes are everyone's access codes. They exist only in this process.
 func (r *Rig) Codes() native.Codes { return r.codes }
 
-// Renew replaces a damaged cohort with the same people, and returns their new codes.
+// Spent reports whether the cohort must be renewed before a storm with this fault.
+// SQLite reuses a log that has grown, and would not notice a full disk.
+func (r *Rig) Spent(next Fault) bool { return next == DiskFull && r.sqliteOnDisk() }
+
+// Renew replaces a damaged or spent cohort with the same people, and returns their new codes.
 func (r *Rig) Renew(ctx context.Context) (native.Codes, error) {
 	if err := r.Crashed(ctx); err != nil {
 		return nil, err
@@ -61,7 +65,10 @@ func (r *Rig) seed(ctx context.Context) error {
 		}
 		return tx.SaveAccounts(r.issueCodes())
 	})
-	return errors.Join(err, s.Close())
+	if err := errors.Join(err, s.Close()); err != nil {
+		return err
+	}
+	return r.copyToDisk()
 }
 
 func (r *Rig) issueCodes() []store.Account {

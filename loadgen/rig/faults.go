@@ -8,6 +8,7 @@ import (
 
 	"github.com/duoselect/duoselect/loadgen/runner"
 	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/testenv/child"
 )
 
 // A Fault is a kind of damage that a rig can do to itself.
@@ -22,10 +23,18 @@ const (
 	SlowDB         Fault = "slow-db"
 	DropReplies    Fault = "drop-replies"
 	SwitchStrategy Fault = "switch-strategy"
+	PauseServer    Fault = "pause-server"
+	PartitionDB    Fault = "partition-db"
+	SkewClock      Fault = "skew-clock"
+	LockRow        Fault = "lock-row"
+	DiskFull       Fault = "disk-full"
 )
 
 // Faults lists them all.
-var Faults = []Fault{KillServer, RestartMySQL, KillRedis, FlushRedis, SlowDB, DropReplies, SwitchStrategy}
+var Faults = []Fault{
+	KillServer, RestartMySQL, KillRedis, FlushRedis, SlowDB, DropReplies, SwitchStrategy,
+	PauseServer, PartitionDB, SkewClock, LockRow, DiskFull,
+}
 
 const (
 	outage      = time.Second
@@ -37,37 +46,85 @@ const (
 	undoTimeout = 2 * time.Minute
 )
 
-var faults = map[Fault]struct {
-	needs  string
+// A recipe makes one fault, by either inject or strike.
+type recipe struct {
+	// needs says why a spec cannot have the fault. It is nil if all can.
+	needs  func(Spec) error
 	lasts  time.Duration
 	inject func(*Rig, context.Context) error
-}{
-	KillServer:     {"", outage, (*Rig).killServer},
-	RestartMySQL:   {"MySQL", outage, (*Rig).restartMySQL},
-	KillRedis:      {"Redis", outage, (*Rig).killRedis},
-	FlushRedis:     {"Redis", outage, (*Rig).flushRedis},
-	SlowDB:         {"MySQL", slowFor, (*Rig).slowDB},
-	DropReplies:    {"", outage, (*Rig).dropReplies},
-	SwitchStrategy: {"", switchFor, (*Rig).switchStrategy},
+	// strike also records its blows, and its storm has no verdict unless a request felt one.
+	strike func(*Rig, context.Context, runner.Strike) error
+}
+
+var faults = map[Fault]recipe{
+	KillServer:     {lasts: outage, inject: (*Rig).killServer},
+	RestartMySQL:   {needs: service("MySQL"), lasts: outage, inject: (*Rig).restartMySQL},
+	KillRedis:      {needs: service("Redis"), lasts: outage, inject: (*Rig).killRedis},
+	FlushRedis:     {needs: service("Redis"), lasts: outage, inject: (*Rig).flushRedis},
+	SlowDB:         {needs: service("MySQL"), lasts: slowFor, inject: (*Rig).slowDB},
+	DropReplies:    {lasts: outage, inject: (*Rig).dropReplies},
+	SwitchStrategy: {needs: realStrategy, lasts: switchFor, inject: (*Rig).switchStrategy},
+	PauseServer:    {needs: machine(child.CanPause), lasts: silenceFor, strike: (*Rig).pauseServer},
+	PartitionDB:    {needs: service("MySQL"), lasts: silenceFor, strike: (*Rig).partitionDB},
+	SkewClock:      {needs: machine(child.CanSkewClock), lasts: skewFor, strike: (*Rig).skewClock},
+	LockRow:        {needs: service("MySQL"), lasts: lockFor, strike: (*Rig).lockRow},
+	DiskFull:       {needs: canFillDisk, lasts: fullFor, strike: (*Rig).diskFull},
+}
+
+// CanMake says why a rig of this spec cannot make the fault on this machine, if it cannot.
+func (s Spec) CanMake(fault Fault) error {
+	if needs := faults[fault].needs; needs != nil {
+		return needs(s)
+	}
+	return nil
+}
+
+func service(name string) func(Spec) error {
+	return func(s Spec) error {
+		if s.Env.Kind == Embedded {
+			return selection.Refusef("it needs %s, which --env embedded does not have; add --env local or --env containers", name)
+		}
+		return nil
+	}
+}
+
+func realStrategy(s Spec) error {
+	if s.Strategy == selection.Naive {
+		return selection.Refusef("the naive control cannot be switched to; use switch-strategy with a real strategy")
+	}
+	return nil
+}
+
+func machine(probe func() error) func(Spec) error {
+	return func(Spec) error { return machineLacks(probe()) }
+}
+
+func machineLacks(cause error) error {
+	if cause != nil {
+		return selection.Refusef("this machine does not allow it (%w); docs/loadgen.md says what each fault needs", cause)
+	}
+	return nil
 }
 
 // Fault returns one of the spec's faults, ready for a storm.
 func (r *Rig) Fault(name Fault) *runner.Fault {
 	fault := faults[name]
-	return &runner.Fault{Name: string(name), Lasts: fault.lasts, Inject: func(ctx context.Context) error {
+	inject := func(ctx context.Context, strike runner.Strike) error {
 		ctx, cancel := context.WithTimeout(ctx, undoTimeout)
 		defer cancel()
+		if fault.strike != nil {
+			return fault.strike(r, ctx, strike)
+		}
 		return fault.inject(r, ctx)
-	}}
+	}
+	return &runner.Fault{Name: string(name), Lasts: fault.lasts, MustBite: fault.strike != nil, Inject: inject}
 }
 
-// killServer takes the servers in turn, so that over several storms each one dies.
 func (r *Rig) killServer(ctx context.Context) error {
 	if err := r.Crashed(ctx); err != nil {
 		return err
 	}
-	victim := r.servers[r.kills%len(r.servers)]
-	r.kills++
+	victim, _ := r.nextVictim()
 	victim.process.Kill()
 	time.Sleep(outage / 2)
 	return victim.start(ctx)
@@ -94,9 +151,11 @@ func (r *Rig) flushRedis(ctx context.Context) error {
 }
 
 func (r *Rig) slowDB(context.Context) error {
-	r.dbLink.SetDelay(slowBy)
+	for _, s := range r.servers {
+		s.dbLink.SetDelay(slowBy)
+		defer s.dbLink.SetDelay(0)
+	}
 	time.Sleep(slowFor)
-	r.dbLink.SetDelay(0)
 	return nil
 }
 

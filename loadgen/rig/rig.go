@@ -15,6 +15,7 @@ import (
 	"github.com/duoselect/duoselect/loadgen/driver/native"
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/testenv"
+	"github.com/duoselect/duoselect/testenv/disk"
 	"github.com/duoselect/duoselect/testenv/proxy"
 )
 
@@ -41,18 +42,12 @@ type Spec struct {
 
 // Validate says why the environment cannot do what the spec asks.
 func (s Spec) Validate() error {
-	if s.Strategy == selection.Naive && slices.Contains(s.Faults, SwitchStrategy) {
-		return selection.Refusef("the naive control cannot be switched to; use switch-strategy with a real strategy")
-	}
-	if s.Env.Kind != Embedded {
-		return nil
-	}
-	if s.Strategy.NeedsRedis() {
+	if s.Env.Kind == Embedded && s.Strategy.NeedsRedis() {
 		return selection.Refusef("the %s strategy needs Redis, which --env embedded does not have; add --env local or --env containers", s.Strategy)
 	}
-	for _, fault := range s.Faults {
-		if needs := faults[fault].needs; needs != "" {
-			return selection.Refusef("the %s fault needs %s, which --env embedded does not have; add --env local or --env containers", fault, needs)
+	for _, fault := range slices.Compact(slices.Sorted(slices.Values(s.Faults))) {
+		if err := s.CanMake(fault); err != nil {
+			return selection.Refusef("the %s fault cannot be made: %w", fault, err)
 		}
 	}
 	return nil
@@ -65,11 +60,11 @@ type Rig struct {
 	env       *testenv.Env
 	db, redis string
 	codes     native.Codes
-	dbLink    *proxy.Proxy
+	disk      *disk.Disk
 	servers   []*server
 	// fronts, when replies are to be dropped, stand one before each server.
-	fronts          []*proxy.Proxy
-	kills, switches int
+	fronts            []*proxy.Proxy
+	victims, switches int
 }
 
 // Start builds the rig. It runs until Close, whatever becomes of ctx. After an error nothing is left.
@@ -82,7 +77,7 @@ func Start(ctx context.Context, spec Spec) (*Rig, error) {
 		return nil, err
 	}
 	r := &Rig{spec: spec, dir: dir, db: filepath.Join(dir, "cohort.db")}
-	for _, step := range []func(context.Context) error{r.startDatabases, r.seed, r.linkDatabase, r.startServers, r.startFronts} {
+	for _, step := range []func(context.Context) error{r.mountDisk, r.startDatabases, r.seed, r.startServers, r.startFronts} {
 		if err := step(ctx); err != nil {
 			return nil, errors.Join(err, r.Close())
 		}
@@ -100,12 +95,10 @@ func (r *Rig) startDatabases(ctx context.Context) (err error) {
 	return err
 }
 
-func (r *Rig) linkDatabase(context.Context) (err error) {
-	if !slices.Contains(r.spec.Faults, SlowDB) {
-		return nil
-	}
-	if r.dbLink, err = proxy.Start(r.env.MySQL.Addr()); err == nil {
-		r.db = r.env.MySQL.URLVia(r.dbLink.Addr())
+// linkDatabase gives each server a link of its own to MySQL, if that is to be slowed or cut.
+func (r *Rig) linkDatabase(s *server) (err error) {
+	if slices.Contains(r.spec.Faults, SlowDB) || slices.Contains(r.spec.Faults, PartitionDB) {
+		s.dbLink, err = proxy.Start(r.env.MySQL.Addr())
 	}
 	return err
 }
@@ -113,10 +106,13 @@ func (r *Rig) linkDatabase(context.Context) (err error) {
 func (r *Rig) startServers(ctx context.Context) error {
 	for n := 1; n <= r.spec.Servers; n++ {
 		s := &server{rig: r, log: filepath.Join(r.dir, fmt.Sprintf("server-%d.log", n))}
+		r.servers = append(r.servers, s)
+		if err := r.linkDatabase(s); err != nil {
+			return err
+		}
 		if err := s.start(ctx); err != nil {
 			return err
 		}
-		r.servers = append(r.servers, s)
 	}
 	return nil
 }
@@ -180,10 +176,16 @@ func (r *Rig) Crashed(ctx context.Context) error {
 // Close ends every process and deletes the data.
 func (r *Rig) Close() error {
 	var stopping errgroup.Group
+	links := slices.Clone(r.fronts)
 	for _, s := range r.servers {
-		s.process.Kill() // the data is about to be deleted, so there is nothing to finish
+		if links = append(links, s.dbLink); s.process != nil {
+			s.process.Kill() // the data is about to be deleted, so there is nothing to finish
+		}
 	}
-	for _, link := range append(slices.Clone(r.fronts), r.dbLink) {
+	if r.disk != nil {
+		defer r.disk.Close()
+	}
+	for _, link := range links {
 		if link != nil {
 			stopping.Go(link.Close)
 		}

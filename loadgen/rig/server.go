@@ -11,6 +11,7 @@ import (
 
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/testenv/child"
+	"github.com/duoselect/duoselect/testenv/proxy"
 )
 
 const startTimeout = time.Minute
@@ -21,12 +22,18 @@ type server struct {
 	address string
 	log     string
 	process *child.Process
+	// dbLink is nil unless a fault needs it.
+	dbLink *proxy.Proxy
 }
 
 // command runs the program on the rig's databases and on none of the user's
 // settings, which could point it at a real cohort or a real alert channel.
 func (r *Rig) command(ctx context.Context, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, r.spec.Program, args...)
+	argv := append([]string{r.spec.Program}, args...)
+	if r.sqliteOnDisk() {
+		argv = r.disk.Enter(argv...)
+	}
+	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
 	cmd.Dir = r.dir
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(setting string) bool { return strings.HasPrefix(setting, "DUOSELECT_") })
 	cmd.Env = append(cmd.Env, "DUOSELECT_DB="+r.db, "DUOSELECT_REDIS="+r.redis, "DUOSELECT_LANG=en")
@@ -47,6 +54,9 @@ func (s *server) start(ctx context.Context) (err error) {
 	spec := s.rig.spec
 	cmd := s.rig.command(context.WithoutCancel(ctx), "select-serve", "--listen", s.address, "--metrics-listen", "off",
 		"--strategy", string(spec.Strategy), "--rate-limit", spec.RateLimit)
+	if s.dbLink != nil {
+		cmd.Env = append(cmd.Env, "DUOSELECT_DB="+s.rig.env.MySQL.URLVia(s.dbLink.Addr()))
+	}
 	cmd.Stdout, cmd.Stderr = log, log
 	started := s.timesServing()
 	process, err := child.Start(cmd)

@@ -15,8 +15,10 @@ type Fault struct {
 	Name string
 	// Lasts is about how long Inject keeps the damage up.
 	Lasts time.Duration
+	// MustBite is set if Inject records its blows, of which a request must feel one.
+	MustBite bool
 	// Inject does the damage, and returns once it has been undone.
-	Inject func(context.Context) error
+	Inject func(context.Context, Strike) error
 }
 
 // An injector makes sure that there is load before, during and after a fault,
@@ -32,7 +34,7 @@ type injector struct {
 }
 
 func (s *storm) newInjector(fault *Fault) *injector {
-	s.record.Fault = &history.Fault{Name: fault.Name}
+	s.record.Fault = &history.Fault{Name: fault.Name, MustBite: fault.MustBite}
 	return &injector{storm: s, fault: fault, third: len(s.plan.Race) / 3, due: make(chan struct{}), started: make(chan struct{})}
 }
 
@@ -44,7 +46,7 @@ func (j *injector) run(ctx context.Context) {
 	j.startedAt = s.now()
 	close(j.started)
 	// Whatever happens to the storm, the damage must be undone for it to be settled and audited.
-	err := j.fault.Inject(context.WithoutCancel(ctx))
+	err := j.fault.Inject(context.WithoutCancel(ctx), Strike{s})
 	s.record.Fault.Span = history.Span{From: j.startedAt, To: s.now()}
 	if err != nil {
 		s.abort(selection.Refusef("%s could not be made and undone: %w", j.fault.Name, err))

@@ -64,7 +64,7 @@ func (o *loadgenOptions) addFlags(cmd *cobra.Command) {
 	o.stormOptions.addFlags(cmd)
 	o.people.addFlags(cmd)
 	cmd.Flags().StringSliceVar(&o.faults, "fault", nil,
-		"run each scenario once under each `NAME`: "+strings.Join(namesOf(rig.Faults), ", ")+", or all")
+		"run each scenario once under each `NAME`: "+strings.Join(namesOf(rig.Faults), ", ")+", or all that can be made here")
 	cmd.Flags().Int64Var(&o.seed, "rand-seed", 0, "the same number gives the same people and plans (default: drawn and printed)")
 }
 
@@ -92,6 +92,9 @@ func (o *loadgenOptions) prepare(cmd *cobra.Command, a *app, args []string) (loa
 	job, shape, err := o.newJob(cmd, a, o.seed)
 	if err != nil {
 		return job, err
+	}
+	if slices.Contains(o.faults, "all") {
+		faults = job.PossibleFaults()
 	}
 	if len(scenarios) == 0 {
 		scenarios = plan.Scenarios

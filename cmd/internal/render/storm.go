@@ -97,7 +97,7 @@ func StormSuite(r *report.Report) JUnitSuite {
 		suite.Cases, suite.Took = append(suite.Cases, c), suite.Took+c.Took
 	}
 	for _, out := range r.LeftOut {
-		suite.Cases = append(suite.Cases, JUnitCase{Name: string(out.Scenario), Status: JUnitSkipped, Message: out.Reason})
+		suite.Cases = append(suite.Cases, JUnitCase{Name: out.Name(), Status: JUnitSkipped, Message: out.Reason})
 	}
 	if r.Unfinished != "" || len(r.Storms) == 0 {
 		suite.Cases = append(suite.Cases, JUnitCase{Name: "run", Status: JUnitErrored, Message: strings.Join(r.Omissions(), "; ")})

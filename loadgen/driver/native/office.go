@@ -20,6 +20,8 @@ const (
 	// officeTimeout allows for emptying or auditing a very large cohort.
 	officeTimeout = 2 * time.Minute
 	retryPause    = 500 * time.Millisecond
+	// openedAgo lets a server whose clock falls behind still find the round open.
+	openedAgo = time.Hour
 	// openEnded is the window of a round that should outlast its storm.
 	openEnded = 24 * time.Hour
 )
@@ -113,7 +115,7 @@ func (d *Driver) Open(ctx context.Context, p *plan.Plan) (driver.Deadline, error
 
 // newRound empties the seats, and opens a round that closes after window.
 func (d *Driver) newRound(ctx context.Context, p *plan.Plan, window time.Duration) error {
-	reset := api.Reset{Mode: selection.Rush, Opens: "now", Closes: time.Now().Add(d.ahead.most + window).Format(time.RFC3339Nano)}
+	reset := api.Reset{Mode: selection.Rush, Opens: time.Now().Add(d.ahead.least - openedAgo).Format(time.RFC3339), Closes: time.Now().Add(d.ahead.most + window).Format(time.RFC3339Nano)}
 	if p.Ranked {
 		reset.Mode = selection.Ranked
 	}

@@ -1,0 +1,15 @@
+package history
+
+import "time"
+
+// A Blow is one stretch for which a fault certainly held, and what it struck. It
+// strikes every request unless it names a server or rows.
+type Blow struct {
+	Span
+	Server *uint8 `json:"server,omitempty"`
+	// Teachers and Students are those whose rows were locked.
+	Teachers []string `json:"teacher_ids,omitempty"`
+	Students []string `json:"student_ids,omitempty"`
+	// Skew is how far ahead the server's clock was, by its own answer.
+	Skew time.Duration `json:"skew_ns,omitempty"`
+}
