@@ -2,6 +2,7 @@ package selection
 
 import (
 	"cmp"
+	"slices"
 	"time"
 )
 
@@ -49,7 +50,7 @@ func Decide(facts *Facts, cmd *Command, now time.Time) Decision {
 	if changesLimit(cmd.Action) && cmd.Privileged() {
 		return j.changeLimit()
 	}
-	if cmd.Privileged() && cmd.Action.IsNote() {
+	if (cmd.Privileged() && cmd.Action.IsNote()) || (cmd.Actor.Role == RoleTeacher && slices.Contains(teachersNotes, cmd.Action)) {
 		return Decision{Ruling: granted, Student: cmp.Or(cmd.Students...)}
 	}
 	rule, ok := recordRules[permission{cmd.Actor.Role, cmd.Action}]

@@ -23,6 +23,14 @@ const (
 	ReplaceCode Action = "code"   // has no values, since a code is secret
 )
 
+// Notes on what teachers write, and the office's review of it.
+const (
+	ProposeTopic Action = "propose-topic"
+	ApproveTopic Action = "approve-topic"
+	DeclineTopic Action = "decline-topic"
+	RankStudents Action = "rank-students"
+)
+
 // Other notes.
 const (
 	PassOver   Action = "pass-over"   // a placement left a student without a seat
@@ -38,8 +46,9 @@ var (
 	amendments = []Action{AmendGrade, AmendMajor, AmendMajors, ReplaceCode}
 	otherNotes = []Action{
 		CreateRound, EditRound, CloseRound, AdvanceRound, PlaceRound, PublishRound, CancelRound,
-		PassOver, BringBack, Reinstate, KeepAnswer, RestoreKey,
+		PassOver, BringBack, Reinstate, KeepAnswer, RestoreKey, ApproveTopic, DeclineTopic,
 	}
+	teachersNotes = []Action{ProposeTopic, RankStudents}
 )
 
 // Amends reports whether the action is an amendment.
@@ -47,5 +56,5 @@ func (a Action) Amends() bool { return slices.Contains(amendments, a) }
 
 // IsNote reports whether the action is a note that may be written.
 func (a Action) IsNote() bool {
-	return a.Amends() || slices.Contains(otherNotes, a) || slices.Contains(logNotes, a)
+	return a.Amends() || slices.Contains(otherNotes, a) || slices.Contains(logNotes, a) || slices.Contains(teachersNotes, a)
 }

@@ -22,6 +22,7 @@ var (
 	NextAddStaff     = NextStep{Command: "duoselect staff add ID --name NAME", Label: "Add a colleague", Page: "/office/staff#add"}
 	NextListStaff    = NextStep{Command: "duoselect staff list", Label: "Staff", Page: "/office/staff"}
 	NextStaffCode    = NextStep{Command: "duoselect codes --role office --reissue ID --out FILE", Label: "New code", Page: "/office/staff"}
+	NextListTopics   = NextStep{Command: "duoselect topics list", Label: "Topics ## a page", Page: "/office/topics"}
 	NextAudit        = NextStep{Command: "duoselect reconcile", Label: "Audit", Page: "/office#audit"}
 )
 

@@ -75,6 +75,7 @@ type Teacher struct {
 	Name       string
 	Department string
 	Areas      string
+	WroteAreas bool     // the teacher gave them, so an import leaves them
 	Majors     []string // none means every major
 	Email      string
 	Minimum    int     // the students that placement should give them at least

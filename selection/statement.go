@@ -1,10 +1,6 @@
 package selection
 
-import (
-	"strings"
-	"unicode"
-	"unicode/utf8"
-)
+import "unicode/utf8"
 
 // MaxStatementLength is in characters.
 const MaxStatementLength = 2000
@@ -17,12 +13,7 @@ type Profile struct {
 
 // CheckStatement tidies what a student writes to teachers, or refuses it. An empty one is no statement.
 func CheckStatement(text string) (string, error) {
-	text = strings.TrimSpace(strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return -1
-		}
-		return r
-	}, text))
+	text = tidyText(text)
 	if length := utf8.RuneCountInString(text); length > MaxStatementLength {
 		return "", Refusef("A statement can have at most %d characters, and this one has %d. Shorten it and save again.", MaxStatementLength, length)
 	}

@@ -31,6 +31,9 @@ type Topic struct {
 	Remain      int  // signed, like a teacher's
 	OpeningHeld int  // seats held when the current round was created
 	CapacitySet bool // the office set the capacity as an exception
+	// TeacherWrote is set once the texts are the teacher's own, which an import then leaves.
+	TeacherWrote bool
+	Revision     int // of the texts
 }
 
 // Choice is the topic as a student asks for it.

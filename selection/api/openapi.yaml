@@ -284,6 +284,143 @@ paths:
                         state: { $ref: "#/components/schemas/State" }
                         version: { type: integer, format: int64 }
         <<: *refusals
+  /api/v1/topics:
+    get:
+      summary: The approved topics and their seats
+      description: >-
+        Supports `If-None-Match` and gzip. At most one second old or, where the list takes long to read, ten.
+        Until a ranked round is published, `remain` is as at its opening.
+      responses:
+        "200":
+          description: Every topic on offer, by ID.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Topics" } } }
+        "304": { description: Unchanged. }
+        <<: *refusals
+  /api/v1/proposals:
+    get:
+      summary: The caller's topics, and where each is in the office's review (teacher)
+      responses:
+        "200":
+          description: By ID.
+          content: { application/json: { schema: { $ref: "#/components/schemas/OwnTopics" } } }
+        <<: *refusals
+    post:
+      summary: Propose a topic or, with topic_id, a change to one (teacher)
+      description: >-
+        Students see none of it until the office approves. Sending it again changes nothing.
+        Sending what an approved topic already says takes back the change that waits.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [title, capacity]
+              properties:
+                topic_id: { type: string }
+                title: { type: string, maxLength: 200 }
+                description: { type: string, maxLength: 4000 }
+                majors: { $ref: "#/components/schemas/IDs" }
+                types: { $ref: "#/components/schemas/IDs" }
+                capacity: { type: integer, minimum: 1 }
+      responses:
+        "200":
+          description: The topic, with its proposal.
+          content: { application/json: { schema: { $ref: "#/components/schemas/OwnTopic" } } }
+        <<: *refusals
+  /api/v1/topics/withdraw:
+    post:
+      summary: Withdraw one of the caller's topics, unless a student holds it (teacher)
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [topic_id]
+              properties: { topic_id: { type: string } }
+      responses:
+        "200":
+          description: The caller's topics.
+          content: { application/json: { schema: { $ref: "#/components/schemas/OwnTopics" } } }
+        <<: *refusals
+  /api/v1/profile:
+    get:
+      summary: A teacher's profile
+      parameters: [{ name: teacher_id, in: query, description: By default the caller., schema: { type: string } }]
+      responses:
+        "200":
+          description: The profile.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Profile" } } }
+        "404": { $ref: "#/components/responses/NotShown" }
+        <<: *refusals
+    post:
+      summary: Change the given parts of the caller's profile (teacher)
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                areas: { type: string, maxLength: 2000 }
+                introduction: { type: string, maxLength: 4000 }
+                link: { type: string, maxLength: 500, description: "HTTP or HTTPS, or empty." }
+      responses:
+        "200":
+          description: As saved.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Profile" } } }
+        <<: *refusals
+  /api/v1/statement:
+    get:
+      summary: A student's statement, for themselves, the office and teachers whom they have reached
+      parameters: [{ name: student_id, in: query, description: By default the caller., schema: { type: string } }]
+      responses:
+        "200":
+          description: It is empty if they wrote none.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Statement" } } }
+        "404": { $ref: "#/components/responses/NotShown" }
+        <<: *refusals
+    post:
+      summary: Replace the caller's statement (student)
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [statement]
+              properties: { statement: { type: string, maxLength: 2000 } }
+      responses:
+        "200":
+          description: As saved.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Statement" } } }
+        <<: *refusals
+  /api/v1/ranking:
+    get:
+      summary: Everyone who listed the caller, from a ranked round's deadline until it ends (teacher)
+      responses:
+        "200":
+          description: Those who were put in order, and then the rest by ID. At other times it is empty.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Ranking" } } }
+        <<: *refusals
+    post:
+      summary: Put some or all of them in order, for stable placement (teacher)
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [student_ids]
+              properties:
+                student_ids: { $ref: "#/components/schemas/IDs" }
+                round: { type: string, description: The name of the round that the caller last saw. }
+      responses:
+        "200":
+          description: As saved.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Ranking" } } }
+        <<: *refusals
   /api/v1/audit:
     get:
       summary: Every seat at one moment, with findings and this round's repairs (office)
@@ -403,6 +540,9 @@ components:
       description: Nothing changed. Final for this token.
       headers: *decided
       content: { application/json: { schema: { allOf: [*outcome, { properties: { code: { enum: [unknown_teacher, unknown_topic, unknown_student] } } }] } } }
+    NotShown:
+      description: There is no such person, or the caller may not see them.
+      content: { application/json: { schema: { allOf: [*outcome, { properties: { code: { enum: [not_found] } } }] } } }
     Reused:
       description: The token's first answer stands.
       content: { application/json: { schema: { allOf: [*outcome, { properties: { code: { enum: [token_reused] } } }] } } }
@@ -499,6 +639,85 @@ components:
           description: What the code leaves unsaid.
           enum: [major, topic_major, topic_type, rejected, unknown, applied, no_answer, too_late, list_length, max_per_teacher, by_topic, by_teacher, backups]
         choice: { type: string, description: The ID of the teacher or topic that `cause` is about. }
+    Topics:
+      type: object
+      required: [topics]
+      properties:
+        topics: { type: array, items: { $ref: "#/components/schemas/Topic" } }
+    TopicTexts:
+      type: object
+      required: [title, capacity]
+      properties:
+        title: { type: string }
+        description: { type: string }
+        majors: { $ref: "#/components/schemas/IDs" }
+        types: { $ref: "#/components/schemas/IDs" }
+        capacity: { type: integer }
+    Topic:
+      allOf:
+        - $ref: "#/components/schemas/TopicTexts"
+        - required: [id, teacher_id, remain]
+          properties:
+            id: { type: string }
+            teacher_id: { type: string }
+            remain: { type: integer }
+    OwnTopics:
+      type: object
+      required: [topics]
+      properties:
+        topics: { type: array, items: { $ref: "#/components/schemas/OwnTopic" } }
+    OwnTopic:
+      allOf:
+        - $ref: "#/components/schemas/Topic"
+        - required: [teacher_name, status]
+          properties:
+            teacher_name: { type: string }
+            status: { type: string, enum: [proposed, approved, declined, withdrawn] }
+            proposal:
+              description: What waits for the office, or was declined by it.
+              allOf:
+                - $ref: "#/components/schemas/TopicTexts"
+                - properties: { topic_id: { type: string }, declined: { type: boolean }, reason: { type: string } }
+    Profile:
+      type: object
+      additionalProperties: false
+      required: [teacher_id, areas, introduction, link]
+      properties:
+        teacher_id: { type: string }
+        areas: { type: string }
+        introduction: { type: string }
+        link: { type: string }
+    Statement:
+      type: object
+      additionalProperties: false
+      required: [student_id, statement]
+      properties:
+        student_id: { type: string }
+        statement: { type: string }
+    Ranking:
+      type: object
+      required: [students]
+      properties:
+        students:
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            required: [student_id, name, major, wishes]
+            properties:
+              student_id: { type: string }
+              name: { type: string }
+              major: { type: string }
+              type: { type: string }
+              class: { type: string }
+              grade: { type: number, description: "Left out, like `class_rank`, where the round hides grades." }
+              class_rank: { type: integer }
+              statement: { type: string }
+              position: { type: integer, description: "In the caller's ranking, from 1." }
+              wishes:
+                type: array
+                description: What the student asked of the caller, with its place on their list.
+                items: { type: object, properties: { topic_id: { type: string }, title: { type: string }, rank: { type: integer } } }
     Teacher:
       type: object
       additionalProperties: false

@@ -39,10 +39,11 @@ func (o *Office) draft(snap *store.Snapshot, step Step) (d *draft, err error) {
 		moves = nil
 	}
 	d.Stamp, err = query.StampOf(snap.Cohort, struct {
-		Step     Step
-		Question selection.Text
-		Moves    []Move
-	}{step, d.Question, moves})
+		Step      Step
+		Question  selection.Text
+		Moves     []Move
+		Proposals []selection.Proposal
+	}{step, d.Question, moves, d.Proposals})
 	return d, err
 }
 

@@ -25,7 +25,9 @@ type Plan struct {
 	Round     *query.RoundView `json:"round"` // once the step is done; nil before the first round
 	Moves     []Move           `json:"moves"`
 	Placement *Placement       `json:"placement,omitempty"`
-	Stamp     query.Stamp      `json:"stamp"`
+	// Proposals are those that a review answers.
+	Proposals []selection.Proposal `json:"proposals,omitempty"`
+	Stamp     query.Stamp          `json:"stamp"`
 }
 
 // Move is what a step does to one student.

@@ -155,6 +155,9 @@ func (n *narrator) words(e selection.Entry) selection.Text {
 	if text := logWords(e); !text.IsZero() {
 		return text
 	}
+	if text := n.reviewWords(e); !text.IsZero() {
+		return text
+	}
 	wording, known := n.wordingOf(&e)
 	text := wording.done
 	switch {

@@ -83,6 +83,9 @@ func whoActed(actor selection.Actor, staff map[string]selection.StaffMember) sel
 	if name, ok := actor.SystemUserName(); ok {
 		return selection.Textf("system user %s", name)
 	}
+	if actor == selection.TopicOwner {
+		return selection.Textf("the topic's teacher")
+	}
 	if actor.ID == "" {
 		return selection.Textf("not recorded")
 	}

@@ -3,6 +3,7 @@ package query
 import (
 	"context"
 	"fmt"
+	"hash/crc32"
 	"slices"
 
 	"github.com/duoselect/duoselect/selection"
@@ -30,18 +31,20 @@ func (r *Reader) Teachers(ctx context.Context) (list TeacherList, err error) {
 	round := list.Cohort.Round
 	list.Whole.Teachers = make([]api.Teacher, 0, len(teachers))
 	list.Seats = api.Seats{
-		Roster: fmt.Sprintf("%.8s-%d", list.Cohort.ID, list.Cohort.RosterVersion),
 		Round: fmt.Sprintf("%d-%s-%d-%d-%d-%d-%d-%d", round.ID, round.Status, round.Opens.UnixMilli(), round.Closes.UnixMilli(),
 			round.MaxChoices, round.MinChoices, round.MaxPerTeacher, round.Pass()),
 		Remain: make(map[selection.TeacherID]int, len(teachers)),
 	}
+	var areas uint32 // teachers change their own, which leaves the roster's version
 	for _, t := range withoutRemoved(teachers) {
+		areas = crc32.Update(areas, crc32.IEEETable, []byte(t.Areas+"\n"))
 		list.Seats.Remain[t.ID] = round.RemainShown(t.Limit())
 		list.Whole.Teachers = append(list.Whole.Teachers, api.Teacher{
 			ID: t.ID, Name: t.Name, Capacity: t.Capacity, Remain: list.Seats.Remain[t.ID],
 			Department: t.Department, Areas: t.Areas, Majors: t.Majors, Quotas: quotasOf(t, round),
 		})
 	}
+	list.Seats.Roster = fmt.Sprintf("%.8s-%d-%x", list.Cohort.ID, list.Cohort.RosterVersion, areas)
 	return list, nil
 }
 

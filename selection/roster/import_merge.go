@@ -96,6 +96,14 @@ func (m *rosterMerge) admits(who query.Person, removed bool, at sheet.Place) boo
 	return true
 }
 
+// overwrites reports whether a row may replace a text. One that its teacher wrote stays, with a note.
+func (m *rosterMerge) overwrites(teacherWrote bool, name string, at sheet.Place) bool {
+	if teacherWrote && !m.override {
+		m.Notes.Add(at.Problem("what the teacher wrote for %s stays; %s replaces it with the file's", sheet.Quote(name), selection.NextOverride))
+	}
+	return !teacherWrote || m.override
+}
+
 func (m *rosterMerge) compare(who query.Person, field Field, from, to string) {
 	if from != to {
 		m.Changes = append(m.Changes, Change{Person: who, Field: field, From: from, To: to})

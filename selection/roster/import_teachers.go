@@ -69,7 +69,10 @@ func (m *rosterMerge) updateTeacher(row TeacherRow) bool {
 	m.compare(who, fieldName, t.Name, row.Name)
 	t.Name, t.Removed = row.Name, false
 	m.update(who, row.source, fieldDepartment, &t.Department, row.Department)
-	m.update(who, row.source, fieldAreas, &t.Areas, row.Areas)
+	if row.Has(fieldAreas) && row.Areas != t.Areas && m.overwrites(t.WroteAreas, row.Name, row.At(fieldAreas)) {
+		t.WroteAreas = false
+		m.update(who, row.source, fieldAreas, &t.Areas, row.Areas)
+	}
 	m.update(who, row.source, fieldEmail, &t.Email, row.Email)
 	if row.Has(fieldMajors) {
 		t.Majors = row.Majors

@@ -60,18 +60,26 @@ func (m *rosterMerge) updateTopic(row TopicRow, t selection.Topic) {
 	}
 	m.compare(who, "status", string(t.Status), string(selection.TopicApproved))
 	t.Status = selection.TopicApproved
-	m.update(who, row.source, fieldTitle, &t.Title, row.Title)
-	m.update(who, row.source, fieldDescription, &t.Description, row.Description)
-	if row.Has(fieldMajors) {
-		t.Majors = row.Majors
-	}
-	if row.Has(fieldTypes) {
-		m.compare(who, fieldTypes, joinMajors(t.Types), joinMajors(row.Types))
-		t.Types = row.Types
+	if changesTexts(row, t) && m.overwrites(t.TeacherWrote, t.Title, row.At(fieldTitle)) {
+		t.TeacherWrote = false
+		m.update(who, row.source, fieldTitle, &t.Title, row.Title)
+		m.update(who, row.source, fieldDescription, &t.Description, row.Description)
+		if row.Has(fieldMajors) {
+			t.Majors = row.Majors
+		}
+		if row.Has(fieldTypes) {
+			m.compare(who, fieldTypes, joinMajors(t.Types), joinMajors(row.Types))
+			t.Types = row.Types
+		}
 	}
 	if m.resizes(quoted(t.Title), t.Limit(), t.CapacitySet, row.Capacity, row.At(fieldCapacity)) {
 		m.compare(who, fieldCapacity, strconv.Itoa(t.Capacity), strconv.Itoa(row.Capacity))
 		m.raised = append(m.raised, resizing{teacher: t.Teacher, topic: t.ID, capacity: row.Capacity})
 	}
 	m.after.Topics[t.ID] = t
+}
+
+func changesTexts(row TopicRow, t selection.Topic) bool {
+	return row.Title != t.Title || (row.Has(fieldDescription) && row.Description != t.Description) ||
+		(row.Has(fieldMajors) && !slices.Equal(row.Majors, t.Majors)) || (row.Has(fieldTypes) && !slices.Equal(row.Types, t.Types))
 }

@@ -41,7 +41,7 @@ func NewHandler(served *site.Site, settings *Settings) *Handler {
 type route map[string]fasthttp.RequestHandler
 
 func (h *Handler) newRoutes() map[string]route {
-	const get, post = fasthttp.MethodGet, fasthttp.MethodPost
+	const get, post, teacher = fasthttp.MethodGet, fasthttp.MethodPost, selection.RoleTeacher
 	routes := map[string]route{
 		"/healthz":                     {get: health},
 		"/readyz":                      {get: h.readiness},
@@ -50,9 +50,15 @@ func (h *Handler) newRoutes() map[string]route {
 		api.Prefix + "round":           {get: h.round},
 		api.Prefix + "tokens":          {post: h.issueToken},
 		api.Prefix + "me":              {get: h.me},
-		api.Prefix + "teachers":        {get: h.cached(func(list *site.TeacherList) *site.Document { return list.Whole })},
-		api.Prefix + "seats":           {get: h.cached(func(list *site.TeacherList) *site.Document { return list.Seats })},
+		api.Prefix + "teachers":        {get: h.cached(h.ofTeachers(func(list *site.TeacherList) *site.Document { return list.Whole }))},
+		api.Prefix + "seats":           {get: h.cached(h.ofTeachers(func(list *site.TeacherList) *site.Document { return list.Seats }))},
 		api.Prefix + "applicants":      {get: h.applicants},
+		api.Prefix + "topics":          {get: h.cached(h.topics)},
+		api.Prefix + "topics/withdraw": {post: writing(h, teacher, h.withdrawTopic)},
+		api.Prefix + "proposals":       {get: reading(h, teacher, h.proposals), post: writing(h, teacher, h.propose)},
+		api.Prefix + "ranking":         {get: reading(h, teacher, h.ranking), post: writing(h, teacher, h.saveRanking)},
+		api.Prefix + "profile":         {get: reading(h, "", h.profile), post: writing(h, teacher, h.saveProfile)},
+		api.Prefix + "statement":       {get: reading(h, "", h.statement), post: writing(h, selection.RoleStudent, h.saveStatement)},
 		api.Prefix + "audit":           {get: h.audit},
 		api.Prefix + "rehearsal/reset": {post: h.reset},
 	}

@@ -9,21 +9,33 @@ import (
 	"github.com/duoselect/duoselect/selection/site"
 )
 
-// cached serves one document of the teacher list. A revalidation costs less
+// ofTeachers picks one document of the teacher list.
+func (h *Handler) ofTeachers(pick func(*site.TeacherList) *site.Document) func(*site.View) (*site.Document, error) {
+	return func(v *site.View) (*site.Document, error) {
+		list, err := h.Teachers(v)
+		if err != nil {
+			return nil, err
+		}
+		return pick(list), nil
+	}
+}
+
+func (h *Handler) topics(v *site.View) (*site.Document, error) { return h.Topics(v) }
+
+// cached serves a document that is the same for every caller. A revalidation costs less
 // than a refusal would, so only full answers count against the rate limit.
-func (h *Handler) cached(pick func(*site.TeacherList) *site.Document) fasthttp.RequestHandler {
+func (h *Handler) cached(document func(*site.View) (*site.Document, error)) fasthttp.RequestHandler {
 	return func(ctx *fasthttp.RequestCtx) {
 		c, code := h.authenticate(ctx, site.SecondOld)
 		if code != selection.OK {
 			h.refuse(ctx, code)
 			return
 		}
-		list, err := h.Teachers(c.view)
+		doc, err := document(c.view)
 		if err != nil {
 			h.fail(ctx, err)
 			return
 		}
-		doc := pick(list)
 		unchanged := bytes.Contains(ctx.Request.Header.Peek(fasthttp.HeaderIfNoneMatch), doc.ETag[len("W/"):])
 		if !unchanged && h.limited(ctx, h.Guard.AllowRead(c.Actor)) {
 			h.refuse(ctx, selection.RateLimited)

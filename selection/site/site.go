@@ -75,6 +75,7 @@ type Site struct {
 	view          *cache.Cache[View]
 	teachers      *cache.Cache[TeacherList]
 	offers        *cache.Cache[offers]
+	topics        *cache.Cache[topicList]
 	topicTeachers *cache.Cache[topicTeachers]
 	writable      *cache.Cache[struct{}]
 	counts        *cache.Cache[count]
@@ -114,6 +115,7 @@ func newSite(config Config) *Site {
 	s.view = cache.New(loadTimeout, s.loadView)
 	s.teachers = cache.New(loadTimeout, s.loadTeachers)
 	s.offers = cache.New(loadTimeout, s.loadOffers)
+	s.topics = cache.New(topicsTimeout, s.loadTopics)
 	s.topicTeachers = cache.New(loadTimeout, s.loadTopicTeachers)
 	s.complainOfTopics.Interval = time.Second
 	s.writable = cache.New(loadTimeout, s.probe)

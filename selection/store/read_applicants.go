@@ -48,8 +48,12 @@ func (snap *Snapshot) applicants(teacher selection.TeacherID, state selection.St
 	if err != nil {
 		return nil, err
 	}
+	return snap.applicantsByID(ids)
+}
+
+func (snap *Snapshot) applicantsByID(ids []selection.StudentID) ([]Applicant, error) {
 	keys, students := keysOf(ids), map[selection.StudentID]selection.Student{}
-	err = snap.eachIn("SELECT "+studentColumns+" FROM student WHERE id IN", keys, "", func(rows *sql.Rows) error {
+	err := snap.eachIn("SELECT "+studentColumns+" FROM student WHERE id IN", keys, "", func(rows *sql.Rows) error {
 		var student selection.Student
 		err := scanStudent(rows, &student)
 		students[student.ID] = student.ShownToTeacher(snap.Cohort.Round)

@@ -10,12 +10,12 @@ import (
 const (
 	// seatColumns are what a decision needs of a teacher.
 	seatColumns    = "id, majors, quotas, capacity, remain, version, capacity_set, removed"
-	teacherColumns = seatColumns + ", name, department, areas, opening_held, minimum, email"
+	teacherColumns = seatColumns + ", name, department, areas, opening_held, minimum, email, wrote_areas"
 	studentColumns = "id, name, major, grade, removed, type, class, email, class_rank"
 )
 
 func scanTeacher(rows *sql.Rows, t *selection.Teacher) error {
-	return scanSeats(rows, t, &t.Name, &t.Department, &t.Areas, &t.OpeningHeld, &t.Minimum, &t.Email)
+	return scanSeats(rows, t, &t.Name, &t.Department, &t.Areas, &t.OpeningHeld, &t.Minimum, &t.Email, &t.WroteAreas)
 }
 
 // scanSeats reads seatColumns, and then the columns that go into rest.

@@ -11,7 +11,7 @@ import (
 const (
 	// topicSeatColumns are what a decision needs of a topic.
 	topicSeatColumns = "id, teacher_id, status, capacity, remain, capacity_set, majors, types"
-	selectTopics     = "SELECT " + topicSeatColumns + ", opening_held, title, COALESCE(description, '') FROM topic "
+	selectTopics     = "SELECT " + topicSeatColumns + ", opening_held, revision, teacher_wrote, title, COALESCE(description, '') FROM topic "
 )
 
 // topicScanner reads topicSeatColumns and, if whole, the rest of selectTopics. It serves all the rows of a query.
@@ -20,7 +20,7 @@ func topicScanner(whole bool) func(*sql.Rows, *selection.Topic) error {
 	var majors, types sql.RawBytes
 	columns := []any{(*string)(&row.ID), (*string)(&row.Teacher), (*string)(&row.Status), &row.Capacity, &row.Remain, &row.CapacitySet, &majors, &types}
 	if whole {
-		columns = append(columns, &row.OpeningHeld, &row.Title, &row.Description)
+		columns = append(columns, &row.OpeningHeld, &row.Revision, &row.TeacherWrote, &row.Title, &row.Description)
 	}
 	return func(rows *sql.Rows, t *selection.Topic) error {
 		if err := rows.Scan(columns...); err != nil {

@@ -81,7 +81,7 @@ func newRootCommand(a *app) *cobra.Command {
 	)
 	root.AddCommand(
 		newInitCommand(a), newStaffCommand(a), newLogCommand(a), newTitleCommand(a), newNoticeCommand(a), newMailCommand(a), newPrintCommand(a),
-		newSeedCommand(a), newCodesCommand(a), newRoundCommand(a), newChoicesCommand(a), newPlaceCommand(a),
+		newSeedCommand(a), newCodesCommand(a), newRoundCommand(a), newTopicsCommand(a), newChoicesCommand(a), newPlaceCommand(a),
 		newAssignCommand(a), newUnassignCommand(a), newSwapCommand(a), newAllowCommand(a), newRemoveCommand(a), newRestoreCommand(a),
 		newCapacityCommand(a), newHistoryCommand(a), newExportCommand(a),
 		newServeCommand(a), newStrategyCommand(a), newReconcileCommand(a), newAlertCommand(a), newUpgradeCommand(a),

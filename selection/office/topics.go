@@ -1,0 +1,89 @@
+package office
+
+import (
+	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/query"
+	"github.com/duoselect/duoselect/selection/store"
+)
+
+// WithdrawTopic takes a topic that nobody holds off the list, with any proposal for it.
+type WithdrawTopic struct {
+	Topic  selection.TopicID
+	Reason string
+	// Owner is set where a teacher asks, who gives no reason and may name only a topic of their own.
+	Owner selection.TeacherID
+}
+
+func (step WithdrawTopic) plan(d *draft) error {
+	topic, err := d.findTopic(step.Topic, step.Owner)
+	if err == nil && step.Owner == "" {
+		step.Reason, err = selection.CheckReason(step.Reason)
+	}
+	if err != nil {
+		return err
+	}
+	name := query.TopicName{ID: topic.ID, Title: topic.Title}.Label()
+	d.Question = selection.Textf("Withdraw the topic %s?", name)
+	d.Done = selection.Textf("Withdrew the topic %s.", name)
+	d.writes = append(d.writes, func(tx *store.Tx) error { return tx.DeleteProposals(topic.ID) })
+	switch topic.Status {
+	case selection.TopicWithdrawn:
+		return nil
+	case selection.TopicProposed, selection.TopicDeclined:
+		topic.Status = selection.TopicWithdrawn
+		d.writes = append(d.writes, func(tx *store.Tx) error { return tx.UpdateTopics([]selection.Topic{topic}) })
+		return nil
+	case selection.TopicApproved:
+	}
+	cmd := d.command(selection.WithdrawTopic, step.Reason)
+	cmd.Teacher, cmd.Topic = topic.Teacher, topic.ID
+	if err := d.tryOnTopic(cmd, name); err != nil {
+		return err
+	}
+	people, err := query.LoadEnrolled(d.snap)
+	if err != nil {
+		return err
+	}
+	if affected := d.depart(people, topic.Choice()); affected > 0 {
+		d.warn("%s asked for this topic, and can no longer have it", query.StudentCount(affected))
+	}
+	return nil
+}
+
+// tryOnTopic asks the rules about a command on a topic's limit.
+func (d *draft) tryOnTopic(cmd *selection.Command, name string) error {
+	decision, facts, err := d.snap.Try(cmd)
+	switch {
+	case err != nil || decision.Code == selection.OK:
+		return err
+	case decision.Code == selection.SeatsHeld:
+		held := query.StudentCount(facts.Held[cmd.LimitID()])
+		return &ruledOutError{selection.Refusef("The topic %s is held by %s, and nobody is evicted. They must leave it first.", name, held), cmd}
+	}
+	return selection.Refusef("%s", decision.Code.Message())
+}
+
+func (d *draft) findTopic(id selection.TopicID, owner selection.TeacherID) (topic selection.Topic, err error) {
+	found := false
+	if selection.ValidID(id) {
+		topic, found, err = d.snap.Topic(id)
+	}
+	switch {
+	case err != nil:
+		return topic, err
+	case owner != "" && topic.Teacher != owner:
+		return topic, NoOwnTopic(id)
+	case !found:
+		return topic, noTopic(id)
+	}
+	return topic, nil
+}
+
+func noTopic(id selection.TopicID) error {
+	return selection.Refusef("there is no topic %q; see %s", id, selection.NextListTopics)
+}
+
+// NoOwnTopic refuses a teacher who names a topic that is not theirs. It does not say whether there is one.
+func NoOwnTopic(id selection.TopicID) error {
+	return selection.Refusef("You have no topic %.64q.", id)
+}
