@@ -13,16 +13,14 @@ function dropRepeatedTap(event) {
   // When the finger came down, however long a busy page took to hear of it.
   const tap = { at: Date.now() - (performance.now() - event.timeStamp), x: event.clientX, y: event.clientY };
   const repeated = lastTap && Math.abs(tap.at - lastTap.at) < doubleTapTime && Math.hypot(tap.x - lastTap.x, tap.y - lastTap.y) < doubleTapPixels;
-  const control = event.target.closest("button, a[href], summary");
   if (repeated) {
     event.preventDefault();
     event.stopImmediatePropagation();
-  } else if (!control || control.getAttribute("aria-disabled") === "true") {
-    // Someone who taps away at a button that is still off must get through when it comes on.
-    return;
   }
-  lastTap = tap;
-  remember("tap", tap);
+  // Someone who taps away at a button that is still off must get through when it comes on.
+  const acts = event.target.closest("button:not([aria-disabled=true]), a[href], summary");
+  lastTap = repeated || acts ? tap : null;
+  remember("tap", lastTap);
 }
 
 addEventListener("click", dropRepeatedTap, true);
