@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/collate"
 	"golang.org/x/text/language"
@@ -76,8 +78,24 @@ func readOfferTexts(snap *store.Snapshot, o *Offers, teachers []selection.Teache
 	return t, nil
 }
 
-// Searchable makes full-width and capital letters the same as the others.
-func Searchable(text string) string { return strings.ToLower(norm.NFKC.String(text)) }
+// Searchable makes full-width and capital letters the same as the others. It drops
+// invisible marks, and the space that pads a name of two characters, as in 王 芳.
+func Searchable(text string) string {
+	words := strings.Fields(text)
+	var all strings.Builder
+	for i, word := range words {
+		if i > 0 && (!isOneHan(word) || !isOneHan(words[i-1])) {
+			all.WriteByte(' ')
+		}
+		all.WriteString(selection.IDKey(word))
+	}
+	return strings.ToLower(norm.NFKC.String(all.String()))
+}
+
+func isOneHan(word string) bool {
+	r, size := utf8.DecodeRuneInString(word)
+	return size == len(word) && unicode.Is(unicode.Han, r)
+}
 
 // HasEvery reports whether each word is in the text. Both must be Searchable.
 func HasEvery(text string, words []string) bool {

@@ -131,17 +131,22 @@ func (b *listBuilder) latestFirst(own []int, readings []timeline) []int {
 }
 
 var (
-	moment    = regexp.MustCompile(`^(\d{1,4})\s*[-/.年]\s*(\d\d?)\s*[-/.月]\s*(\d{1,4})(?:\D+(\d\d?)[:：](\d\d)(?:[:：](\d\d))?)?`)
-	afternoon = regexp.MustCompile(`(?i)p\.?m\b|下午|晚上`)
-	morning   = regexp.MustCompile(`(?i)a\.?m\b|上午|凌晨`)
+	wordedMoments = []string{sheet.MomentLayout, sheet.DayLayout, "2 Jan 2006 15:04:05", "2 Jan 2006 15:04", "Jan 2, 2006 15:04:05", "Jan 2, 2006 3:04 PM", "Monday, 2 January 2006, 3:04 PM"}
+	moment        = regexp.MustCompile(`^(\d{1,4})\s*[-/.年]\s*(\d\d?)\s*[-/.月]\s*(\d{1,4})(?:\D+(\d\d?)[:：](\d\d)(?:[:：](\d\d))?)?`)
+	afternoon     = regexp.MustCompile(`(?i)p\.?m\b|下午|晚上`)
+	morning       = regexp.MustCompile(`(?i)a\.?m\b|上午|凌晨`)
 )
 
 // parseMoment reads a time as forms export it in any locale, or gives the zero time. One file has one zone.
 func parseMoment(cell string, dayFirst bool) time.Time {
-	for _, layout := range []string{sheet.MomentLayout, sheet.DayLayout} {
+	for _, layout := range wordedMoments {
 		if at, err := time.Parse(layout, cell); err == nil {
 			return at
 		}
+	}
+	// A cell that lost its format has the days since 1899-12-30.
+	if days, err := strconv.ParseFloat(cell, 64); err == nil && days > 40_000 && days < 80_000 {
+		return time.Date(1899, 12, 30, 0, 0, 0, 0, time.UTC).Add(time.Duration(days * float64(24*time.Hour)))
 	}
 	m := moment.FindStringSubmatch(strings.TrimSpace(cell))
 	if m == nil {

@@ -29,6 +29,9 @@ func parseRating(cell string) (n int, isOrdinal, ok bool) {
 		n, err := strconv.Atoi(m[1])
 		return n, false, err == nil
 	}
+	if n, err := strconv.ParseFloat(text, 32); err == nil && n >= 0 && n == float64(int32(n)) {
+		return int(n), false, true
+	}
 	if notChosen.MatchString(text) {
 		return 0, false, true
 	}

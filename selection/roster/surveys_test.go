@@ -93,6 +93,7 @@ func TestTheLaterAnswerCounts(t *testing.T) {
 		"afternoon":        "Timestamp,学号,第一志愿\n2027/03/01 1:00:00 下午 GMT+8,S01,T02\n2027/03/01 11:00:00 上午 GMT+8,S01,T01\n",
 		"day first":        "Timestamp,学号,第一志愿\n01/03/2027 09:00,S01,T02\n27/02/2027 09:00,S01,T01\n",
 		"dates in a cell":  "Completion time,学号,第一志愿\n1-Mar-27 09:00:00,S01,T02\n28-Feb-27,S01,T01\n",
+		"bare numbers":     "提交时间,学号,第一志愿\n46447.5,S01,T02\n46447.25,S01,T01\n",
 		"rows of a survey": "1、学号,2、第一志愿\nS01,T01\nS01,T02\n",
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -98,6 +98,20 @@ func TestReissuingOrSigningOutEndsASessionOnEveryServer(t *testing.T) {
 	otherDevice.selects(0).expect(selection.OK)
 }
 
+func TestAnIDSignsInHoweverItIsSpelt(t *testing.T) {
+	s := sqliteSite(t, small)
+	n := s.serve()
+	stored := n.student(1).actor
+	for _, typed := range []string{"s000001", "Ｓ０００００１", "\u202aS000001\u202c "} {
+		spelt := selection.Actor{Role: stored.Role, ID: typed}
+		session := decode[api.Session](t, n.trySignIn(spelt, s.codes[stored])).Session
+		if me := decode[api.Me](t, user{n, stored, session}.get("me")); me.ID != stored.ID {
+			t.Errorf("%q signed in as %q", typed, me.ID)
+		}
+		expect(t, n.trySignIn(spelt, s.codes[n.student(0).actor]), selection.Unauthorized)
+	}
+}
+
 func TestAReplacedRehearsalIsNoticed(t *testing.T) {
 	s := sqliteSite(t, small)
 	n := s.serve()

@@ -52,6 +52,9 @@ type queryable interface {
 func collect[T any](from queryable, scan func(*sql.Rows, *T) error, query string, args ...any) ([]T, error) {
 	var all []T
 	err := from.each(query, args, func(rows *sql.Rows) error {
+		if len(all) == cap(all) { // append grows a long slice by a quarter, and would copy each row five times
+			all = slices.Grow(all, len(all))
+		}
 		var zero T
 		all = append(all, zero)
 		return scan(rows, &all[len(all)-1])
