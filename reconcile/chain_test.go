@@ -112,14 +112,15 @@ var hiddenDamages = []struct {
 	}, repaired: "journal WHERE action = 'accept' AND actor = 'repair'"},
 
 	{name: "moved down the list and accepted", ranked: true, students: []int{2}, play: func(c cohort) {
-		c.sql(set("S000002", "teacher_id = 'T0002'"))
+		c.sql(set("S000002", `teacher_id = 'T0002', choices = '["T0002"]'`))
 		c.decide(answer(selection.Confirm, 2, 2))
+		c.sql(set("S000002", `choices = '["T0000","T0001","T0002"]'`))
 	}, repaired: "choose_record WHERE student_id = 'S000002' AND status = 'SELECTING' AND teacher_id = 'T0000'"},
 	{name: "list reordered, advanced and put back", ranked: true, students: []int{2}, play: func(c cohort) {
-		c.sql(set("S000002", `choices = '["T0000","T0002","T0001"]'`), "UPDATE selection_round SET advances = 1")
+		c.sql(set("S000002", `choices = '["T0001","T0000","T0002"]'`), "UPDATE selection_round SET advances = 1, advanced_at = closes")
 		c.decide(byOffice(selection.Advance, 2))
 		c.sql(set("S000002", `choices = '["T0000","T0001","T0002"]'`))
-	}, repaired: "choose_record WHERE student_id = 'S000002' AND teacher_id = 'T0000'"},
+	}, repaired: "choose_record WHERE student_id = 'S000002' AND teacher_id = 'T0001'"},
 	{name: "list reordered and placed", ranked: true, students: []int{2}, play: func(c cohort) {
 		c.sql(set("S000002", `choices = '["T0002","T0000"]'`))
 		place := assign(2, 2)

@@ -19,6 +19,7 @@ type EntryFacts struct {
 	Placement *PlacementTotals `json:"placement,omitzero"` // PlaceRound
 	Repeat    *RepeatedToken   `json:"repeat,omitzero"`    // KeepAnswer
 	Key       string           `json:"key,omitzero"`       // RestoreKey, as table(column)
+	Column    string           `json:"column,omitzero"`    // RestoreColumn, as table(column)
 
 	Imported *ImportTotals `json:"imported,omitzero"` // ImportRoster, ImportLists
 	Codes    *CodeTotals   `json:"codes,omitzero"`    // IssueCodes

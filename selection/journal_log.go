@@ -18,12 +18,13 @@ const (
 	MailCodes      Action = "mail-codes"
 	MailReminders  Action = "remind"
 	MailRetry      Action = "mail-retry"
+	RestoreColumn  Action = "restore-column" // a repair put back a value that was edited by hand
 )
 
 var logNotes = []Action{
 	CreateCohort, ImportRoster, ImportLists, IssueCodes, SwitchStrategy,
 	AddStaff, RemoveStaff, LinkStaff, SetTitle, OpenNotice, CloseNotice,
-	MailCodes, MailReminders, MailRetry,
+	MailCodes, MailReminders, MailRetry, RestoreColumn,
 }
 
 // sweeps has, for a step that writes a row for each student whom it moves, the action of those rows.

@@ -48,6 +48,8 @@ func (f EntryFacts) remark() Text {
 	case f.Repeat != nil:
 		return Textf("token %s of student %s was decided %d times; the first answer stands",
 			f.Repeat.Token, f.Repeat.Student, f.Repeat.Times)
+	case f.Column != "":
+		return Textf("put back %s as it is on record", f.Column)
 	case f.Key != "":
 		return Textf("restored the unique key on %s", f.Key)
 	case causeWords[f.Cause] != "":

@@ -16,21 +16,19 @@ const backlogTimeout = 30 * time.Second
 func Audit(s *Snapshot) Report {
 	c := NewCensus(s)
 	report := Report{Unchecked: s.Unchecked, Warnings: slices.Concat(s.Outbox.warnings(), s.lostRowWarnings(), c.capacityWarnings())}
-	seats := Holders(c.Rows)
-	var findings []Finding
 	for _, t := range s.Teachers {
-		report.Seats += len(seats[t.ID])
+		report.Seats += c.Limits.Get(selection.LimitID{Teacher: t.ID}).Held
 		if !t.Removed {
 			report.Teachers++
 		}
-		findings = append(findings, c.checkSeats(t, seats[t.ID])...)
 	}
+	findings := slices.Concat(c.checkLimits(), c.checkEdits())
 	for _, id := range c.everyStudent() {
 		if student := c.StudentByID[id]; student != nil && !student.Removed {
 			report.Students++
 		}
 		if finding, found := c.CheckStudent(id); found {
-			findings = append(findings, c.withRemedy(finding, id, seats))
+			findings = append(findings, c.withRemedy(finding, id))
 		}
 	}
 	report.Findings = s.reportable(slices.Concat(findings, c.checkTokens(), c.checkKeys()))
@@ -45,32 +43,6 @@ func (s *Snapshot) reportable(findings []Finding) []Finding {
 		for i := range findings {
 			findings[i].Fix, findings[i].Otherwise = selection.NextStep{}, selection.NextStep{}
 		}
-	}
-	return findings
-}
-
-func (c Census) checkSeats(t selection.Teacher, holders []*selection.Record) []Finding {
-	var findings []Finding
-	teacher, held := c.Teacher(t.ID), len(holders)
-	if held > t.Capacity {
-		f := Finding{
-			Kind: Oversubscription, Teachers: []Teacher{teacher}, Subject: teacher.String(),
-			What:     selection.Textf("seats held"),
-			Expected: selection.Textf("at most %d", t.Capacity), Found: verbatim(held),
-			Fix: EvictFix, Otherwise: capacityFix(t.ID, held),
-		}
-		slices.SortFunc(holders, EvictionOrder)
-		for _, r := range holders {
-			f.Students = append(f.Students, c.Student(r.Student))
-		}
-		findings = append(findings, f)
-	}
-	if t.Remain != t.Capacity-held {
-		findings = append(findings, Finding{
-			Kind: Drift, Teachers: []Teacher{teacher}, Subject: teacher.String(),
-			What:     selection.Textf("remain (capacity %d, held %d)", t.Capacity, held),
-			Expected: verbatim(t.Capacity - held), Found: verbatim(t.Remain), Fix: RepairFix,
-		})
 	}
 	return findings
 }

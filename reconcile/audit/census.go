@@ -14,12 +14,15 @@ type Census struct {
 	TeacherByID map[selection.TeacherID]*selection.Teacher
 	StudentByID map[selection.StudentID]*selection.Student
 	Rows        map[selection.StudentID][]selection.Record
+	// Limits has the seats of all rows counted.
+	Limits Limits
 }
 
 // NewCensus indexes s, which it shares and does not change.
 func NewCensus(s *Snapshot) Census {
 	c := Census{
 		Snapshot:    s,
+		Limits:      newLimits(s.Teachers, s.Topics),
 		TeacherByID: make(map[selection.TeacherID]*selection.Teacher, len(s.Teachers)),
 		StudentByID: make(map[selection.StudentID]*selection.Student, len(s.Students)),
 		Rows:        make(map[selection.StudentID][]selection.Record, len(s.Records)),
@@ -31,6 +34,7 @@ func NewCensus(s *Snapshot) Census {
 		c.StudentByID[s.Students[i].ID] = &s.Students[i]
 	}
 	for i, r := range s.Records {
+		c.Limits.Count(&s.Records[i], 1)
 		if earlier := c.Rows[r.Student]; earlier != nil {
 			c.Rows[r.Student] = append(earlier, r)
 		} else {
@@ -49,21 +53,8 @@ func (c Census) everyStudent() []selection.StudentID {
 	return slices.Compact(ids)
 }
 
-// Holders groups the rows that take up a seat by teacher.
-func Holders(rows map[selection.StudentID][]selection.Record) map[selection.TeacherID][]*selection.Record {
-	byTeacher := map[selection.TeacherID][]*selection.Record{}
-	for _, own := range rows {
-		for i := range own {
-			if seat := SeatOf(own[i]); seat != "" {
-				byTeacher[seat] = append(byTeacher[seat], &own[i])
-			}
-		}
-	}
-	return byTeacher
-}
-
-// EvictionOrder puts the unconfirmed before the confirmed, and the latest first.
-func EvictionOrder(a, b *selection.Record) int {
+// evictionOrder puts the unconfirmed before the confirmed, and the latest first.
+func evictionOrder(a, b *selection.Record) int {
 	if a.State != b.State {
 		if a.State == selection.Selected {
 			return -1
@@ -75,6 +66,24 @@ func EvictionOrder(a, b *selection.Record) int {
 
 func (c Census) hasTeacher(id selection.TeacherID) bool {
 	return c.TeacherByID[id] != nil && !c.TeacherByID[id].Removed
+}
+
+// topicOf is nil unless a choice names a topic of its own teacher.
+func (c Census) topicOf(choice selection.Choice) *Limit {
+	if choice.Topic == "" {
+		return nil
+	}
+	return c.Limits.Get(selection.LimitID{Teacher: choice.Teacher, Topic: choice.Topic})
+}
+
+// exists reports whether a choice has its rows, on offer or not.
+func (c Census) exists(choice selection.Choice) bool {
+	return c.TeacherByID[choice.Teacher] != nil && (choice.Topic == "" || c.topicOf(choice) != nil)
+}
+
+// onOffer reports whether a choice's teacher is in the cohort, and its topic approved.
+func (c Census) onOffer(choice selection.Choice) bool {
+	return c.exists(choice) && c.hasTeacher(choice.Teacher) && (choice.Topic == "" || c.topicOf(choice).offered)
 }
 
 // Teacher names a teacher, who may be on no roster.

@@ -10,12 +10,14 @@ import (
 // a student and is not in links follows nothing, so it cannot go unchecked.
 type link struct {
 	moves []stateMove
-	// fits, if set, compares the teachers in the entry with the record before it.
+	// fits compares the rest of the entry with the record before it.
 	fits func(before *selection.Record, e *selection.Entry) bool
 	// asks is set where a rejection would have barred the entry.
 	asks bool
 	// strikes is set where a waiting student may go on to their next choice.
 	strikes bool
+	// inPlace is set where the entry is no move of the student, and leaves the time of the last.
+	inPlace bool
 	// deliberate is set where the office chose the result, so that no repair undoes it.
 	deliberate bool
 	// mends is set where the entry follows damage, and so follows anything.
@@ -39,36 +41,36 @@ var (
 )
 
 var links = map[selection.Action]link{
-	selection.Select:   {moves: []stateMove{{initial, selected}, {selecting, selected}, {initial, selecting}}, asks: true},
-	selection.Switch:   {moves: []stateMove{{selected, selected}, {selecting, selecting}}, fits: leftNamedChoice, asks: true},
-	selection.Withdraw: {moves: []stateMove{{selected, initial}, {selecting, selecting}, {selecting, initial}}, fits: hadOrListed, strikes: true},
-	selection.Choose:   {moves: []stateMove{{initial, selecting}, {selecting, selecting}}, asks: true},
-	selection.Confirm:  {moves: []stateMove{{selected, confirmed}, {selecting, confirmed}}, fits: wasWith},
-	selection.Reject:   {moves: []stateMove{{selected, initial}, {selecting, selecting}, {selecting, initial}}, fits: wasWith, strikes: true},
-	selection.Advance:  {moves: []stateMove{{selecting, selecting}}, fits: wasWith, strikes: true},
-	selection.SitOut:   {moves: []stateMove{{selecting, selecting}}, fits: wasWith, strikes: true},
+	selection.Select:   {moves: []stateMove{{initial, selected}, {initial, selecting}}, fits: gotNamed, asks: true},
+	selection.Switch:   {moves: []stateMove{{selected, selected}, {selecting, selecting}}, fits: switched, asks: true},
+	selection.Withdraw: {moves: []stateMove{{selected, initial}, {selecting, selecting}, {selecting, initial}}, fits: withdrew, strikes: true},
+	selection.Choose:   {moves: []stateMove{{initial, selecting}, {selecting, selecting}}, fits: filed, asks: true},
+	selection.Confirm:  {moves: []stateMove{{selected, confirmed}, {selecting, confirmed}}, fits: keptNamed},
+	selection.Reject:   {moves: []stateMove{{selected, initial}, {selecting, selecting}, {selecting, initial}}, fits: lostNamed, strikes: true},
+	selection.Advance:  {moves: []stateMove{{selecting, selecting}}, fits: lostNamed, strikes: true},
+	selection.SitOut:   {moves: []stateMove{{selecting, selecting}}, fits: satOut},
 	selection.Undo: {
 		moves: append([]stateMove{{confirmed, selected}, {confirmed, selecting}, {initial, selected}, {initial, selecting}}, sameState...),
 		fits:  hadAnswer,
 	},
-	selection.Place:   {moves: []stateMove{{initial, confirmed}, {selecting, confirmed}}, asks: true},
+	selection.Place:   {moves: []stateMove{{initial, confirmed}, {selecting, confirmed}}, fits: gotNamed, asks: true},
 	selection.Publish: {moves: []stateMove{{selected, confirmed}, {selecting, initial}}, fits: wasWith},
 
 	selection.Assign: {
 		moves: []stateMove{{initial, confirmed}, {selecting, confirmed}, {selected, confirmed}, {confirmed, confirmed}},
-		fits:  leftOrConfirmedSeat, deliberate: true,
+		fits:  assigned, deliberate: true,
 	},
 	selection.Unassign: {
 		moves: []stateMove{{selected, initial}, {confirmed, initial}, {selected, selecting}, {confirmed, selecting}},
-		fits:  wasWith, deliberate: true,
+		fits:  unassigned, deliberate: true,
 	},
-	selection.Swap:          {moves: []stateMove{{selected, confirmed}, {confirmed, confirmed}}, fits: leftNamedSeat, deliberate: true},
-	selection.Retype:        {moves: sameState, fits: stayed},
-	selection.Lift:          {moves: sameState, fits: stayed},
+	selection.Swap:          {moves: []stateMove{{selected, confirmed}, {confirmed, confirmed}}, fits: movedSeat, deliberate: true},
+	selection.Retype:        {moves: sameState, fits: hadType, inPlace: true},
+	selection.Lift:          {moves: sameState, fits: lifted, inPlace: true},
 	selection.RemoveStudent: {moves: anyToInitial, fits: wasWith, deliberate: true},
 	selection.Cancel:        {moves: anyToInitial, fits: wasWith, deliberate: true},
-	selection.Bar:           {moves: sameState, fits: stayed},
-	selection.Allow:         {moves: sameState, fits: stayedOrRejoined},
+	selection.Bar:           {moves: sameState, fits: stayed, inPlace: true},
+	selection.Allow:         {moves: sameState, fits: allowed, inPlace: true},
 
 	selection.Evict:   {mends: true, deliberate: true},
 	selection.Restore: {mends: true, deliberate: true},
@@ -76,92 +78,57 @@ var links = map[selection.Action]link{
 	selection.Reset:   {mends: true, settles: true},
 }
 
-func wasWith(before *selection.Record, e *selection.Entry) bool { return before.Teacher == e.Teacher }
-
-func stayed(before *selection.Record, e *selection.Entry) bool {
-	return before.Teacher == e.After.Teacher
-}
-
-func stayedOrRejoined(before *selection.Record, e *selection.Entry) bool {
-	return stayed(before, e) || (before.State == selecting && e.After.Teacher == e.Teacher)
-}
-
-// hadAnswer reports whether there was the answer that an undo took back.
-func hadAnswer(before *selection.Record, e *selection.Entry) bool {
-	if e.Facts.Undone == selection.Reject {
-		return before.RejectedBy.Bar(e.Choice()) && stayedOrGotBack(before, e)
-	}
-	return before.State == confirmed && wasWith(before, e) && stayed(before, e)
-}
-
-func stayedOrGotBack(before *selection.Record, e *selection.Entry) bool {
-	return (before.State == e.After.State && stayed(before, e)) || (!holdsSeat(*before) && e.After.Choice() == e.Choice())
-}
-
-func leftNamedChoice(before *selection.Record, e *selection.Entry) bool {
-	return before.Choice() == e.Left()
-}
-
-func leftNamedSeat(before *selection.Record, e *selection.Entry) bool {
-	return SeatOf(*before) == e.From
-}
-
-func leftOrConfirmedSeat(before *selection.Record, e *selection.Entry) bool {
-	return leftNamedSeat(before, e) || (e.From == "" && before.State == selected && wasWith(before, e))
-}
-
-func hadOrListed(before *selection.Record, e *selection.Entry) bool {
-	return wasWith(before, e) || (before.State == selecting && slices.ContainsFunc(before.Choices, e.Choice().Covers))
-}
-
 // follows reports whether e could have been decided on before, versions apart.
-// removed has the teachers whom a list may pass over.
-func (l link) follows(before *selection.Record, e *selection.Entry, removed map[selection.TeacherID]bool) bool {
-	tookSeat := (e.After.State == selected || e.After.State == confirmed) && e.After.Teacher != SeatOf(*before)
+// departed has the choices that a list may pass over.
+func (l link) follows(before *selection.Record, e *selection.Entry, departed map[selection.Choice]bool) bool {
+	after := selection.Record{State: e.After.State, Teacher: e.After.Teacher, Topic: e.After.Topic}
+	tookSeat := holdsSeat(after) && after.Choice() != heldChoice(*before)
+	barred := func(choice selection.Choice) bool { return bars(before.RejectedBy, choice) }
 	switch {
-	case !slices.Contains(l.moves, stateMove{before.State, e.After.State}) || (l.fits != nil && !l.fits(before, e)):
+	case !slices.Contains(l.moves, stateMove{before.State, e.After.State}) || !l.fits(before, e):
 		return false
-	case tookSeat && e.After.Teacher != e.Teacher:
+	case tookSeat && after.Choice() != e.Choice():
 		return false
 	case l.asks:
-		return !before.RejectedBy.Bar(e.Choice()) && !slices.ContainsFunc(e.Choices, before.RejectedBy.Bar)
-	case l.strikes && before.State == selecting:
-		return keptToList(before, e, removed)
+		return !barred(e.Choice()) && !slices.ContainsFunc(e.Choices, barred)
+	case l.strikes && e.After.State == selecting:
+		return keptToList(before, e, func(choice selection.Choice) bool {
+			return departed[choice] || departed[selection.Choice{Teacher: choice.Teacher}] || barred(choice)
+		})
 	}
 	return true
 }
 
 // keptToList reports whether a waiting student stayed, or went on in the order that they filed.
-func keptToList(before *selection.Record, e *selection.Entry, removed map[selection.TeacherID]bool) bool {
+// closed picks the choices that they may pass over.
+func keptToList(before *selection.Record, e *selection.Entry, closed func(selection.Choice) bool) bool {
+	next := e.After.Choice()
 	switch pass := e.Facts.Pass; {
 	case pass > len(before.Choices):
-		return e.After.Teacher == ""
-	case pass > 0 && e.After.Teacher == "":
-		choice := before.Choices[pass-1]
-		return removed[choice.Teacher] || choice.Topic != "" || before.RejectedBy.Bar(choice)
+		return next.IsZero()
+	case pass > 0 && next.IsZero():
+		return closed(before.Choices[pass-1])
 	case pass > 0:
-		return e.After.Choice() == before.Choices[pass-1]
-	case e.Action == selection.Withdraw:
-		rest := without(before.Choices, e.Choice().Covers)
-		if e.After.Teacher == "" || (len(rest) > 0 && e.After.Choice() == rest[0]) {
-			return true
-		}
-	case e.After.Teacher == "" && e.Action != selection.Advance:
+		return next == before.Choices[pass-1] && !bars(before.RejectedBy, next)
+	case next.IsZero() && e.Action != selection.Advance:
 		return true // to wait for the next pass
-	}
-	// Format 1 sent a student on to the next open choice at once.
-	if !wasWith(before, e) {
+	case e.Action == selection.Withdraw && next == listAfter(before, e)[0]:
+		return true
+	case !wasWith(before, e):
 		return stayed(before, e)
+	case next.Topic != "":
+		return false
 	}
+	// Format 1, which had no topics, sent a student on to the next open choice at once.
 	for _, choice := range before.Choices[slices.Index(before.Choices, before.Choice())+1:] {
-		if choice.Teacher == e.After.Teacher {
+		if choice == next {
 			return true
 		}
-		if !removed[choice.Teacher] && !before.RejectedBy.Bar(choice) {
+		if !closed(choice) {
 			return false
 		}
 	}
-	return e.After.Teacher == ""
+	return next.IsZero()
 }
 
 // A chainBreak is the first of a student's entries that does not follow from the one before.

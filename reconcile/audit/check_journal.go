@@ -15,6 +15,8 @@ func (c Census) flawAgainstJournal(r selection.Record) *flaw {
 		return nil
 	case !Agree(r, journal.Record):
 		return &flaw{JournalMismatch, theRecord, verbatim(Describe(journal.Record)), verbatim(Describe(r))}
+	case r.Type != journal.Type:
+		return &flaw{JournalMismatch, theType, typeText(journal.Type), typeText(r.Type)}
 	case c.Control: // the rest would outlast a reset, and count against the next storm
 		return nil
 	case !journal.hasVersion(r.Version):
@@ -33,12 +35,12 @@ func (c Census) flawOfChain(id selection.StudentID) *flaw {
 	if b == nil || c.Control || len(c.Rows[id]) == 0 {
 		return nil
 	}
-	what := selection.Textf("break before journal row %d (%s %s)", b.entry.ID, b.entry.Action, b.entry.Teacher)
+	what := selection.Textf("break before journal row %d (%s %s)", b.entry.ID, b.entry.Action, b.entry.Choice())
 	if b.entry.After.Version != b.sound.Version+1 {
 		return &flaw{JournalMismatch, what, selection.Textf("version %d", b.sound.Version+1),
 			selection.Textf("version %d: rows were deleted, or the version was edited", b.entry.After.Version)}
 	}
-	after := Describe(selection.Record{State: b.entry.After.State, Teacher: b.entry.After.Teacher, Choices: b.entry.Choices})
+	after := Describe(selection.Record{State: b.entry.After.State, Teacher: b.entry.After.Teacher, Topic: b.entry.After.Topic, Choices: b.entry.Choices})
 	return &flaw{JournalMismatch, what, selection.Textf("a step from %s", Describe(b.sound)),
 		selection.Textf("a step from an edited record, to %s", after)}
 }
@@ -50,22 +52,6 @@ func (c Census) journalled(id selection.StudentID) []selection.Record {
 		return []selection.Record{student.Record}
 	}
 	return []selection.Record{student.Record, student.broken.sound}
-}
-
-// owing lists the teachers with a seat that the journal gave and no record holds.
-func (c Census) owing(findings []Finding) map[selection.TeacherID]bool {
-	owing := map[selection.TeacherID]bool{}
-	for _, f := range findings {
-		for _, student := range f.Students {
-			for _, r := range c.journalled(student.ID) {
-				held := slices.ContainsFunc(c.Rows[student.ID], func(row selection.Record) bool { return SeatOf(row) == r.Teacher })
-				if holdsSeat(r) && !held {
-					owing[r.Teacher] = true
-				}
-			}
-		}
-	}
-	return owing
 }
 
 // lostRowWarnings is all that can be known of a deleted refusal, which moved no record.
@@ -87,4 +73,11 @@ func listed(choices []selection.Choice) selection.Text {
 		return none
 	}
 	return verbatim(fmt.Sprint(choices))
+}
+
+func typeText(studentType string) selection.Text {
+	if studentType == "" {
+		return none
+	}
+	return verbatim(studentType)
 }

@@ -16,6 +16,7 @@ type flaw struct {
 
 var (
 	theRecord = selection.Textf("record")
+	theType   = selection.Textf("type ## of a student")
 	onRoster  = selection.Textf("on the roster")
 	none      = selection.Textf("none")
 )
@@ -61,6 +62,9 @@ func (c Census) flawOfRows(id selection.StudentID) *flaw {
 	case student.Removed && rows[0].State != selection.Init:
 		return &flaw{Orphan, selection.Textf("record of a student who has left"),
 			verbatim(selection.Init), verbatim(Describe(rows...))}
+	case student.Type != rows[0].Type:
+		return &flaw{Contradiction, theType, selection.Textf("%s, on the roster and in the record", typeText(journal.Type)),
+			selection.Textf("%s on the roster, and %s in the record", typeText(student.Type), typeText(rows[0].Type))}
 	}
 	if f := c.flawWithin(rows[0]); f != nil {
 		return f
@@ -86,7 +90,7 @@ func flawOfApplication(r selection.Record) *flaw {
 	return nil
 }
 
-// flawOfStanding looks only at the state and the teacher.
+// flawOfStanding looks only at the state, the teacher and the topic.
 func (c Census) flawOfStanding(r selection.Record) *flaw {
 	switch {
 	case r.State != selection.Init && r.State != selection.Selecting && !holdsSeat(r):
@@ -97,6 +101,12 @@ func (c Census) flawOfStanding(r selection.Record) *flaw {
 		return contradiction(r, "a teacher for the seat")
 	case r.Teacher != "" && !c.hasTeacher(r.Teacher):
 		return &flaw{Orphan, selection.Textf("teacher %s", r.Teacher), onRoster, none}
+	case r.Teacher == "" && r.Topic != "":
+		return contradiction(r, "no topic without a teacher")
+	case r.Topic != "" && !c.exists(r.Choice()):
+		return &flaw{Orphan, selection.Textf("topic %s ## in a record", r.Topic), selection.Textf("a topic of %s", r.Teacher), none}
+	case r.Topic != "" && !c.onOffer(r.Choice()):
+		return &flaw{Orphan, selection.Textf("topic %s ## in a record", r.Topic), selection.Textf("an approved topic"), selection.Textf("one that is not on offer")}
 	case r.State == selection.Selecting && !c.roundRuns(selection.Ranked) && !c.roundRuns(selection.Apply):
 		return contradiction(r, "SELECTING only in a ranked or apply round")
 	}
@@ -109,9 +119,14 @@ func (c Census) flawOfList(r selection.Record) *flaw {
 		return contradiction(r, "a list of different teachers")
 	case r.Teacher != "" && !slices.Contains(r.Choices, r.Choice()):
 		return contradiction(r, "a teacher from the list")
+	case slices.Index(r.Choices, r.Choice()) >= c.pass() && !c.Round.SentAhead:
+		return &flaw{Contradiction, theRecord, selection.Textf("no choice beyond pass %d", c.pass()), verbatim(Describe(r))}
 	}
-	// A removed teacher may stay on a list, as a choice that is already struck.
-	if i := slices.IndexFunc(r.Choices, func(choice selection.Choice) bool { return c.TeacherByID[choice.Teacher] == nil }); i >= 0 {
+	// A removed teacher or a withdrawn topic may stay on a list, as a choice that is already struck.
+	if i := slices.IndexFunc(r.Choices, func(choice selection.Choice) bool { return !c.exists(choice) }); i >= 0 {
+		if r.Choices[i].Topic != "" {
+			return &flaw{Orphan, selection.Textf("choice %d, topic %s of %s", i+1, r.Choices[i], r.Choices[i].Teacher), onRoster, none}
+		}
 		return &flaw{Orphan, selection.Textf("choice %d, teacher %s", i+1, r.Choices[i]), onRoster, none}
 	}
 	return nil
@@ -130,19 +145,13 @@ func repeats(choices []selection.Choice) bool {
 	return false
 }
 
-func (c Census) rankedRoundRuns() bool { return c.roundRuns(selection.Ranked) }
-
-func (c Census) roundRuns(mode selection.Mode) bool {
-	return c.Round.Mode == mode && (c.Round.Status == selection.Scheduled || c.Round.Status == selection.Closed)
-}
-
 // Describe spells records in the database's own words, such as "SELECTED T012".
 func Describe(records ...selection.Record) string {
 	const most = 4
 	var parts []string
 	for _, r := range records[:min(len(records), most)] {
-		text := strings.TrimSpace(string(r.State) + " " + string(r.Teacher))
-		if r.State == selection.Selecting {
+		text := strings.TrimSpace(string(r.State) + " " + string(r.Teacher) + " " + string(r.Topic))
+		if r.State == selection.Selecting && len(r.Choices) > 0 {
 			text += fmt.Sprint(" ", r.Choices)
 		}
 		parts = append(parts, text)
@@ -154,7 +163,7 @@ func Describe(records ...selection.Record) string {
 }
 
 // withRemedy names the repair whose plan mends the student.
-func (c Census) withRemedy(f Finding, id selection.StudentID, seats map[selection.TeacherID][]*selection.Record) Finding {
+func (c Census) withRemedy(f Finding, id selection.StudentID) Finding {
 	f.Fix = RepairFix
 	switch {
 	case c.Replay == nil:
@@ -165,15 +174,14 @@ func (c Census) withRemedy(f Finding, id selection.StudentID, seats map[selectio
 	case f.Kind == JournalMismatch:
 		f.Otherwise = acceptFix(id)
 	}
-	switch m := c.MendOf(id); {
-	case m.Unlisted != "":
-		f.Fix, f.Otherwise = EvictFix, importFix(m.Unlisted)
+	m := c.MendOf(id)
+	switch full := c.Limits.Overfilled(&m.Target, m.Rows); {
+	case !m.Relist.IsZero():
+		f.Fix, f.Otherwise = EvictFix, m.Relist
 	case m.Takes != "" || m.Undoes:
 		f.Fix = EvictFix
-	case m.Gives != "" && len(seats[m.Gives]) >= c.TeacherByID[m.Gives].Capacity:
-		f.Fix = EvictFix
-		f.Otherwise = capacityFix(m.Gives, len(seats[m.Gives])+1)
-		f.Otherwise.Command += " && " + RepairFix.Command
+	case len(full) > 0:
+		f.Fix, f.Otherwise = EvictFix, roomFix(full)
 	}
 	return f
 }

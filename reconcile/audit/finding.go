@@ -70,7 +70,9 @@ func IDs[ID ~string](people []Person[ID]) []ID {
 type Finding struct {
 	Kind     Kind
 	Teachers []Teacher
-	// Students of an oversubscribed teacher stand in the order of eviction.
+	// Limit is the one that is oversubscribed or has drifted.
+	Limit *Limit
+	// Students of an oversubscribed limit stand in the order of eviction.
 	Students []Student
 	// Subject is the teacher, student or key that is wrong, and What the part of it.
 	Subject         string

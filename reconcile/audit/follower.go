@@ -35,9 +35,9 @@ func (f *Follower) catchUp(snap *store.Snapshot, s *Snapshot, now time.Time) err
 	if whole {
 		replay, f.cohort, f.replayed = newReplay(s), snap.Cohort.ID, now
 	}
-	s.Replay = replay
+	s.Replay, replay.firstTypes = replay, s.FirstTypes
 	err := snap.EachChange(replay.last, replay.add)
-	if err == nil && !whole {
+	if s.setEditsAside(); err == nil && !whole {
 		err = replaySuspects(snap, s)
 	}
 	if err == nil {

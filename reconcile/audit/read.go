@@ -43,13 +43,17 @@ func readAll(snap *store.Snapshot) (*Snapshot, error) {
 		return nil, err
 	}
 	s.Replay = newReplay(s)
-	return s, snap.EachChange(0, s.Replay.add)
+	err = snap.EachChange(0, s.Replay.add)
+	s.setEditsAside()
+	return s, err
 }
 
 // readTables reads all but the journal's history.
 func readTables(snap *store.Snapshot) (s *Snapshot, err error) {
-	s = &Snapshot{Round: snap.Cohort.Round}
-	if s.Teachers, err = snap.Teachers(); err != nil {
+	if s, err = readOffers(snap); err != nil {
+		return nil, err
+	}
+	if s.FirstTypes, err = snap.FirstTypes(); err != nil {
 		return nil, err
 	}
 	if s.FirstCapacities, err = snap.FirstCapacities(); err != nil {
@@ -72,6 +76,16 @@ func readTables(snap *store.Snapshot) (s *Snapshot, err error) {
 		s.Control, s.MissingKeys = true, nil
 		s.Unchecked = map[Kind]selection.Text{MissingKey: selection.Textf("a control cohort has no keys")}
 	}
+	return s, err
+}
+
+// readOffers reads the round, the teachers and their topics.
+func readOffers(snap *store.Snapshot) (s *Snapshot, err error) {
+	s = &Snapshot{Round: snap.Cohort.Round}
+	if s.Teachers, s.GarbledQuotas, err = snap.TeacherRows(); err != nil {
+		return nil, err
+	}
+	s.Topics, err = snap.TopicRows()
 	return s, err
 }
 
@@ -125,8 +139,11 @@ func (f Finding) Wire(lang selection.Lang) api.Finding {
 }
 
 // ReadStudent reads what an audit of one student needs.
-func ReadStudent(snap *store.Snapshot, id selection.StudentID) (_ Census, err error) {
-	s := &Snapshot{Round: snap.Cohort.Round}
+func ReadStudent(snap *store.Snapshot, id selection.StudentID) (Census, error) {
+	s, err := readOffers(snap)
+	if err != nil {
+		return Census{}, err
+	}
 	student, found, err := snap.Student(id)
 	if err != nil {
 		return Census{}, err
@@ -134,7 +151,7 @@ func ReadStudent(snap *store.Snapshot, id selection.StudentID) (_ Census, err er
 		return Census{}, selection.Refusef("there is no student %q: give the ID that `duoselect reconcile` names", id)
 	}
 	s.Students = []selection.Student{student}
-	if s.Teachers, err = snap.Teachers(); err != nil {
+	if s.FirstTypes, err = snap.FirstTypes(); err != nil {
 		return Census{}, err
 	}
 	if s.Records, s.Garbled, err = snap.RecordRows(id); err != nil {

@@ -13,10 +13,13 @@ const firstVersion = 1
 // follows the people, however long the journal is.
 type Replay struct {
 	students map[selection.StudentID]*replayed
-	// capacities has the last one that the journal gave each teacher.
-	capacities map[selection.TeacherID]int
-	// removed has every teacher who is or was out of the cohort.
-	removed map[selection.TeacherID]bool
+	// limits has what the journal last made of those that it changed.
+	limits map[selection.LimitID]recordedLimit
+	// departed has every teacher who is or was out of the cohort, and every topic that is or was not on offer.
+	departed map[selection.Choice]bool
+	// passes has the last pass that each round began.
+	passes     map[int64]int
+	firstTypes map[selection.StudentID]string
 	// entries counts those added, and last is the highest of their IDs.
 	entries int
 	last    int64
@@ -33,11 +36,18 @@ type replayed struct {
 
 func newReplay(s *Snapshot) *Replay {
 	r := &Replay{
-		students:   make(map[selection.StudentID]*replayed, len(s.Records)),
-		capacities: map[selection.TeacherID]int{}, removed: map[selection.TeacherID]bool{},
+		students: make(map[selection.StudentID]*replayed, len(s.Records)),
+		limits:   map[selection.LimitID]recordedLimit{}, departed: map[selection.Choice]bool{}, passes: map[int64]int{}, firstTypes: s.FirstTypes,
 	}
 	for _, t := range s.Teachers {
-		r.removed[t.ID] = t.Removed
+		if t.Removed {
+			r.departed[selection.Choice{Teacher: t.ID}] = true
+		}
+	}
+	for _, t := range s.Topics {
+		if t.Status != selection.TopicApproved {
+			r.departed[t.Choice()] = true
+		}
 	}
 	return r
 }
@@ -45,12 +55,19 @@ func newReplay(s *Snapshot) *Replay {
 // add takes the journal's next entry that changed something.
 func (r *Replay) add(e *selection.Entry) {
 	r.entries, r.last = r.entries+1, max(r.last, e.ID)
-	if e.Student != "" {
+	if e.Facts.Pass > 0 {
+		r.passes[e.Round] = max(r.passes[e.Round], e.Facts.Pass)
+	}
+	limit := limitID(selection.Seat{Choice: e.Choice(), Type: e.Facts.Type})
+	switch {
+	case e.Student != "":
 		r.addToStudent(e)
-	} else if e.Action == selection.RemoveTeacher {
-		r.removed[e.Teacher] = true
-	} else if capacity := e.Facts.Capacity; capacity != nil && e.Topic == "" && e.Facts.Type == "" {
-		r.capacities[e.Teacher] = capacity.To
+	case e.Action == selection.RemoveTeacher || e.Action == selection.WithdrawTopic:
+		r.departed[e.Choice()] = true
+	case e.Action == selection.RemoveQuota:
+		r.limits[limit] = recordedLimit{removed: true}
+	case e.Facts.Capacity != nil:
+		r.limits[limit] = recordedLimit{quotaType: e.Facts.Type, capacity: e.Facts.Capacity.To, setByOffice: e.Action == selection.SetCapacity}
 	}
 }
 
@@ -64,7 +81,7 @@ func (r *Replay) addToStudent(e *selection.Entry) {
 	gapless := link.mends || student.hasVersion(e.After.Version-1)
 	if link.settles {
 		student.broken = nil
-	} else if student.broken == nil && !link.mends && (!gapless || !link.follows(&student.Record, e, r.removed)) {
+	} else if student.broken == nil && !link.mends && (!gapless || !link.follows(&student.Record, e, r.departed)) {
 		student.broken = &chainBreak{entry: *e, sound: student.Record, undoable: true}
 	}
 	if student.broken != nil && (!gapless || link.deliberate) {
@@ -80,44 +97,55 @@ func (s *replayed) hasVersion(version int64) bool {
 
 // move replaces the record's lists and never writes into them, since a break shares them.
 func (s *replayed) move(e *selection.Entry) {
-	seatBefore := SeatOf(s.Record)
+	seatBefore, source := heldChoice(s.Record), sourceOf(&s.Record, e)
 	s.State, s.Teacher, s.Topic, s.Version = e.After.State, e.After.Teacher, e.After.Topic, e.After.Version
-	if seat := SeatOf(s.Record); seat == "" {
+	switch seat := heldChoice(s.Record); {
+	case seat.IsZero() && !links[e.Action].inPlace:
 		s.Round, s.Since, s.Source = e.Round, e.At, ""
-	} else if seat != seatBefore {
-		s.Round, s.Since, s.Source = e.Round, e.At, sourceOf(e)
+	case seat != seatBefore || e.Action == selection.Assign:
+		s.Round, s.Since, s.Source = e.Round, e.At, source
 	}
-	named := func(r selection.Rejection) bool { return r.Choice == e.Choice() }
-	switch e.Action {
-	case selection.Reject, selection.Bar:
-		s.RejectedBy = append(without(s.RejectedBy, named), selection.Rejection{Choice: e.Choice(), Round: e.Round, Office: e.Action == selection.Bar})
-	case selection.Lift:
-		s.RejectedBy = without(s.RejectedBy, named)
-	case selection.Undo:
-		s.RejectedBy = without(s.RejectedBy, func(r selection.Rejection) bool { return e.Facts.Undone == selection.Reject && named(r) })
-	case selection.Allow:
-		s.RejectedBy = without(s.RejectedBy, func(r selection.Rejection) bool { return r.Teacher == e.Teacher })
-	case selection.Reset:
-		s.RejectedBy = nil
+	if e.Action == selection.Retype && e.Facts.Value != nil {
+		s.Type = e.Facts.Value.To
 	}
+	s.RejectedBy = rejectionsAfter(s.RejectedBy, e)
 	switch {
 	case s.State == selection.Init:
 		s.Choices = nil
-	case len(e.Choices) > 0:
+	case len(e.Choices) > 0 || e.Action == selection.Restore:
 		s.Choices = e.Choices
 	case e.Action == selection.Withdraw:
-		s.Choices = without(s.Choices, e.Choice().Covers)
+		s.Choices = without(s.Choices, func(choice selection.Choice) bool { return covers(e.Choice(), choice) })
 	}
 }
 
+func rejectionsAfter(before selection.Rejections, e *selection.Entry) selection.Rejections {
+	named := func(r selection.Rejection) bool { return r.Choice == e.Choice() }
+	switch {
+	case e.Action == selection.Bar && e.Facts.Cause == selection.CauseDamagedRecord && slices.ContainsFunc(before, named):
+		return before // a repair gave it back as it was
+	case e.Action == selection.Reject || e.Action == selection.Bar:
+		return append(without(before, named), selection.Rejection{Choice: e.Choice(), Round: e.Round, Office: e.Action == selection.Bar})
+	case e.Action == selection.Lift || e.Facts.Undone == selection.Reject:
+		return without(before, named)
+	case e.Action == selection.Allow:
+		return without(before, func(r selection.Rejection) bool { return r.Teacher == e.Teacher })
+	case e.Action == selection.Reset:
+		return nil
+	}
+	return before
+}
+
 // sourceOf tells how the entry's seat was obtained.
-func sourceOf(e *selection.Entry) selection.Source {
-	switch e.Action {
-	case selection.Select, selection.Switch, selection.Undo:
+func sourceOf(before *selection.Record, e *selection.Entry) selection.Source {
+	switch {
+	case e.Action == selection.Select || e.Action == selection.Switch || e.Action == selection.Undo:
 		return selection.FromRush
-	case selection.Confirm:
+	case e.Action == selection.Confirm && len(before.Choices) == 0:
+		return selection.FromApply
+	case e.Action == selection.Confirm:
 		return selection.FromRanked
-	case selection.Place:
+	case e.Action == selection.Place:
 		return e.Facts.Source
 	}
 	return selection.FromOffice
@@ -128,7 +156,11 @@ func (r *Replay) student(id selection.StudentID) replayed {
 	if r != nil && r.students[id] != nil {
 		return *r.students[id]
 	}
-	return replayed{Record: selection.Record{Student: id, State: selection.Init, Version: firstVersion}}
+	first := replayed{Record: selection.Record{Student: id, State: selection.Init, Version: firstVersion}}
+	if r != nil {
+		first.Type = r.firstTypes[id]
+	}
+	return first
 }
 
 // Of is the record that the journal gives a student.
@@ -145,27 +177,4 @@ func (r *Replay) seated() (ids []selection.StudentID) {
 		}
 	}
 	return ids
-}
-
-// holdsSeat repeats a rule on purpose, so that the audit does not depend on it.
-func holdsSeat(r selection.Record) bool {
-	return r.State == selection.Selected || r.State == selection.Confirmed
-}
-
-// SeatOf is the teacher whose seat a record holds, if any.
-func SeatOf(r selection.Record) selection.TeacherID {
-	if holdsSeat(r) {
-		return r.Teacher
-	}
-	return ""
-}
-
-// Agree compares what a student would notice. A list counts only while they wait on it.
-func Agree(a, b selection.Record) bool {
-	return a.State == b.State && a.Teacher == b.Teacher &&
-		(a.State != selection.Selecting || slices.Equal(a.Choices, b.Choices))
-}
-
-func without[T any](list []T, drop func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(list), drop)
 }

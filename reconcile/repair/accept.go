@@ -29,8 +29,21 @@ func Accept(ctx context.Context, db *store.Store, by selection.Actor, id selecti
 		for _, teacher := range accepted.Teachers {
 			recounts = append(recounts, Step{Teacher: teacher})
 		}
-		_, err = thenRecount(tx, recounts, func(seatCounts) ([]Step, error) { return nil, tx.Require(acceptance(c, by, id, reason)...) })
-		return err
+		// A new type is taken back first, and then given as an import would give it.
+		journalled, kept := c.Replay.Of(id).Type, c.Rows[id][0].Type
+		_, err = thenRecount(tx, recounts, func(audit.Limits) ([]Step, error) {
+			if err := tx.RestoreType(id, journalled); err != nil {
+				return nil, err
+			}
+			return nil, tx.Require(acceptance(c, by, id, reason)...)
+		})
+		if err != nil || kept == journalled {
+			return err
+		}
+		return tx.Require(&selection.Command{
+			Action: selection.Retype, Actor: by, At: time.Now(), Reason: reason,
+			Students: []selection.StudentID{id}, Types: map[selection.StudentID]string{id: kept},
+		})
 	})
 	return accepted, err
 }

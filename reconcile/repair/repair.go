@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/hex"
-	"maps"
 	"slices"
 	"time"
 
@@ -30,6 +29,7 @@ func Apply(ctx context.Context, db *store.Store, by selection.Actor, plan []Step
 		kinds []StepKind
 		run   func(context.Context, *store.Store, []Step) ([]Step, error)
 	}{
+		{[]StepKind{RestoreColumn}, restoreColumns},
 		{[]StepKind{RestoreRecord, DeleteRecord}, moveStudents},
 		{[]StepKind{EvictStudent}, moveStudents},
 		{[]StepKind{RecountSeats}, recountTeachers},
@@ -50,49 +50,24 @@ func Apply(ctx context.Context, db *store.Store, by selection.Actor, plan []Step
 	return done, nil
 }
 
-// recountTeachers locks only the teachers, so the rest of a rush goes on.
-func recountTeachers(ctx context.Context, db *store.Store, steps []Step) (done []Step, err error) {
-	err = db.UpdateShared(ctx, func(tx *store.Tx) error {
-		done, err = thenRecount(tx, steps, func(seatCounts) ([]Step, error) { return nil, nil })
-		return err
+func restoreColumns(ctx context.Context, db *store.Store, steps []Step) (done []Step, err error) {
+	err = db.Update(ctx, func(tx *store.Tx) error {
+		done = nil
+		var notes []*selection.Command
+		for _, step := range steps {
+			undone, err := step.edit.Undo(tx)
+			if err != nil {
+				return err
+			}
+			if undone {
+				done = append(done, step)
+				facts := selection.EntryFacts{Column: step.Key, Value: &selection.Change[string]{From: step.From, To: step.To}}
+				notes = append(notes, &selection.Command{Action: selection.RestoreColumn, Teacher: step.Teacher.ID, Topic: step.Topic, Facts: facts})
+			}
+		}
+		return submit(tx, steps, notes...)
 	})
 	return done, err
-}
-
-type seatCounts = map[selection.TeacherID]store.Recounted
-
-// thenRecount locks and counts the steps' teachers, runs change, and sets every
-// count right in the same transaction. A teacher whose count is right is not written.
-func thenRecount(tx *store.Tx, steps []Step, change func(seatCounts) ([]Step, error)) ([]Step, error) {
-	var teachers []selection.TeacherID
-	for _, step := range steps {
-		teachers = append(teachers, step.seats()...)
-	}
-	before, err := tx.Recount(teachers)
-	if err != nil {
-		return nil, err
-	}
-	done, err := change(maps.Clone(before))
-	if err != nil {
-		return nil, err
-	}
-	after := before
-	if len(done) > 0 {
-		if after, err = tx.Recount(teachers); err != nil {
-			return nil, err
-		}
-	}
-	var recounts []*selection.Command
-	for _, id := range slices.Sorted(maps.Keys(after)) {
-		want := after[id].Capacity - after[id].Held
-		if after[id].Remain != want {
-			recounts = append(recounts, &selection.Command{Action: selection.Recount, Teacher: id})
-		}
-		if before[id].Remain != want {
-			done = append(done, recountStep(before[id].Teacher, want))
-		}
-	}
-	return done, submit(tx, steps, recounts...)
 }
 
 // submit sends the commands of some steps down the one write path.
@@ -101,7 +76,9 @@ func submit(tx *store.Tx, steps []Step, commands ...*selection.Command) error {
 		return nil
 	}
 	actor := selection.Repair
-	actor.ID = cmp.Or(steps[0].runBy, actor.ID)
+	if len(steps) > 0 {
+		actor.ID = cmp.Or(steps[0].runBy, actor.ID)
+	}
 	for _, cmd := range commands {
 		cmd.Actor, cmd.At = actor, time.Now()
 	}

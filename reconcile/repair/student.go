@@ -13,13 +13,13 @@ import (
 // decisions, since rows that are missing or doubled cannot be locked one by one.
 func moveStudents(ctx context.Context, db *store.Store, steps []Step) (done []Step, err error) {
 	err = db.Update(ctx, func(tx *store.Tx) error {
-		done, err = thenRecount(tx, steps, func(counts seatCounts) ([]Step, error) { return move(tx, steps, counts) })
+		done, err = thenRecount(tx, steps, func(counts audit.Limits) ([]Step, error) { return move(tx, steps, counts) })
 		return err
 	})
 	return done, err
 }
 
-func move(tx *store.Tx, steps []Step, counts seatCounts) (taken []Step, err error) {
+func move(tx *store.Tx, steps []Step, counts audit.Limits) (taken []Step, err error) {
 	now, err := readStudents(tx.Snapshot, steps)
 	if err != nil {
 		return nil, err
@@ -36,10 +36,12 @@ func move(tx *store.Tx, steps []Step, counts seatCounts) (taken []Step, err erro
 		} else if err := tx.ReplaceRecordRows(row); err != nil {
 			return nil, err
 		}
-		for _, r := range rows {
-			addHeld(counts, audit.SeatOf(r), -1)
+		if step.Kind == RestoreRecord {
+			if err := tx.RestoreType(step.Student.ID, step.target.Type); err != nil {
+				return nil, err
+			}
 		}
-		addHeld(counts, audit.SeatOf(step.target), +1)
+		step.count(counts, rows)
 		taken, commands = append(taken, step), append(commands, slices.Concat(step.commands(row), step.followUps(row))...)
 	}
 	if err := submit(tx, steps, commands...); err != nil {
@@ -69,19 +71,12 @@ func deleteOrphans(tx *store.Tx, steps []Step) error {
 	return nil
 }
 
-func addHeld(counts seatCounts, id selection.TeacherID, delta int) {
-	if count, ok := counts[id]; ok {
-		count.Held += delta
-		counts[id] = count
-	}
-}
-
 // stillApplies reports whether the rows under lock are those that the plan was made for.
-func (s Step) stillApplies(rows []selection.Record, counts seatCounts) bool {
+func (s Step) stillApplies(rows []selection.Record, counts audit.Limits) bool {
 	if s.Kind == EvictStudent {
 		// The version may differ, where an earlier step restored this very seat.
-		count := counts[s.Teacher.ID]
-		return len(rows) == 1 && audit.Agree(rows[0], s.rows[0]) && count.Held > count.Capacity
+		limit := counts.Get(s.limit)
+		return len(rows) == 1 && audit.Agree(rows[0], s.rows[0]) && limit != nil && limit.Held > limit.Capacity
 	}
 	moved := func(now selection.Record) bool {
 		return !slices.ContainsFunc(s.rows, func(then selection.Record) bool { return audit.Agree(now, then) && now.Version == then.Version })
@@ -89,19 +84,18 @@ func (s Step) stillApplies(rows []selection.Record, counts seatCounts) bool {
 	if len(rows) != len(s.rows) || slices.ContainsFunc(rows, moved) {
 		return false
 	}
-	count := counts[s.gives]
-	return s.gives == "" || s.mayOverfill || count.Held < count.Capacity
+	return s.mayOverfill || len(counts.Overfilled(&s.target, rows)) == 0
 }
 
 // soleRow is the row to keep: the only one, or else one rebuilt from the journal
 // in the state of the row that loses a seat, so that the journal shows the loss.
 func (s Step) soleRow(rows []selection.Record) selection.Record {
 	row := s.target
-	row.State, row.Teacher = selection.Init, ""
+	row.State, row.Teacher, row.Topic = selection.Init, "", ""
 	for _, r := range rows {
 		row.Version = max(row.Version, r.Version)
 		if audit.SeatOf(row) == "" || (audit.SeatOf(r) != "" && audit.SeatOf(r) != audit.SeatOf(s.target)) {
-			row.State, row.Teacher = r.State, r.Teacher
+			row.State, row.Teacher, row.Topic = r.State, r.Teacher, r.Topic
 		}
 	}
 	return row
@@ -123,7 +117,7 @@ func (s Step) commands(row selection.Record) (commands []*selection.Command) {
 	}
 	return append(commands, &selection.Command{
 		Action: selection.Restore, Students: student, Facts: restoration,
-		State: s.target.State, Teacher: s.target.Teacher, Choices: s.target.Choices, Source: s.target.Source,
+		State: s.target.State, Teacher: s.target.Teacher, Topic: s.target.Topic, Choices: s.target.Choices, Source: s.target.Source,
 	})
 }
 
@@ -135,6 +129,9 @@ func (s Step) followUps(row selection.Record) []*selection.Command {
 	commands := rejectionCommands(s.Student.ID, row.RejectedBy, s.target.RejectedBy)
 	for _, cmd := range commands {
 		cmd.Facts.Cause = selection.CauseDamagedRecord
+		if i := slices.Index(s.target.RejectedBy.Choices(), cmd.Choice()); i >= 0 {
+			cmd.Rejection = &s.target.RejectedBy[i] // so that its teacher can still undo it
+		}
 	}
 	if s.settles {
 		commands = append(commands, &selection.Command{Action: selection.Accept, Students: []selection.StudentID{s.Student.ID}})

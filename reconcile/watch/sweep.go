@@ -73,11 +73,11 @@ func (w *Watcher) warnOf(warnings []audit.Warning) {
 }
 
 // heal repairs the drifts and reports each one that it repaired.
-func (w *Watcher) heal(ctx context.Context, drifts map[selection.TeacherID]int) error {
+func (w *Watcher) heal(ctx context.Context, drifts map[selection.LimitID]int) error {
 	done, err := repair.Heal(ctx, w.Store, drifts)
 	var lines []string
 	for _, step := range done {
-		lines = append(lines, step.Teacher.String()+": "+step.From+" → "+step.To)
+		lines = append(lines, step.Where()+": "+step.From+" → "+step.To)
 	}
 	if len(lines) > 0 {
 		w.Alerts.Note(topicRepairs, w.say("Repaired drift in seat counts; run duoselect reconcile to see what else was changed"), lines...)

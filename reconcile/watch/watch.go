@@ -174,10 +174,8 @@ func (w *Watcher) anyWrong(ctx context.Context, teachers []selection.TeacherID) 
 		return false, nil
 	}
 	err = audit.Inspect(ctx, w.Store, func(snap *store.Snapshot) error {
-		counts, err := snap.Recount(teachers)
-		for _, count := range counts {
-			wrong = wrong || !audit.SeatsAddUp(count.Teacher, count.Held)
-		}
+		limits, err := audit.CountLimits(snap, teachers)
+		wrong = !limits.AddUp()
 		return err
 	})
 	return wrong, err

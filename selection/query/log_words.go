@@ -11,6 +11,8 @@ func logWords(e selection.Entry) selection.Text {
 	switch facts := e.Facts; {
 	case e.Action == selection.CreateCohort:
 		return selection.Textf("The office created the cohort.")
+	case e.Action == selection.RestoreColumn:
+		return selection.Textf("A repair mended the database.")
 	case e.Action == selection.OpenNotice:
 		return selection.Textf("The office turned the public notice on.")
 	case e.Action == selection.CloseNotice:

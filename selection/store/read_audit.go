@@ -3,6 +3,8 @@ package store
 import (
 	"database/sql"
 	"errors"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/duoselect/duoselect/selection"
@@ -47,17 +49,74 @@ func (snap *Snapshot) RepeatedTokens() ([]RepeatedToken, error) {
 	}, "SELECT token, MIN(student_id), COUNT(*) FROM journal WHERE token IS NOT NULL GROUP BY token HAVING COUNT(*) > 1 ORDER BY MIN(id)")
 }
 
-// RecordCount is how many records have one teacher and one state.
+// TeacherRows lists every teacher by ID. garbled has the stored text of quotas that no
+// release could have written, and those teachers have none.
+func (snap *Snapshot) TeacherRows() (teachers []selection.Teacher, garbled map[selection.TeacherID]string, err error) {
+	garbled = map[selection.TeacherID]string{}
+	teachers, err = collect(snap, func(rows *sql.Rows, t *selection.Teacher) error {
+		var stored []byte
+		err := scanSeats(rows, t, &t.Name, &stored)
+		if quotas, unreadable := listOf[selection.Quota](stored); unreadable != nil || !soundQuotas(quotas) {
+			garbled[t.ID], t.Quotas = string(stored), nil
+			return nil
+		} else if err != nil {
+			return selection.Errorf("teacher %s: %w", t.ID, err)
+		}
+		return nil
+	}, "SELECT "+seatColumns+", name, quotas FROM teacher ORDER BY id")
+	return teachers, garbled, err
+}
+
+func soundQuotas(quotas []selection.Quota) bool {
+	taken := map[string]bool{"": true}
+	for _, quota := range quotas {
+		key := selection.TypeKey(quota.Type)
+		if taken[key] || quota.Capacity < 0 {
+			return false
+		}
+		taken[key] = true
+	}
+	return true
+}
+
+// TopicRows lists every topic by ID, without its texts.
+func (snap *Snapshot) TopicRows() ([]selection.Topic, error) {
+	scan := topicScanner(false)
+	return collect(snap, func(rows *sql.Rows, t *selection.Topic) error {
+		if err := scan(rows, t); err != nil {
+			return selection.Errorf("topic %s: %w", t.ID, err)
+		}
+		return nil
+	}, "SELECT "+topicSeatColumns+" FROM topic ORDER BY id")
+}
+
+// RecordCount is how many records are alike in state, teacher, topic and type.
 type RecordCount struct {
-	Teacher selection.TeacherID
+	selection.Seat
 	State   selection.State
 	Records int
 }
 
-// CountRecords sums up choose_record from its covering index alone.
-func (snap *Snapshot) CountRecords() ([]RecordCount, error) {
-	return collect(snap, func(rows *sql.Rows, c *RecordCount) error { return rows.Scan(&c.Teacher, &c.State, &c.Records) },
-		"SELECT COALESCE(teacher_id, ''), status, COUNT(*) FROM choose_record GROUP BY teacher_id, status")
+// CountRecords sums up choose_record: that of some teachers, or all of it. Unless it must tell
+// topics and types apart, it reads the covering index alone.
+func (snap *Snapshot) CountRecords(byTopicAndType bool, teachers ...selection.TeacherID) (counts []RecordCount, err error) {
+	columns, groups := "'', ''", "GROUP BY teacher_id, status"
+	if byTopicAndType {
+		columns, groups = "COALESCE(topic_id, ''), student_type", groups+", topic_id, student_type"
+	}
+	query := "SELECT COALESCE(teacher_id, ''), status, " + columns + ", COUNT(*) FROM choose_record "
+	scan := func(rows *sql.Rows) error {
+		var c RecordCount
+		err := rows.Scan((*string)(&c.Teacher), (*string)(&c.State), (*string)(&c.Topic), &c.Type, &c.Records)
+		counts = append(counts, c)
+		return err
+	}
+	if len(teachers) == 0 {
+		err = snap.each(query+groups, nil, scan)
+	} else {
+		err = snap.eachIn(query+"WHERE teacher_id IN", keysOf(teachers), groups, scan)
+	}
+	return counts, err
 }
 
 // RosterSize counts the students, the removed too.
@@ -66,38 +125,26 @@ func (snap *Snapshot) RosterSize() (students int, err error) {
 	return students, err
 }
 
-// Recounted is a teacher with the seats that the records say they hold.
-type Recounted struct {
-	selection.Teacher
-	Held int
-}
-
-// Recount counts the seats of those teachers that exist. In an update it locks
-// them first, so the counts hold until the commit.
-func (snap *Snapshot) Recount(teachers []selection.TeacherID) (map[selection.TeacherID]Recounted, error) {
-	ledger := selection.NewLedger(snap.Cohort.Round, 0)
-	if err := snap.loadCounted(ledger, teachers, nil, false); err != nil {
-		return nil, err
+// LimitRows reads those of some teachers that exist, by ID, with all their topics. In an update
+// it locks the teachers, so that none of their seats moves until the commit.
+func (snap *Snapshot) LimitRows(ids []selection.TeacherID) (teachers []selection.Teacher, topics []selection.Topic, err error) {
+	ledger, scan := selection.NewLedger(snap.Cohort.Round, 0), topicScanner(false)
+	if err := snap.readAll(snap.readTeachers(ledger, ids, snap.rowLock)); err != nil {
+		return nil, nil, err
 	}
-	names, err := snap.Names(nil, teachers) // a decision loads none, and a repair reports them
-	counts := make(map[selection.TeacherID]Recounted, len(ledger.Teachers))
-	for id, teacher := range ledger.Teachers {
-		teacher.Name = names[selection.Actor{Role: selection.RoleTeacher, ID: string(id)}]
-		counts[id] = Recounted{*teacher, ledger.Held.Of(id)}
+	names, err := snap.Names(nil, ids) // a decision loads none, and a repair reports them
+	if err != nil {
+		return nil, nil, err
 	}
-	return counts, err
-}
-
-// FirstCapacities gives the capacity with which each teacher was added.
-func (snap *Snapshot) FirstCapacities() (map[selection.TeacherID]int, error) {
-	capacities := map[selection.TeacherID]int{}
-	return capacities, snap.each("SELECT teacher_id, capacity FROM first_capacity", nil, func(rows *sql.Rows) error {
-		var id selection.TeacherID
-		var capacity int
-		err := rows.Scan(&id, &capacity)
-		capacities[id] = capacity
-		return err
+	for _, id := range slices.Sorted(maps.Keys(ledger.Teachers)) {
+		ledger.Teachers[id].Name = names[selection.Actor{Role: selection.RoleTeacher, ID: string(id)}]
+		teachers = append(teachers, *ledger.Teachers[id])
+	}
+	err = snap.eachIn("SELECT "+topicSeatColumns+" FROM topic WHERE teacher_id IN", keysOf(ids), "ORDER BY id", func(rows *sql.Rows) error {
+		topics = append(topics, selection.Topic{})
+		return scan(rows, &topics[len(topics)-1])
 	})
+	return teachers, topics, err
 }
 
 // OutboxBacklog counts the unhandled messages and dates the oldest.

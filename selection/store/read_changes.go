@@ -12,11 +12,11 @@ const (
 	selectChanges = `SELECT id, at, round_id, action, student_id, teacher_id, from_teacher_id, after_status, after_teacher, after_version, choices, facts,
 		` + entryTopicColumns + `
 		FROM journal WHERE code = '` + string(selection.OK) + `'
-		AND (after_status <> '' OR action IN (` + limitActions + ")) "
+		AND (after_status <> '' OR action IN (` + limitActions + ", '" + string(selection.AdvanceRound) + "')) "
 )
 
 // EachChange streams, oldest first, the journal entries past an ID that moved a
-// student, or set or removed a limit. They have only what a replay
+// student, set or removed a limit, or began a pass. They have only what a replay
 // needs, and visit must not keep the pointer.
 func (snap *Snapshot) EachChange(after int64, visit func(*selection.Entry)) error {
 	return snap.each(selectChanges+"AND id > ? ORDER BY id", []any{after}, changeScanner(visit))

@@ -13,16 +13,16 @@ func (tx *Tx) AddTeachers(teachers []selection.Teacher) error {
 		return append(args, string(t.ID), t.Name, t.Department, t.Areas, listValue(t.Majors), t.Capacity, t.Capacity, listValue(quotas), t.Minimum, t.Email)
 	})
 	if err == nil {
-		err = tx.addFirstCapacities(teachers)
+		err = tx.addFirstCapacities(capacitiesOfTeachers(teachers))
 	}
 	return tx.afterRosterWrite(len(teachers), err)
 }
 
 // AddStudents adds new students, each with a record in state Init.
 func (tx *Tx) AddStudents(students []selection.Student) error {
-	err := tx.insertMany("student (id, name, major, grade, type, class, email, class_rank)", len(students), func(args []any, i int) []any {
+	err := tx.insertMany("student (id, name, major, grade, type, first_type, class, email, class_rank)", len(students), func(args []any, i int) []any {
 		s := &students[i]
-		return append(args, string(s.ID), s.Name, s.Major, gradeValue(s.Grade), s.Type, s.Class, s.Email, s.ClassRank)
+		return append(args, string(s.ID), s.Name, s.Major, gradeValue(s.Grade), s.Type, s.Type, s.Class, s.Email, s.ClassRank)
 	})
 	if err == nil && len(students) > 0 {
 		// A student whose row was deleted by hand may still have a record. Records
@@ -66,22 +66,4 @@ func (tx *Tx) afterRosterWrite(rows int, err error) error {
 		return err
 	}
 	return tx.rosterChanged()
-}
-
-// addFirstCapacities remembers the capacities of new teachers. The journal has every later one.
-func (tx *Tx) addFirstCapacities(teachers []selection.Teacher) error {
-	// A teacher whose row was deleted by hand may still have one here.
-	known, err := tx.FirstCapacities()
-	if err != nil {
-		return err
-	}
-	var added []selection.Teacher
-	for _, t := range teachers {
-		if _, ok := known[t.ID]; !ok {
-			added = append(added, t)
-		}
-	}
-	return tx.insertMany("first_capacity (teacher_id, capacity)", len(added), func(args []any, i int) []any {
-		return append(args, string(added[i].ID), added[i].Capacity)
-	})
 }

@@ -35,3 +35,32 @@ func (tx *Tx) KeepFirstReceipt(token selection.TokenID) (later int64, err error)
 	}
 	return tx.exec("UPDATE journal SET token = NULL WHERE token = ? AND id > ?", token[:], first)
 }
+
+// RestoreType sets a student's type on the roster and in their record. It leaves the counts to the caller.
+func (tx *Tx) RestoreType(student selection.StudentID, studentType string) error {
+	if _, err := tx.exec("UPDATE choose_record SET student_type = ? WHERE student_id = ?", studentType, string(student)); err != nil {
+		return err
+	}
+	_, err := tx.exec("UPDATE student SET type = ? WHERE id = ?", studentType, string(student))
+	return err
+}
+
+// The next three change their row only while it has the value that the audit saw, and report whether it had.
+
+// RestoreQuotas replaces the garbled text of a teacher's quotas.
+func (tx *Tx) RestoreQuotas(teacher selection.TeacherID, garbled string, quotas []selection.Quota) (bool, error) {
+	rows, err := tx.exec("UPDATE teacher SET quotas = ?, version = version + 1 WHERE id = ? AND quotas = ?", listValue(quotas), string(teacher), garbled)
+	return rows > 0, err
+}
+
+// RestoreTopicTeacher gives a topic back to its teacher.
+func (tx *Tx) RestoreTopicTeacher(topic selection.TopicID, from, to selection.TeacherID) (bool, error) {
+	rows, err := tx.exec("UPDATE topic SET teacher_id = ? WHERE id = ? AND teacher_id = ?", string(to), string(topic), string(from))
+	return rows > 0, err
+}
+
+// RestorePass puts a round back in its pass.
+func (tx *Tx) RestorePass(round int64, from, to int) (bool, error) {
+	rows, err := tx.exec("UPDATE selection_round SET advances = ? WHERE id = ? AND advances = ?", to-1, round, from-1)
+	return rows > 0, err
+}

@@ -7,6 +7,9 @@ import "github.com/duoselect/duoselect/selection"
 // AddTopics adds new topics with all their seats free.
 func (tx *Tx) AddTopics(topics []selection.Topic) error {
 	const into = "topic (id, teacher_id, status, capacity, remain, majors, types, title, description)"
+	if err := tx.addFirstCapacities(capacitiesOfTopics(topics)); err != nil {
+		return err
+	}
 	return tx.insertMany(into, len(topics), func(args []any, i int) []any {
 		t := &topics[i]
 		return append(args, string(t.ID), string(t.Teacher), string(t.Status), t.Capacity, t.Capacity,

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -127,6 +128,7 @@ func (p *Printer) fixes(findings []audit.Finding) {
 }
 
 var stepNames = map[repair.StepKind]selection.Text{
+	repair.RestoreColumn: selection.Textf("put back what is on record"),
 	repair.RestoreRecord: selection.Textf("restore from the journal"),
 	repair.DeleteRecord:  selection.Textf("delete the record"),
 	repair.EvictStudent:  selection.Textf("evict"),
@@ -148,7 +150,7 @@ func (p *Printer) Steps(steps []repair.Step) {
 		} else if step.Kind != repair.EvictStudent {
 			name = selection.Textf("%s (takes a seat)", name)
 		}
-		rows = append(rows, []string{name.In(p.Lang), step.Student.String(), step.Teacher.String(), step.From, step.To + step.Key})
+		rows = append(rows, []string{name.In(p.Lang), step.Student.String(), step.Where(), step.From, cmp.Or(step.To, step.Key)})
 	}
 	p.Table([]selection.Text{
 		selection.Textf("Step"), selection.Textf("Student"), selection.Textf("Teacher"), selection.Textf("From"), selection.Textf("To"),

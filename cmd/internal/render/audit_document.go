@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -34,6 +35,8 @@ type findingDocument struct {
 	Kind      audit.Kind            `json:"kind"`
 	Teachers  []selection.TeacherID `json:"teacher_ids"`
 	Students  []selection.StudentID `json:"student_ids"`
+	Topic     selection.TopicID     `json:"topic_id,omitempty"`
+	Type      string                `json:"type,omitempty"`
 	Message   string                `json:"message"`
 	Expected  string                `json:"expected"`
 	Found     string                `json:"found"`
@@ -46,6 +49,8 @@ type StepDocument struct {
 	Step    repair.StepKind     `json:"step"`
 	Student selection.StudentID `json:"student_id,omitempty"`
 	Teacher selection.TeacherID `json:"teacher_id,omitempty"`
+	Topic   selection.TopicID   `json:"topic_id,omitempty"`
+	Type    string              `json:"type,omitempty"`
 	Key     string              `json:"key,omitempty"`
 	From    string              `json:"from,omitempty"`
 	To      string              `json:"to,omitempty"`
@@ -58,7 +63,8 @@ func NewAuditDocument(report audit.Report, lang selection.Lang) AuditDocument {
 		Verdict: report.Verdict(), Teachers: report.Teachers, Students: report.Students, SeatsHeld: report.Seats,
 		Unchecked: []remarkDocument{},
 		Findings: mapCells(report.Findings, func(f audit.Finding) findingDocument {
-			return findingDocument{f.Kind, audit.IDs(f.Teachers), audit.IDs(f.Students),
+			limit := cmp.Or(f.Limit, &audit.Limit{})
+			return findingDocument{f.Kind, audit.IDs(f.Teachers), audit.IDs(f.Students), limit.ID.Topic, limit.Type,
 				f.Message().In(lang), f.Expected.In(lang), f.Found.In(lang), f.Fix.Command, f.Otherwise.Command}
 		}),
 		Warnings: mapCells(report.Warnings, func(w audit.Warning) remarkDocument { return remarkDocument{w.Kind, w.Message.In(lang)} }),
@@ -76,7 +82,7 @@ func NewAuditDocument(report audit.Report, lang selection.Lang) AuditDocument {
 // StepDocuments is never nil, so that an empty repair shows as an empty list.
 func StepDocuments(steps []repair.Step) []StepDocument {
 	return mapCells(steps, func(s repair.Step) StepDocument {
-		return StepDocument{s.Kind, s.Student.ID, s.Teacher.ID, s.Key, s.From, s.To, s.Takes}
+		return StepDocument{s.Kind, s.Student.ID, s.Teacher.ID, s.Topic, s.Type, s.Key, s.From, s.To, s.Takes}
 	})
 }
 
