@@ -53,6 +53,7 @@ func TestQuotasComeFromColumnsOrAFileAndGiveTheCapacity(t *testing.T) {
 		c.wantLimits("04", "1/1 学硕 1/1")
 		c.mustImport(roster.Files{Teachers: upload("工号,姓名,名额,\n,,学硕,专硕\n01,甲,,3\n")})
 		c.wantLimits("01", "3/3 专硕 3/3")
+		c.mentions(c.mustImport(roster.Files{Teachers: upload("id,name,capacity,专硕名额\n01,甲,,3\n")}).Notes, "read as quotas", "the sum of the quotas, 3", `type "专硕"`, `type "学硕"`)
 		plan := c.mustImport(roster.Files{Teachers: upload("id,name\n05,戊\n"), Quotas: upload("teacher_id,type,capacity\n05,MSc,2\n05,PhD,0\n甲,专硕,1\n")})
 		c.wantLimits("05", "2/2 MSc 2/2 PhD 0/0")
 		c.wantLimits("01", "3/3 专硕 1/1")

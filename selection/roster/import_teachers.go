@@ -97,6 +97,9 @@ func (m *rosterMerge) mergeCapacity(row TeacherRow, withQuotas bool) bool {
 		for _, quota := range t.Quotas {
 			capacity = min(capacity+quota.Capacity, selection.MaxCapacity)
 		}
+		if row.Has(fieldCapacity) {
+			m.Notes.Add(row.At(fieldCapacity).Problem("the capacity is empty, and was read as the sum of the quotas, %d", capacity))
+		}
 	case known && !row.Has(fieldCapacity):
 		capacity = old.Capacity
 	default:
