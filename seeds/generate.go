@@ -1,4 +1,4 @@
-// Package seeds invents the people of a rehearsal.
+// Package seeds invents the people and topics of a rehearsal.
 package seeds
 
 import (
@@ -14,14 +14,19 @@ import (
 type Spec struct {
 	Teachers, Students int
 	Capacity           int
-	Seed               int64
+	// Topics is how many there are in all, and Types how many of the package's Types the students have.
+	Topics, Types int
+	Seed          int64
 }
+
+// stream is separate for each thing that is invented, so that more students do not mean other teachers.
+func (s Spec) stream(n uint64) *rand.Rand { return rand.New(rand.NewPCG(uint64(s.Seed), n)) }
 
 // Generate invents teachers, who each take every major, and students.
 func Generate(spec Spec) ([]selection.Teacher, []selection.Student) {
-	// A stream for each, so that more students do not mean other teachers.
-	stream := func(n uint64) *rand.Rand { return rand.New(rand.NewPCG(uint64(spec.Seed), n)) }
-	return inventTeachers(stream(1), spec), inventStudents(stream(2), spec.Students)
+	teachers, students := inventTeachers(spec.stream(1), spec), inventStudents(spec.stream(2), spec.Students)
+	inventTypes(spec, teachers, students)
+	return teachers, students
 }
 
 func inventTeachers(random *rand.Rand, spec Spec) []selection.Teacher {

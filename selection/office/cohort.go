@@ -14,7 +14,9 @@ import (
 type Rehearsal struct {
 	Teachers []selection.Teacher
 	Students []selection.Student
-	Kind     selection.Kind // selection.Rehearsal if empty
+	// Topics, if there are any, make the round one by topic.
+	Topics []selection.Topic
+	Kind   selection.Kind // selection.Rehearsal if empty
 	// Round is a rush, open from now for 30 days, wherever it says nothing else.
 	Round   selection.Round
 	Replace bool
@@ -26,10 +28,14 @@ func (o *Office) CreateRehearsal(ctx context.Context, r Rehearsal) (created sele
 	round := r.Round
 	round.Name, round.Mode = cmp.Or(round.Name, "rehearsal"), cmp.Or(round.Mode, selection.Rush)
 	round.MaxChoices = cmp.Or(round.MaxChoices, DefaultMaxChoices)
+	round.ByTopic = round.ByTopic || len(r.Topics) > 0
 	round.Opens = cmp.Or(round.Opens, o.now().Truncate(time.Second))
 	round.Closes = cmp.Or(round.Closes, round.Opens.Add(openFor))
 	err = o.store.CreateCohort(ctx, cmp.Or(r.Kind, selection.Rehearsal), r.Replace, func(tx *store.Tx) error {
 		if err := roster.AddPeople(tx, r.Teachers, r.Students); err != nil {
+			return err
+		}
+		if err := tx.AddTopics(r.Topics); err != nil {
 			return err
 		}
 		err := tx.StartRound(round)

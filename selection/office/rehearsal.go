@@ -4,22 +4,25 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"time"
 
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/store"
 )
 
 // ResetRehearsal empties every seat and list, forgets rejections, and starts a
-// new round. People, codes and the journal stay. A maxChoices of 0 is the default.
-func (o *Office) ResetRehearsal(ctx context.Context, mode selection.Mode, opens, closes time.Time, maxChoices int) error {
-	round := selection.Round{Mode: mode, Opens: opens, Closes: closes, MaxChoices: cmp.Or(maxChoices, DefaultMaxChoices)}
+// new round. People, codes and the journal stay. A MaxChoices of 0 is the default,
+// and the round is by teacher unless by is "topic".
+func (o *Office) ResetRehearsal(ctx context.Context, round selection.Round, by string) error {
+	round.MaxChoices = cmp.Or(round.MaxChoices, DefaultMaxChoices)
 	if err := round.Validate(); err != nil {
 		return err
 	}
-	return o.store.Update(ctx, func(tx *store.Tx) error {
+	return o.store.Update(ctx, func(tx *store.Tx) (err error) {
 		if !tx.Cohort.IsRehearsal() {
 			return selection.Refusef("this cohort is live; only a rehearsal can be emptied")
+		}
+		if round.ByTopic, err = byTopic(tx.Snapshot, cmp.Or(by, "teacher")); err != nil {
+			return err
 		}
 		if err := o.emptySeats(tx); err != nil {
 			return err

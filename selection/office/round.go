@@ -48,7 +48,7 @@ func (c CreateRound) plan(d *draft) (err error) {
 	if err := d.checkName(d.round.Name); err != nil {
 		return err
 	}
-	if d.round.ByTopic, err = c.byTopic(d); err != nil {
+	if d.round.ByTopic, err = byTopic(d.snap, c.By); err != nil {
 		return err
 	}
 	if c.Opens == "" || c.Closes == "" {
@@ -72,14 +72,14 @@ func (c CreateRound) plan(d *draft) (err error) {
 	return nil
 }
 
-func (c CreateRound) byTopic(d *draft) (bool, error) {
-	hasTopics, err := d.snap.HasApprovedTopics()
+func byTopic(snap *store.Snapshot, by string) (bool, error) {
+	hasTopics, err := snap.HasApprovedTopics()
 	switch {
-	case err != nil || c.By == "teacher":
+	case err != nil || by == "teacher":
 		return false, err
-	case c.By != "" && c.By != "topic":
-		return false, selection.Refusef("a round is by teacher or by topic, not by %q", c.By)
-	case c.By == "topic" && !hasTopics:
+	case by != "" && by != "topic":
+		return false, selection.Refusef("a round is by teacher or by topic, not by %q", by)
+	case by == "topic" && !hasTopics:
 		return false, selection.Refusef("there is no approved topic to choose: import or approve some first, or make the round by teacher")
 	}
 	return hasTopics, nil

@@ -95,7 +95,7 @@ var steps = []step{
 	{"rehearsal reset", "", weights{0, 1, 3}, func(g *game) move {
 		mode := pick(g, selection.Rush, selection.Ranked)
 		return move{text: string(mode), do: func(w *world) result {
-			return w.judge(w.office.ResetRehearsal(w.t.Context(), mode, w.now, w.now.Add(time.Hour), 0))
+			return w.judge(w.office.ResetRehearsal(w.t.Context(), selection.Round{Mode: mode, Opens: w.now, Closes: w.now.Add(time.Hour)}, ""))
 		}}
 	}},
 

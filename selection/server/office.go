@@ -55,7 +55,8 @@ func (h *Handler) emptyRehearsal(ctx *fasthttp.RequestCtx, by selection.Actor) e
 	}
 	deadline, cancel := context.WithTimeout(context.Background(), officeTimeout)
 	defer cancel()
-	return h.Office.As(by).ResetRehearsal(deadline, request.Mode, opens, closes, request.MaxChoices)
+	round := selection.Round{Mode: request.Mode, Opens: opens, Closes: closes, MaxChoices: request.MaxChoices}
+	return h.Office.As(by).ResetRehearsal(deadline, round, request.By)
 }
 
 func parseTime(text string, now time.Time) (time.Time, error) {

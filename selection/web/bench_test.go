@@ -102,7 +102,7 @@ func (c *crowd) send(via *fasthttp.HostClient, path, body string, headers ...str
 
 func (c *crowd) emptySeats() {
 	now := time.Now()
-	must.Succeed(c.t, office.New(c.store, time.Now).ResetRehearsal(c.t.Context(), selection.Rush, now, now.Add(time.Hour), office.DefaultMaxChoices))
+	must.Succeed(c.t, office.New(c.store, time.Now).ResetRehearsal(c.t.Context(), selection.Round{Mode: selection.Rush, Opens: now, Closes: now.Add(time.Hour)}, ""))
 }
 
 // rush times every student taking one: a token, then a selection.

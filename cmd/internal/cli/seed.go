@@ -25,9 +25,12 @@ func newSeedCommand(a *app) *cobra.Command {
 		Use:   "seed",
 		Short: "Invent a rehearsal cohort, or import the real one",
 		Long: `Invent a rehearsal cohort with one open rush round. Every teacher takes every
-major, and nobody has an access code yet. For real people, see seed import.`,
+major, and nobody has an access code yet. With --topics the round is by topic,
+and with --types most teachers have a quota for each type of student.
+For real people, see seed import.`,
 		Example: `  duoselect seed
   duoselect seed --teachers 20 --students 200 --capacity 12 --reset
+  duoselect seed --topics 900 --types 2 --reset
   duoselect seed import --teachers teachers.xlsx --students students.xlsx`,
 		GroupID: groupOffice,
 		Args:    cobra.NoArgs,
@@ -48,7 +51,7 @@ func runSeed(ctx context.Context, a *app, opts seedOptions) error {
 	cohort, err := working(a, selection.Textf("Seeding"), func() (cohort selection.Cohort, err error) {
 		teachers, students := seeds.Generate(opts.Spec)
 		err = a.withNewOffice(ctx, func(o *office.Office) (err error) {
-			cohort, err = o.CreateRehearsal(ctx, office.Rehearsal{Teachers: teachers, Students: students, Replace: opts.reset})
+			cohort, err = o.CreateRehearsal(ctx, office.Rehearsal{Teachers: teachers, Students: students, Topics: seeds.Topics(opts.Spec, teachers), Replace: opts.reset})
 			return err
 		})
 		return cohort, err
@@ -59,14 +62,18 @@ func runSeed(ctx context.Context, a *app, opts seedOptions) error {
 	document := struct {
 		Teachers int       `json:"teachers"`
 		Students int       `json:"students"`
+		Topics   int       `json:"topics,omitempty"`
 		Seats    int       `json:"seats"`
 		Seed     int64     `json:"rand_seed"`
 		Round    string    `json:"round"`
 		Closes   time.Time `json:"closes"`
-	}{opts.Teachers, opts.Students, opts.Teachers * opts.Capacity, opts.Seed, cohort.Round.Name, cohort.Round.Closes}
+	}{opts.Teachers, opts.Students, opts.Topics, opts.Teachers * opts.Capacity, opts.Seed, cohort.Round.Name, cohort.Round.Closes}
 	return show(a, document, func(out *render.Printer) {
 		out.Linef("Invented a rehearsal from seed %d: teachers %d, students %d, seats %d.",
 			opts.Seed, opts.Teachers, opts.Students, document.Seats)
+		if opts.Topics > 0 {
+			out.Linef("Students choose among %d topics.", opts.Topics)
+		}
 		out.Linef("The rush round %q is open until %s.", document.Round, query.Clock{Now: time.Now()}.Describe(document.Closes))
 		out.Linef("Next: duoselect codes --out codes.csv")
 	})
@@ -77,6 +84,8 @@ func addSizeFlags(cmd *cobra.Command, spec *seeds.Spec) {
 	flags.IntVar(&spec.Teachers, "teachers", 300, "how many teachers to invent")
 	flags.IntVar(&spec.Students, "students", 5000, "how many students to invent")
 	flags.IntVar(&spec.Capacity, "capacity", 17, "each invented teacher's seats")
+	flags.IntVar(&spec.Topics, "topics", 0, "how many topics to invent, shared among the teachers")
+	flags.IntVar(&spec.Types, "types", 0, "how many types of student to invent, with quotas for them")
 }
 
 func checkSize(spec seeds.Spec, leastCapacity int) error {
@@ -85,6 +94,10 @@ func checkSize(spec seeds.Spec, leastCapacity int) error {
 		return usageErrorf("--teachers and --students must be from 1 to %d", sheet.MaxRows)
 	case spec.Capacity < leastCapacity || spec.Capacity > selection.MaxCapacity:
 		return usageErrorf("--capacity must be from %d to %d", leastCapacity, selection.MaxCapacity)
+	case spec.Topics < 0 || spec.Topics > sheet.MaxRows:
+		return usageErrorf("--topics must be from 0 to %d", sheet.MaxRows)
+	case spec.Types < 0 || spec.Types > len(seeds.Types):
+		return usageErrorf("--types must be from 0 to %d", len(seeds.Types))
 	}
 	return nil
 }
