@@ -98,7 +98,7 @@ func (d *draft) checkName(name string) error {
 
 // schedule gives the draft's round those of the times, and the cohort the zone, that are not empty.
 func (d *draft) schedule(opens, closes, zone string) (err error) {
-	if zone = strings.TrimSpace(zone); zone != "" {
+	if zone = query.ZoneName(zone); zone != "" {
 		if d.clock, err = query.NewClock(d.clock.Now, zone); err != nil {
 			return err
 		}
