@@ -42,7 +42,7 @@ linters:
             - { pkg: net, desc: the rules do no I/O }
             - { pkg: database/sql, desc: the rules do no I/O }
             - { pkg: github.com/duoselect/duoselect/selection/, desc: the rules depend on none of their adapters }
-          allow: [github.com/duoselect/duoselect/selection/internal/catalog]
+          allow: [net/url, net/mail, github.com/duoselect/duoselect/selection/internal/catalog]
           list-mode: lax
         edges:
           files: ["${base-path}/selection/api/**", "${base-path}/selection/server/**", "${base-path}/selection/web/**", "!$test"]

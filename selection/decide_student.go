@@ -55,7 +55,7 @@ func (j judge) takeFirstFree(r Record) (Record, Ruling) {
 // request asks for a choice, after the steps that give up an earlier one. In a rush it takes
 // the seat. An application takes none, but needs one to be free.
 func (j judge) request(r Record, choice Choice, leave ...step) (Record, Ruling) {
-	source, steps := FromRush, append(leave, ask, seat)
+	source, steps := FromRush, slices.Concat(leave, []step{ask, seat})
 	if j.Round.Mode == Apply {
 		source, steps = "", steps[:len(steps)-1]
 	}

@@ -13,7 +13,7 @@ func TestAnIDIsFoundByAnySpellingAndAnExactOneWins(t *testing.T) {
 	}
 	for typed, want := range map[string]string{
 		"b2023041": "B2023041", "Ｂ２０２３０４１": "B2023041", "\u202dB2023041\u202c\u00a0": "B2023041", "B2023\u200b041": "B2023041",
-		"ab1": "ab1", " AB1 ": "AB1", "Ab1": "", "A1": "", "7": "", "": "",
+		"ab1": "ab1", "\tAB1\n": "AB1", "Ab1": "", "A1": "", "7": "", "": "",
 	} {
 		if got, found := known.Find(typed); got != want || found != (want != "") {
 			t.Errorf("%q finds %q, want %q", typed, got, want)

@@ -51,7 +51,8 @@ func (m *matching) seatMost(students []int) {
 	m.admit(students)
 	for _, takesAll := range []bool{false, true} {
 		for t, teacher := range m.Teachers {
-			for (len(teacher.Majors) == 0) == takesAll && m.gain(t) {
+			for more := (len(teacher.Majors) == 0) == takesAll; more; {
+				more = m.gain(t)
 			}
 		}
 	}

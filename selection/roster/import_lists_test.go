@@ -9,7 +9,6 @@ import (
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/query"
 	"github.com/duoselect/duoselect/selection/roster"
-	"github.com/duoselect/duoselect/selection/sheet"
 	"github.com/duoselect/duoselect/selection/store"
 	"github.com/duoselect/duoselect/selection/store/storetest"
 )
@@ -85,7 +84,7 @@ func TestListsDoNotUndoDecisions(t *testing.T) {
 		c.mentions(err, "has been acted on since the deadline", `teacher "01" has rejected student "001"`)
 		plan, err := c.load(choiceHeader+"002,03\n003,02\n", "", true)
 		c.ok(err)
-		c.mentions(sheet.Problems(plan.Notes), `"002" has a seat already`)
+		c.mentions(plan.Notes, `"002" has a seat already`)
 		if _, _, records := c.people(); records[1].Seat() != "01" || records[2].Teacher != "02" {
 			c.t.Errorf("records = %+v", records)
 		}

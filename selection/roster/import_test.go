@@ -110,7 +110,7 @@ func TestImportAgainUpdatesAndDropsNobody(t *testing.T) {
 		if want := (roster.Tally{Added: 1, Changed: 1, Unchanged: 1, Absent: 1}); preview.Students != want || len(preview.Changes) != 3 {
 			c.t.Errorf("preview = %+v", preview)
 		}
-		c.mentions(sheet.Problems(preview.Notes), `student "001" keeps the seat`)
+		c.mentions(preview.Notes, `student "001" keeps the seat`)
 		_, err = c.Import(c.t.Context(), people, false, preview.Stamp)
 		c.ok(err)
 
@@ -151,7 +151,7 @@ func TestImportLeavesExceptionsUnlessTold(t *testing.T) {
 		people := rosterOf(strings.Replace(importedTeachers, "丙,1", "丙,4", 1), importedStudents)
 		plan, err := c.Import(c.t.Context(), people, false, "")
 		c.ok(err)
-		c.mentions(sheet.Problems(plan.Notes), "stays 9", `"丙" was removed`, `"丑" was removed`)
+		c.mentions(plan.Notes, "stays 9", `"丙" was removed`, `"丑" was removed`)
 		if teachers, students, _ := c.people(); teachers[0].Capacity != 9 || !teachers[2].Removed || !students[1].Removed {
 			c.t.Errorf("got %+v, %+v", teachers, students)
 		}

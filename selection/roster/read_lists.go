@@ -141,7 +141,7 @@ func (b *listBuilder) mention(among *directory, text string, cell sheet.Ref) Men
 			b.report(problem)
 			return Mention{Ref: cell}
 		}
-	case among == b.options && among == b.teachers && b.topics != nil && b.topics.find(text).found():
+	case among == b.teachers && b.options == b.teachers && b.topics != nil && b.topics.find(text).found():
 		b.report(at.Problem("%s is a topic, and this round is by teacher; write the teacher", sheet.Quote(text)))
 	case among == b.topics && m.shared == nil && b.teachers.find(text).found():
 		b.report(at.Problem("%s is a teacher, and this round is by topic; write the topic", sheet.Quote(text)))

@@ -58,7 +58,7 @@ func parseFormat(id int, code string) (s style) {
 			end = len(tokens)
 		}
 		part := parseSection(tokens[:end])
-		s.date = s.date || slices.ContainsFunc(tokens[:end], func(t string) bool { return len(t) == 1 && strings.Contains("ymdhYMDH", t) })
+		s.date = s.date || slices.ContainsFunc(tokens[:end], func(t string) bool { return isOneOf(t, "ymdhYMDH") })
 		if slices.Contains(tokens[:end], "@") {
 			s.text = part
 		}
@@ -75,12 +75,12 @@ func parseSection(tokens []string) (s section) {
 	places, padded, adds, whole := 0, false, false, true
 	for _, token := range tokens {
 		switch first := token[0]; {
-		case strings.Contains("0#?", token):
+		case isOneOf(token, "0#?"):
 			adds, padded = adds || padded, padded || token == "0"
 			pieces, places = append(pieces, piece{place: first}), places+1
 		case token == "@" || strings.EqualFold(token, "general") || strings.EqualFold(token, "g/通用格式"):
 			pieces, places = append(pieces, piece{place: '@'}), places+1
-		case places > 0 && strings.Contains(".%Ee", token):
+		case places > 0 && isOneOf(token, ".%Ee"):
 			whole = false
 		case first == '[':
 			if m := condition.FindStringSubmatch(token); m != nil {
@@ -165,4 +165,8 @@ func (fs formats) style(id int, struck bool) style {
 	}
 	s.struck = struck
 	return s
+}
+
+func isOneOf(token, letters string) bool {
+	return len(token) == 1 && strings.ContainsAny(token, letters)
 }

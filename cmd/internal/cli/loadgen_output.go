@@ -36,7 +36,7 @@ func (o *outputOptions) addHTMLFlag(cmd *cobra.Command) {
 func (o *outputOptions) parse(a *app) (loadgen.Output, error) {
 	out := loadgen.Output{Lang: a.lang, During: a.duringStorm, Evidence: evidence.Keeper{
 		Dir:   o.dir,
-		JSON:  func(w io.Writer, r *report.Report) error { return render.JSON(w, r) },
+		JSON:  render.JSON[*report.Report],
 		JUnit: func(w io.Writer, r *report.Report) error { return junitOf(r)(w) },
 	}}
 	for _, text := range o.thresholds {
