@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 
 	"github.com/go-sql-driver/mysql"
@@ -31,12 +32,10 @@ type MySQL struct{ service }
 
 // StartMySQL is Start for MySQL alone.
 func StartMySQL(ctx context.Context, opts Options) (*MySQL, error) {
-	base, err := newService("MySQL", "mysql", "root")
+	m, err := newMySQL()
 	if err != nil {
 		return nil, err
 	}
-	m := &MySQL{base}
-	m.url.Path = "/" + firstDatabase
 	m.probe = func(ctx context.Context) error { return m.execute(ctx, "CREATE DATABASE IF NOT EXISTS "+firstDatabase) }
 	args := slices.Concat(mysqlSettings, opts.MySQLArgs)
 	m.host, err = hostFor(opts,
@@ -52,6 +51,12 @@ func StartMySQL(ctx context.Context, opts Options) (*MySQL, error) {
 		return nil, errors.Join(err, m.Close())
 	}
 	return m, nil
+}
+
+func newMySQL() (*MySQL, error) {
+	base, err := newService("MySQL", "mysql", "root")
+	base.url.Path = "/" + firstDatabase
+	return &MySQL{base}, err
 }
 
 // Version returns the version that the server reports.
@@ -80,20 +85,29 @@ func (m *MySQL) Open() (*sql.DB, error) {
 	return sql.OpenDB(connector), nil
 }
 
-func (m *MySQL) execute(ctx context.Context, statement string) error {
+// execute runs the statements in one session.
+func (m *MySQL) execute(ctx context.Context, statements ...string) error {
 	db, err := m.Open()
 	if err != nil {
 		return err
 	}
 	defer db.Close()
-	_, err = db.ExecContext(ctx, statement)
-	return err
+	for _, statement := range statements {
+		if _, err := db.ExecContext(ctx, statement); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (m *MySQL) local(args []string) (host, error) {
 	l, err := newLocal("mysqld")
 	if err != nil {
 		return nil, err
+	}
+	// MySQL looks for its plugins beside the path that it was started by.
+	if l.program, err = filepath.EvalSymlinks(l.program); err != nil {
+		return nil, errors.Join(err, l.remove())
 	}
 	// Without a tmpdir of its own, a starting server deletes other servers'
 	// temporary tables.

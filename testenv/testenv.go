@@ -38,14 +38,26 @@ const embeddedHint = "`duoselect loadgen --env embedded` needs neither"
 type Options struct {
 	Kind                   Kind
 	MySQLImage, RedisImage string
+	// MySQLNodes above 1 starts a replication group of that size.
+	MySQLNodes int
 	// MySQLArgs and RedisArgs come last on the servers' command lines.
 	MySQLArgs, RedisArgs []string
 }
 
 // Env is a MySQL and a Redis.
 type Env struct {
+	// MySQL is the first member, if there is a Group.
 	MySQL *MySQL
+	Group *Group
 	Redis *Redis
+}
+
+// MySQLURL is for --db. It names every member of a group.
+func (e *Env) MySQLURL() string {
+	if e.Group != nil {
+		return e.Group.URL()
+	}
+	return e.MySQL.URL()
 }
 
 // Start starts both servers at once and returns when both answer. They run
@@ -54,7 +66,11 @@ func Start(ctx context.Context, opts Options) (*Env, error) {
 	var env Env
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() (err error) {
-		env.MySQL, err = StartMySQL(ctx, opts)
+		if opts.MySQLNodes <= 1 {
+			env.MySQL, err = StartMySQL(ctx, opts)
+		} else if env.Group, err = StartGroup(ctx, opts); err == nil {
+			env.MySQL = env.Group.Members[0]
+		}
 		return err
 	})
 	group.Go(func() (err error) {
@@ -70,7 +86,9 @@ func Start(ctx context.Context, opts Options) (*Env, error) {
 // Close ends both servers and deletes their data.
 func (e *Env) Close() error {
 	var group errgroup.Group
-	if e.MySQL != nil {
+	if e.Group != nil {
+		group.Go(e.Group.Close)
+	} else if e.MySQL != nil {
 		group.Go(e.MySQL.Close)
 	}
 	if e.Redis != nil {

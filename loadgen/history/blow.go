@@ -12,4 +12,6 @@ type Blow struct {
 	Students []string `json:"student_ids,omitempty"`
 	// Skew is how far ahead the server's clock was, by its own answer.
 	Skew time.Duration `json:"skew_ns,omitempty"`
+	// Primary is what became of a group's primary. The blow ends when another takes writes.
+	Primary string `json:"primary,omitempty"`
 }

@@ -33,7 +33,8 @@ type Storm struct {
 	Latency         Latency `json:"latency_ms"`
 	DecisionLatency Latency `json:"decision_latency_ms"`
 	// Behind says so when requests went out later than the pace asked.
-	Behind string `json:"behind,omitempty"`
+	Behind   string    `json:"behind,omitempty"`
+	Failover *Failover `json:"failover,omitempty"`
 	// Missed are the thresholds that the storm missed.
 	Missed []string `json:"thresholds_missed,omitempty"`
 
@@ -74,6 +75,7 @@ func summarise(recorded *history.Storm, result check.Result, lang selection.Lang
 	}
 	s.countAnswers()
 	s.countSeats()
+	s.Failover = failoverOf(recorded)
 	s.Behind = behind(recorded).In(lang)
 	if span := spanOf(recorded.Requests); span.To > span.From {
 		s.Seconds = (span.To - span.From).Round(time.Microsecond).Seconds()

@@ -61,6 +61,9 @@ func (s Storm) Tally() string { return tally(s.Outcomes) }
 // Remarks are what a reader must know about a storm besides its figures and findings.
 func (r *Report) Remarks(s Storm) []string {
 	remarks := slices.Concat(s.Inconclusive, s.Missed)
+	if s.Failover != nil {
+		remarks = append(remarks, s.Failover.describe().In(r.Lang))
+	}
 	if s.Behind != "" {
 		remarks = append(remarks, s.Behind)
 	}

@@ -28,12 +28,13 @@ const (
 	SkewClock      Fault = "skew-clock"
 	LockRow        Fault = "lock-row"
 	DiskFull       Fault = "disk-full"
+	FailoverMySQL  Fault = "failover-mysql"
 )
 
 // Faults lists them all.
 var Faults = []Fault{
 	KillServer, RestartMySQL, KillRedis, FlushRedis, SlowDB, DropReplies, SwitchStrategy,
-	PauseServer, PartitionDB, SkewClock, LockRow, DiskFull,
+	PauseServer, PartitionDB, SkewClock, LockRow, DiskFull, FailoverMySQL,
 }
 
 const (
@@ -58,17 +59,18 @@ type recipe struct {
 
 var faults = map[Fault]recipe{
 	KillServer:     {lasts: outage, inject: (*Rig).killServer},
-	RestartMySQL:   {needs: service("MySQL"), lasts: outage, inject: (*Rig).restartMySQL},
+	RestartMySQL:   {needs: needsLoneMySQL, lasts: outage, inject: (*Rig).restartMySQL},
 	KillRedis:      {needs: service("Redis"), lasts: outage, inject: (*Rig).killRedis},
 	FlushRedis:     {needs: service("Redis"), lasts: outage, inject: (*Rig).flushRedis},
-	SlowDB:         {needs: service("MySQL"), lasts: slowFor, inject: (*Rig).slowDB},
+	SlowDB:         {needs: needsLoneMySQL, lasts: slowFor, inject: (*Rig).slowDB},
 	DropReplies:    {lasts: outage, inject: (*Rig).dropReplies},
 	SwitchStrategy: {needs: realStrategy, lasts: switchFor, inject: (*Rig).switchStrategy},
 	PauseServer:    {needs: machine(child.CanPause), lasts: silenceFor, strike: (*Rig).pauseServer},
-	PartitionDB:    {needs: service("MySQL"), lasts: silenceFor, strike: (*Rig).partitionDB},
+	PartitionDB:    {needs: needsLoneMySQL, lasts: silenceFor, strike: (*Rig).partitionDB},
 	SkewClock:      {needs: machine(child.CanSkewClock), lasts: skewFor, strike: (*Rig).skewClock},
-	LockRow:        {needs: service("MySQL"), lasts: lockFor, strike: (*Rig).lockRow},
+	LockRow:        {needs: needsLoneMySQL, lasts: lockFor, strike: (*Rig).lockRow},
 	DiskFull:       {needs: canFillDisk, lasts: fullFor, strike: (*Rig).diskFull},
+	FailoverMySQL:  {needs: needsGroup, lasts: failoverFor, strike: (*Rig).failOver},
 }
 
 // CanMake says why a rig of this spec cannot make the fault on this machine, if it cannot.

@@ -63,8 +63,8 @@ type Rig struct {
 	disk      *disk.Disk
 	servers   []*server
 	// fronts, when replies are to be dropped, stand one before each server.
-	fronts            []*proxy.Proxy
-	victims, switches int
+	fronts                       []*proxy.Proxy
+	victims, switches, failovers int
 }
 
 // Start builds the rig. It runs until Close, whatever becomes of ctx. After an error nothing is left.
@@ -90,7 +90,7 @@ func (r *Rig) startDatabases(ctx context.Context) (err error) {
 		return nil
 	}
 	if r.env, err = testenv.Start(ctx, r.spec.Env); err == nil {
-		r.db, r.redis = r.env.MySQL.URL(), r.env.Redis.URL()
+		r.db, r.redis = r.env.MySQLURL(), r.env.Redis.URL()
 	}
 	return err
 }

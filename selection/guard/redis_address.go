@@ -22,7 +22,7 @@ var errSentinel = selection.Refusef("--redis names a Sentinel: add ?master_name=
 // parseRedis never quotes the URL in an error, as it holds passwords.
 func parseRedis(rawURL string) (*redisAddress, error) {
 	malformed := selection.Errorf("--redis is not of the form redis://user:password@host:port/0, or rediss://…?tls-ca=FILE for TLS; in a password, write @ as %%40, / as %%2F, # as %%23, ? as %%3F and %% as %%25")
-	rawURL, moreHosts := cutHosts(rawURL)
+	rawURL, moreHosts := auth.CutHosts(rawURL)
 	u, err := url.Parse(rawURL)
 	if err != nil || u.Fragment != "" || strings.Contains(u.Path+u.RawQuery, "@") {
 		return nil, malformed
@@ -56,17 +56,6 @@ func parseRedis(rawURL string) (*redisAddress, error) {
 		a.TLSConfig, err = auth.ClientTLS(name, caFile)
 	}
 	return a, err
-}
-
-// cutHosts leaves the first of a comma-separated list of hosts in a URL, and returns the others.
-func cutHosts(rawURL string) (first string, others []string) {
-	start := max(strings.Index(rawURL, "//")+len("//"), strings.Index(rawURL, "@")+1)
-	if start >= len(rawURL) {
-		return rawURL, nil
-	}
-	end := start + strings.IndexAny(rawURL[start:]+"/", "/?")
-	hosts := strings.Split(rawURL[start:end], ",")
-	return rawURL[:start] + hosts[0] + rawURL[end:], hosts[1:]
 }
 
 func (a *redisAddress) String() string { return strings.Join(a.Addrs, ",") }

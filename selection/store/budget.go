@@ -30,14 +30,17 @@ func NewBudget(total int, urls []string) (*Budget, error) {
 	if total == 0 {
 		return &Budget{spare: decisionPool.size + updatePool.size + readPool.size - ReservedConnections}, nil
 	}
-	reserved := 0
+	reserved, each := 0, ReservedConnections
 	for _, url := range urls {
 		if strings.HasPrefix(url, "mysql://") {
 			reserved += ReservedConnections
 		}
+		if address, err := parseMySQL(url); err == nil && len(address.hosts) > 1 {
+			reserved, each = reserved+memberPool.size, ReservedConnections+memberPool.size
+		}
 	}
 	if total < reserved {
-		return nil, selection.Refusef("give at least %d: each cohort on MySQL needs %d connections", reserved, ReservedConnections)
+		return nil, selection.Refusef("give at least %d: each cohort on MySQL needs %d connections", reserved, each)
 	}
 	return &Budget{spare: total - reserved}, nil
 }

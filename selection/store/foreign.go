@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"fmt"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -51,10 +50,14 @@ func IsSQLitePath(dbURL string) bool {
 }
 
 func openForeignMySQL(dbURL string, writable bool) (*Foreign, error) {
-	config, err := mysqlConfig(dbURL)
+	address, err := parseMySQL(dbURL)
 	if err != nil {
 		return nil, err
 	}
+	if len(address.hosts) > 1 {
+		return nil, selection.Errorf("name one host of another system's database: its primary")
+	}
+	config := address.Config
 	config.RejectReadOnly, config.ReadTimeout, config.WriteTimeout = false, foreignTimeout, foreignTimeout
 	statements := []string{"SET " + commonSettings, "SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ"}
 	if !writable {
@@ -62,7 +65,7 @@ func openForeignMySQL(dbURL string, writable bool) (*Foreign, error) {
 	}
 	return &Foreign{
 		DB:   sql.OpenDB(sessionConnector{config: config, statements: statements}),
-		name: fmt.Sprintf("mysql://%s@%s/%s", config.User, config.Addr, config.DBName), listTables: mysqlDialect("").listTables,
+		name: address.String(), listTables: mysqlDialect("").listTables,
 	}, nil
 }
 

@@ -3,12 +3,8 @@ package store
 import (
 	"cmp"
 	"context"
-	"crypto/tls"
 	"database/sql"
 	"errors"
-	"fmt"
-	"net"
-	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -16,7 +12,6 @@ import (
 	"github.com/go-sql-driver/mysql"
 
 	"github.com/duoselect/duoselect/selection"
-	"github.com/duoselect/duoselect/selection/auth"
 )
 
 // Error numbers, the same in MySQL and MariaDB.
@@ -87,22 +82,34 @@ func mysqlNumberIn(numbers ...uint16) func(error) bool {
 	}
 }
 
-func connectMySQL(ctx context.Context, rawURL string, create bool, budget *Budget) (*Store, error) {
-	config, err := mysqlConfig(rawURL)
+func connectMySQL(ctx context.Context, rawURL string, create bool, budget *Budget) (_ *Store, err error) {
+	address, err := parseMySQL(rawURL)
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{name: fmt.Sprintf("mysql://%s@%s/%s", config.User, config.Addr, config.DBName)}
-	version, err := mysqlVersion(ctx, config, create)
+	s := &Store{name: address.String()}
+	if len(address.hosts) > 1 {
+		if address.group, err = followGroup(ctx, address); err != nil {
+			return nil, err
+		}
+		s.group = address.group
+		defer func() {
+			if err != nil {
+				s.group.close()
+			}
+		}()
+	}
+	version, err := mysqlVersion(ctx, address, create)
 	if mysqlNumberIn(errUnknownDB)(err) {
-		server := config.Clone()
+		server := address
+		server.Config = address.Clone()
 		server.DBName, server.RejectReadOnly = "", false // so that MySQL's own error says "read-only"
 		version, err = mysqlVersion(ctx, server, true)
 		if !create {
 			return nil, cmp.Or(refusalIn(err), noCohort(s.name))
 		}
 		if err == nil {
-			if err := createMySQLDatabase(ctx, server, config.DBName); err != nil {
+			if err := createMySQLDatabase(ctx, server, address.DBName); err != nil {
 				return nil, selection.Refusef("cannot create %s: %w", s.name, err)
 			}
 		}
@@ -114,75 +121,36 @@ func connectMySQL(ctx context.Context, rawURL string, create bool, budget *Budge
 		return nil, err
 	}
 	s.dialect = mysqlDialect(version)
-	s.decisions, s.updates, s.reads = decisionPool.open(config, budget), updatePool.open(config, budget), readPool.open(config, budget)
+	s.decisions, s.updates, s.reads = decisionPool.open(address, budget), updatePool.open(address, budget), readPool.open(address, budget)
 	return s, nil
 }
 
-func mysqlVersion(ctx context.Context, config *mysql.Config, toWrite bool) (version string, err error) {
+func mysqlVersion(ctx context.Context, address mysqlAddress, toWrite bool) (version string, err error) {
 	pool := decisionPool // for its short timeout
 	pool.writes = toWrite
-	db := pool.open(config, nil)
+	db := pool.open(address, nil)
 	defer func() { err = errors.Join(err, db.Close()) }()
 	err = db.QueryRowContext(ctx, "SELECT VERSION()").Scan(&version)
 	return version, err
 }
 
-func createMySQLDatabase(ctx context.Context, server *mysql.Config, name string) error {
+func createMySQLDatabase(ctx context.Context, server mysqlAddress, name string) error {
 	db := decisionPool.open(server, nil)
 	_, err := db.ExecContext(ctx, "CREATE DATABASE IF NOT EXISTS `"+strings.ReplaceAll(name, "`", "``")+"`")
 	return errors.Join(err, db.Close())
 }
 
-// mysqlConfig reads mysql://user:password@host:port/name?tls=true&tls-ca=FILE.
-// Its errors never quote the URL, which holds the password.
-func mysqlConfig(rawURL string) (*mysql.Config, error) {
-	u, err := url.Parse(rawURL)
-	if err != nil || u.Hostname() == "" || len(u.Path) < 2 || u.Fragment != "" || strings.Contains(u.Path+u.RawQuery, "@") {
-		return nil, selection.Errorf("--db is not of the form mysql://user:password@host:port/name; in a password, write @ as %%40, / as %%2F, # as %%23, ? as %%3F and %% as %%25")
-	}
-	config := mysql.NewConfig()
-	config.User, config.DBName = u.User.Username(), u.Path[1:]
-	config.Passwd, _ = u.User.Password()
-	config.Net, config.Addr = "tcp", u.Host
-	if u.Port() == "" {
-		config.Addr = net.JoinHostPort(u.Hostname(), "3306")
-	}
-	config.Timeout = dialTimeout
-	config.InterpolateParams = true // otherwise each statement takes three round trips
-	config.ClientFoundRows = true   // a version check must count rows matched, not rows changed
-	config.RejectReadOnly = true    // leave a demoted primary instead of failing on it for good
-	config.Logger = &mysql.NopLogger{}
-	config.TLS, err = mysqlTLS(u)
-	return config, err
-}
-
-func mysqlTLS(u *url.URL) (*tls.Config, error) {
-	query := u.Query()
-	for name := range query {
-		if name != "tls" && name != "tls-ca" {
-			return nil, selection.Refusef("--db takes only the options tls=true and tls-ca=FILE")
-		}
-	}
-	switch mode, caFile := query.Get("tls"), query.Get("tls-ca"); {
-	case caFile == "" && (mode == "" || mode == "false"):
-		return nil, nil // no TLS was asked for
-	case mode != "" && mode != "true":
-		return nil, selection.Refusef("in --db, tls must be true; name a private authority with tls-ca=FILE")
-	default:
-		return auth.ClientTLS(u.Hostname(), caFile)
-	}
-}
-
-func (p mysqlPool) open(config *mysql.Config, budget *Budget) *sql.DB {
-	config = config.Clone()
+func (p mysqlPool) open(address mysqlAddress, budget *Budget) *sql.DB {
+	config := address.Clone()
 	config.ReadTimeout, config.WriteTimeout, config.MultiStatements = p.timeout, p.timeout, p.pipelined
 	limit := &connLimit{maxSize: p.size, budget: budget}
 	config.DialFunc = limit.dial
-	db := sql.OpenDB(sessionConnector{config, []string{
+	session := sessionConnector{config, []string{
 		// Gap locks under REPEATABLE READ deadlock concurrent inserters.
 		"SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED",
 		"SET " + commonSettings + ", " + silenceSettings + ", " + p.session,
-	}, p.writes})
+	}, p.writes}
+	db := sql.OpenDB(address.group.connector(session))
 	limit.apply(db)
 	db.SetConnMaxIdleTime(idleTimeout)
 	db.SetConnMaxLifetime(connLifetime)

@@ -1,10 +1,11 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql/driver"
 	"errors"
-	"fmt"
+	"io"
 
 	"github.com/go-sql-driver/mysql"
 
@@ -68,10 +69,14 @@ func (c sessionConnector) setUp(ctx context.Context, conn driver.Conn) error {
 				"the connection to MySQL uses the character set %q even after SET NAMES %s, which would garble names: if a proxy is in between, have it pass SET NAMES on", found, charset)
 		}
 	}
-	if c.writes {
-		return session.checkSupported()
+	topology, err := readTopology(ctx, conn)
+	if err == nil && c.writes {
+		err = cmp.Or(session.checkSupported(), topology.checkOneWriter())
 	}
-	return nil
+	if err == nil && topology.mayReadBehind() {
+		_, err = conn.(driver.ExecerContext).ExecContext(ctx, "SET group_replication_consistency = 'BEFORE_ON_PRIMARY_FAILOVER'", nil)
+	}
+	return err
 }
 
 // mysqlSession is what the server says of one connection.
@@ -84,18 +89,30 @@ type mysqlSession struct {
 func readSession(ctx context.Context, conn driver.Conn) (s mysqlSession, err error) {
 	const query = `SELECT VERSION(), IF(@@log_bin AND @@sql_log_bin, @@binlog_format, ''),
 		@@character_set_client, @@character_set_connection, COALESCE(@@character_set_results, '')`
+	err = eachTextRow(ctx, conn, query, func(row []string) {
+		s = mysqlSession{row[0], row[1], [3]string(row[2:])}
+	})
+	return s, err
+}
+
+// eachTextRow runs a query whose columns are all text, on a connection that no pool has yet.
+func eachTextRow(ctx context.Context, conn driver.Conn, query string, use func(row []string)) (err error) {
 	rows, err := conn.(driver.QueryerContext).QueryContext(ctx, query, nil)
 	if err != nil {
-		return s, err
+		return err
 	}
 	defer func() { err = errors.Join(err, rows.Close()) }()
-	fields := []*string{&s.version, &s.binlogFormat, &s.charsets[0], &s.charsets[1], &s.charsets[2]}
-	values := make([]driver.Value, len(fields))
-	if err := rows.Next(values); err != nil {
-		return s, err
+	values, row := make([]driver.Value, len(rows.Columns())), make([]string, len(rows.Columns()))
+	for {
+		if err := rows.Next(values); errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		for i, value := range values {
+			text, _ := value.([]byte) // NULL is empty
+			row[i] = string(text)
+		}
+		use(row)
 	}
-	for i, value := range values {
-		*fields[i] = fmt.Sprintf("%s", value)
-	}
-	return s, nil
 }

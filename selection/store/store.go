@@ -22,6 +22,7 @@ type Store struct {
 	decisions, updates, reads *sql.DB
 	name                      string
 	file                      *openedFile // nil on MySQL
+	group                     *group      // nil unless the URL has several hosts
 	upgraded                  bool
 	lastFullDisk              atomic.Pointer[failedWrite]
 }
@@ -140,6 +141,7 @@ func (s *Store) IsMySQL() bool { return s.mysql }
 
 // Close closes the database.
 func (s *Store) Close() error {
+	defer s.group.close()
 	// The writer goes last, so that it can fold SQLite's log into the file.
 	if err := errors.Join(s.reads.Close(), closeWriter(s.updates), s.decisions.Close()); err != nil {
 		return selection.Errorf("close %s: %w", s.name, err)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"net"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -23,6 +24,7 @@ type link struct {
 	// asked is set by a request and cleared by the next bytes from the server,
 	// which tells where a reply begins in any protocol.
 	asked     atomic.Bool
+	first     atomic.Value // the first request, as a string
 	broken    chan struct{}
 	breakOnce sync.Once
 }
@@ -52,6 +54,9 @@ func (l *link) forwardRequests() {
 		n, err := l.client.Read(buffer)
 		if n > 0 {
 			l.asked.Store(true)
+			if l.first.Load() == nil {
+				l.first.Store(string(buffer[:n]))
+			}
 		}
 		if !l.pass(l.server, buffer[:n], err) {
 			return
@@ -98,9 +103,10 @@ func (l *link) deliverReplies(inFlight <-chan chunk) {
 // pass hands one read's result to the other side, after any stall, and
 // reports whether more can follow.
 func (l *link) pass(to net.Conn, data []byte, readErr error) bool {
-	if resumed := l.proxy.stall.Load(); resumed != nil {
+	first, _ := l.first.Load().(string)
+	if stall := l.proxy.stall.Load(); stall != nil && strings.Contains(first, stall.mark) {
 		select {
-		case <-*resumed:
+		case <-stall.resumed:
 		case <-l.broken:
 			return false
 		}

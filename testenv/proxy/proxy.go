@@ -26,12 +26,17 @@ type Proxy struct {
 	dropEvery atomic.Int64
 	replies   atomic.Int64
 	dropped   atomic.Int64
-	// stall is nil while bytes flow, and otherwise is closed when they resume.
-	stall atomic.Pointer[chan struct{}]
+	stall     atomic.Pointer[stall] // nil while bytes flow
 
 	mu    sync.Mutex
 	down  bool
 	links map[*link]struct{}
+}
+
+// stall holds the connections whose first request contains mark, until resumed is closed.
+type stall struct {
+	mark    string
+	resumed chan struct{}
 }
 
 // Start listens on a loopback port and forwards to upstream, a host:port.
@@ -58,11 +63,16 @@ func (p *Proxy) SetDelay(d time.Duration) { p.delay.Store(int64(d)) }
 // SetStalled holds all bytes in both directions, or lets them go on.
 func (p *Proxy) SetStalled(stalled bool) {
 	if stalled {
-		resumed := make(chan struct{})
-		p.stall.CompareAndSwap(nil, &resumed)
-	} else if resumed := p.stall.Swap(nil); resumed != nil {
-		close(*resumed)
+		p.StallThoseWith("")
+	} else if ended := p.stall.Swap(nil); ended != nil {
+		close(ended.resumed)
 	}
+}
+
+// StallThoseWith is SetStalled(true) for only the connections whose first request
+// contains mark, such as the name of the account that signs in.
+func (p *Proxy) StallThoseWith(mark string) {
+	p.stall.CompareAndSwap(nil, &stall{mark, make(chan struct{})})
 }
 
 // DropReplies loses every nth reply: upstream gets the request and answers,

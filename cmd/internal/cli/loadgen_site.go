@@ -49,7 +49,7 @@ func (o *siteOptions) addTargetFlags(cmd *cobra.Command, alsoThrowaway ...string
 	flags.StringVar(&o.codes, "codes", "", "the target's access codes, as `FILE` was written by duoselect codes")
 	flags.StringVar(&o.caCert, "ca-cert", "", "trust the certificates in this PEM `FILE` for an https target")
 	o.profile.addFlags(cmd)
-	for _, flag := range append(alsoThrowaway, "env", "servers", "strategy", "rate-limit", "mysql-image", "redis-image") {
+	for _, flag := range append(alsoThrowaway, "env", "servers", "strategy", "rate-limit", "mysql-image", "redis-image", "mysql-nodes") {
 		cmd.MarkFlagsMutuallyExclusive("target", flag)
 	}
 }
@@ -68,8 +68,10 @@ func (o *siteOptions) validate() error {
 		return usageErrorf("--target goes with one of --codes, for a duoselect rehearsal, and --profile, for another system")
 	case o.caCert != "" && o.throwaway():
 		return usageErrorf("--ca-cert needs --target")
+	case !o.throwaway():
+		return nil
 	}
-	return nil
+	return checkMySQLNodes(o.env)
 }
 
 // aim gives the job a driver for the target, or the spec of its throwaway servers.

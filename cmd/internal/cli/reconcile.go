@@ -113,7 +113,14 @@ func (o *reconcileOptions) audit(cmd *cobra.Command, a *app) (result reconciled,
 	}
 	a.onlyReads = o.dryRun || !o.repair
 	err = a.withStore(cmd.Context(), func(db *store.Store) error {
-		result, err = o.auditCohort(cmd.Context(), a, db)
+		secondary, err := db.ReadsSecondary(cmd.Context())
+		if err != nil {
+			return err
+		}
+		if result, err = o.auditCohort(cmd.Context(), a, db); secondary {
+			result.report.Warnings = append(result.report.Warnings, audit.Warning{Kind: "secondary", Message: selection.Textf(
+				"%s is a secondary or a read-only copy, so this audit may not cover the latest decisions. To audit the primary, give --db all of the group's hosts, or the primary's", db)})
+		}
 		return err
 	})
 	return result, err

@@ -34,9 +34,16 @@ Without --env it uses mysqld and redis-server if both are on PATH and no image
 is named, and otherwise the Docker engine.`,
 		Example: `  duoselect testenv up > /tmp/services.sh     # then, in another terminal:
   . /tmp/services.sh && make test
-  duoselect testenv up --mysql-image mariadb:10.11`,
+  duoselect testenv up --mysql-image mariadb:10.11
+  duoselect testenv up --mysql-nodes 3        # a replication group`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if err := checkMySQLNodes(opts); err != nil {
+				return err
+			}
+			if opts.MySQLNodes > 1 {
+				opts.Kind = testenv.Local
+			}
 			kinds, err := testenvKinds(opts.Kind, cmd.Flags().Changed("mysql-image") || cmd.Flags().Changed("redis-image"))
 			if err != nil {
 				return err
@@ -52,6 +59,18 @@ is named, and otherwise the Docker engine.`,
 func addImageFlags(cmd *cobra.Command, opts *testenv.Options) {
 	cmd.Flags().StringVar(&opts.MySQLImage, "mysql-image", testenv.DefaultMySQLImage, "the MySQL or MariaDB image of --env containers")
 	cmd.Flags().StringVar(&opts.RedisImage, "redis-image", testenv.DefaultRedisImage, "the Redis image of --env containers")
+	cmd.Flags().IntVar(&opts.MySQLNodes, "mysql-nodes", 1, "with --env local, 3 or more start a MySQL replication group")
+}
+
+func checkMySQLNodes(opts testenv.Options) error {
+	switch n := opts.MySQLNodes; {
+	case n == 1:
+	case n < testenv.MinGroupSize || n > testenv.MaxGroupSize:
+		return usageErrorf("--mysql-nodes must be 1, or from %d to %d for a replication group", testenv.MinGroupSize, testenv.MaxGroupSize)
+	case opts.Kind != testenv.Local && opts.Kind != "":
+		return usageErrorf("a replication group runs mysqld from PATH: give --env local")
+	}
+	return nil
 }
 
 // testenvKinds lists the environments to try, in order.
@@ -83,7 +102,7 @@ func runTestenvUp(ctx context.Context, a *app, opts testenv.Options, kinds []tes
 	}
 	defer func() { err = errors.Join(err, env.Close()) }()
 
-	urls := testenvDocument{Env: opts.Kind, MySQL: env.MySQL.URL(), Redis: env.Redis.URL()}
+	urls := testenvDocument{Env: opts.Kind, MySQL: env.MySQLURL(), Redis: env.Redis.URL()}
 	if err := show(a, urls, urls.print); err != nil {
 		return err
 	}
