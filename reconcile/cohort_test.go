@@ -129,11 +129,20 @@ func (c cohort) wantFindings(when, want string) {
 	c.t.Helper()
 	var got []string
 	for _, f := range c.audit().Findings {
-		got = append(got, fmt.Sprint(f.Kind, " ", strings.Fields(f.Subject)[0]))
+		got = append(got, label(f))
 	}
 	if strings.Join(got, ", ") != want {
 		c.t.Fatalf("%s: found %q, want %q", when, strings.Join(got, ", "), want)
 	}
+}
+
+// label adds to a teacher the topic or quota concerned, as in "drift T0000/学硕".
+func label(f audit.Finding) string {
+	label := fmt.Sprint(f.Kind, " ", strings.Fields(f.Subject)[0])
+	if f.Limit != nil && f.Limit.Part() != "" {
+		label += "/" + f.Limit.Part()
+	}
+	return label
 }
 
 // seats lists "student teacher" for every seat with a teacher who exists.

@@ -17,16 +17,19 @@ func set(student, assignments string) string {
 const copyReceipt = `INSERT INTO journal (token, action, student_id, teacher_id, code)
 	SELECT token, action, student_id, teacher_id, 'already_selected' FROM journal WHERE student_id = 'S000003'`
 
-var damages = []struct {
-	name   string
-	ranked bool
+type damage struct {
+	name string
+	// cohort is rushCohort if it is nil.
+	cohort func(testing.TB, string) cohort
 	sql    []string
 	found  string
 	// left is what a repair without eviction must leave for a person.
 	left string
 	// then counts one row once all is clean again.
 	then string
-}{
+}
+
+var damages = []damage{
 	{name: "negative remain", sql: []string{"UPDATE teacher SET remain = -7 WHERE id = 'T0001'"},
 		found: "drift T0001", then: "journal WHERE actor = 'repair' AND JSON_EXTRACT(facts, '$.remain.from') = -7 AND JSON_EXTRACT(facts, '$.remain.to') = 2"},
 	{name: "capacity lowered", sql: []string{"UPDATE teacher SET capacity = 2 WHERE id = 'T0000'"},
@@ -73,19 +76,19 @@ var damages = []struct {
 	{name: "one token twice", sql: []string{"drop key journal", copyReceipt},
 		found: "duplicate S000003, missing_key journal(token)", then: "journal WHERE student_id = 'S000003' AND token IS NOT NULL AND code = 'ok'"},
 
-	{name: "list reordered", ranked: true, sql: []string{set("S000002", `choices = '["T0000","T0002","T0001"]'`)},
+	{name: "list reordered", cohort: rankedCohort, sql: []string{set("S000002", `choices = '["T0000","T0002","T0001"]'`)},
 		found: "journal_mismatch S000002", then: `choose_record WHERE student_id = 'S000002' AND choices = '["T0000","T0001","T0002"]'`},
-	{name: "list emptied", ranked: true, sql: []string{set("S000002", "choices = NULL")}, found: "contradiction S000002"},
-	{name: "list repeats", ranked: true, sql: []string{set("S000002", `choices = '["T0000","T0000"]'`)}, found: "contradiction S000002"},
-	{name: "list names nobody", ranked: true, sql: []string{set("S000002", `choices = '["T0000","T9"]'`)}, found: "orphan S000002"},
-	{name: "waits off the list", ranked: true, sql: []string{set("S000002", `choices = '["T0001"]'`)}, found: "contradiction S000002"},
-	{name: "struck choice revived", ranked: true, sql: []string{set("S000001", "teacher_id = 'T0000'")}, found: "journal_mismatch S000001"},
-	{name: "accepted by hand", ranked: true, sql: []string{set("S000002", "status = 'CONFIRMED'")},
+	{name: "list emptied", cohort: rankedCohort, sql: []string{set("S000002", "choices = NULL")}, found: "contradiction S000002"},
+	{name: "list repeats", cohort: rankedCohort, sql: []string{set("S000002", `choices = '["T0000","T0000"]'`)}, found: "contradiction S000002"},
+	{name: "list names nobody", cohort: rankedCohort, sql: []string{set("S000002", `choices = '["T0000","T9"]'`)}, found: "orphan S000002"},
+	{name: "waits off the list", cohort: rankedCohort, sql: []string{set("S000002", `choices = '["T0001"]'`)}, found: "contradiction S000002"},
+	{name: "struck choice revived", cohort: rankedCohort, sql: []string{set("S000001", "teacher_id = 'T0000'")}, found: "journal_mismatch S000001"},
+	{name: "accepted by hand", cohort: rankedCohort, sql: []string{set("S000002", "status = 'CONFIRMED'")},
 		found: "drift T0000, journal_mismatch S000002", left: "journal_mismatch S000002", then: "choose_record WHERE student_id = 'S000002' AND status = 'SELECTING'"},
-	{name: "the evicted keep their list", ranked: true, sql: []string{"UPDATE teacher SET capacity = 0, remain = -1 WHERE id = 'T0000'"},
+	{name: "the evicted keep their list", cohort: rankedCohort, sql: []string{"UPDATE teacher SET capacity = 0, remain = -1 WHERE id = 'T0000'"},
 		found: "oversubscription T0000", left: "oversubscription T0000",
 		then: "choose_record WHERE student_id = 'S000000' AND status = 'SELECTING' AND choices LIKE '%T0002%'"},
-	{name: "listed teacher deleted", ranked: true, sql: []string{"DELETE FROM teacher WHERE id = 'T0001'"},
+	{name: "listed teacher deleted", cohort: rankedCohort, sql: []string{"DELETE FROM teacher WHERE id = 'T0001'"},
 		found: "orphan S000001, orphan S000002, orphan S000003", left: "orphan S000001, orphan S000002, orphan S000003",
 		then: `choose_record WHERE student_id = 'S000001' AND choices = '["T0000","T0002"]'`},
 }
@@ -94,11 +97,11 @@ func TestDamageIsFoundAndRepaired(t *testing.T) {
 	t.Parallel()
 	need.Databases(t, func(t *testing.T, url string) {
 		t.Parallel()
-		for _, damage := range damages {
+		for _, damage := range slices.Concat(damages, limitDamages) {
 			t.Run(damage.name, func(t *testing.T) {
 				build := rushCohort
-				if damage.ranked {
-					build = rankedCohort
+				if damage.cohort != nil {
+					build = damage.cohort
 				}
 				c := build(t, url)
 				c.wantFindings("before the damage", "")
@@ -128,7 +131,7 @@ func TestDamageIsFoundAndRepaired(t *testing.T) {
 func wantTrueAdvice(t *testing.T, report audit.Report, left string) {
 	t.Helper()
 	for _, f := range report.Findings {
-		stays := slices.Contains(strings.Split(left, ", "), string(f.Kind)+" "+strings.Fields(f.Subject)[0])
+		stays := slices.Contains(strings.Split(left, ", "), label(f))
 		if f.Kind != audit.Oversubscription && f.Kind != audit.MissingKey && stays != (f.Fix == audit.EvictFix) {
 			t.Errorf("%s advises %q", f.Message().String(), f.Fix)
 		}

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/duoselect/duoselect/selection"
-	"github.com/duoselect/duoselect/selection/api"
 	"github.com/duoselect/duoselect/selection/store"
 )
 
@@ -96,46 +95,6 @@ func readBacklog(snap *store.Snapshot) (Backlog, error) {
 	}
 	watcher, err := snap.LeaseHolder(WatcherLease, time.Now())
 	return Backlog{Messages: messages, Waited: max(time.Since(oldest), 0), Watched: watcher != ""}, err
-}
-
-// Answer builds the answer of GET /api/v1/audit from one snapshot.
-func Answer(ctx context.Context, db *store.Store, lang selection.Lang) (api.Audit, error) {
-	var s *Snapshot
-	var repairs []selection.Entry
-	err := Inspect(ctx, db, func(snap *store.Snapshot) (err error) {
-		if s, err = readAll(snap); err == nil {
-			repairs, err = snap.RepairEntries()
-		}
-		return err
-	})
-	if err != nil {
-		return api.Audit{}, err
-	}
-	report := Audit(s)
-	answer := api.Audit{
-		Verdict: report.Verdict(), Teachers: []api.Teacher{}, Records: make([]api.Record, len(s.Records)),
-		Findings: make([]api.Finding, len(report.Findings)), Repairs: make([]api.Repair, len(repairs)),
-	}
-	for _, t := range s.Teachers {
-		if !t.Removed {
-			answer.Teachers = append(answer.Teachers, api.Teacher{ID: t.ID, Name: t.Name, Capacity: t.Capacity, Remain: t.Remain, Majors: t.Majors})
-		}
-	}
-	for i, r := range s.Records {
-		answer.Records[i] = api.Record{Student: r.Student, State: r.State, Teacher: r.Teacher, Version: r.Version, Choices: selection.TeachersOf(r.Choices), Major: r.Major}
-	}
-	for i, f := range report.Findings {
-		answer.Findings[i] = f.Wire(lang)
-	}
-	for i, e := range repairs {
-		answer.Repairs[i] = api.Repair{At: e.At, Action: e.Action, Teacher: e.Teacher, Student: e.Student, Detail: e.Remark().In(lang)}
-	}
-	return answer, nil
-}
-
-// Wire is the finding as the API and storms report it.
-func (f Finding) Wire(lang selection.Lang) api.Finding {
-	return api.Finding{Kind: string(f.Kind), Teachers: IDs(f.Teachers), Students: IDs(f.Students), Message: f.Message().In(lang)}
 }
 
 // ReadStudent reads what an audit of one student needs.
