@@ -12,7 +12,7 @@ var pageSource string
 
 // page is parsed on first use, so that other commands do not pay for it when they start.
 var page = sync.OnceValue(func() *template.Template {
-	return template.Must(template.New("report").Funcs(template.FuncMap{"proof": Proof, "charts": charts}).Parse(pageSource))
+	return template.Must(template.New("report").Funcs(template.FuncMap{"timeline": timelineOf, "breakdowns": breakdowns, "charts": charts}).Parse(pageSource))
 })
 
 // WriteHTML writes the report as one page that loads nothing and runs no script.

@@ -40,7 +40,7 @@ func New(run *history.Run, results []check.Result, thresholds []Threshold, lang 
 	var unclean []string
 	for i, recorded := range run.Storms {
 		storm := summarise(recorded, results[i], lang)
-		storm.Missed = missed(&storm, thresholds, lang)
+		storm.Missed = append(missed(&storm, thresholds, lang), missedRate(recorded, lang)...)
 		r.Storms, r.Findings = append(r.Storms, storm), append(r.Findings, storm.Findings...)
 		r.Verdict, r.ThresholdsMissed = r.Verdict.Worse(storm.Verdict), r.ThresholdsMissed+len(storm.Missed)
 		if storm.Verdict != check.Clean {

@@ -32,6 +32,9 @@ type Storm struct {
 	Errors          int     `json:"errors"`
 	Latency         Latency `json:"latency_ms"`
 	DecisionLatency Latency `json:"decision_latency_ms"`
+	// Routes and Servers divide the requests by kind and by where they went.
+	Routes  []RouteShare  `json:"by_route"`
+	Servers []ServerShare `json:"by_server"`
 	// Behind says so when requests went out later than the pace asked.
 	Behind   string    `json:"behind,omitempty"`
 	Failover *Failover `json:"failover,omitempty"`
@@ -75,6 +78,7 @@ func summarise(recorded *history.Storm, result check.Result, lang selection.Lang
 	}
 	s.countAnswers()
 	s.countSeats()
+	s.breakDown()
 	s.Failover = failoverOf(recorded)
 	s.Behind = behind(recorded).In(lang)
 	if span := spanOf(recorded.Requests); span.To > span.From {

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/duoselect/duoselect/loadgen/check"
 	"github.com/duoselect/duoselect/selection"
@@ -113,28 +112,6 @@ func (r *Report) Headline(f check.Finding) string {
 	}
 	return r.Say("%s in %s%s: %s", f.Kind, f.Storm, who, f.Message)
 }
-
-// Proof spells out the requests that prove a finding, one to a line.
-func Proof(f check.Finding) []string {
-	var lines []string
-	for _, l := range f.Proof {
-		asked := strings.Join(strings.Fields(fmt.Sprint(l.Student, " ", l.Op, " ", l.From, " ", l.Teacher)), " ")
-		answer := l.Code
-		if l.State != "" {
-			answer += fmt.Sprintf(" (%s v%d)", strings.TrimSpace(l.State+" "+l.Held), l.Version)
-		}
-		if l.Replayed {
-			answer += " replayed"
-		}
-		if l.Token != 0 {
-			asked = fmt.Sprintf("token %d  %s", l.Token, asked)
-		}
-		lines = append(lines, fmt.Sprintf("%s–%s ms  server %d  %s → %s", moment(l.Sent), moment(l.Answered), l.Server+1, asked, answer))
-	}
-	return lines
-}
-
-func moment(d time.Duration) string { return fmt.Sprintf("%.2f", milliseconds(d)) }
 
 // tally lists counts by name, the largest first.
 func tally[Name ~string](counts map[Name]int) string {
