@@ -43,6 +43,8 @@ type Job struct {
 	Orders  []Order
 	// Wishes are real preferences; without them they are invented.
 	Wishes []plan.Wish
+	// Backups has students send all their wishes as one decision.
+	Backups bool
 	// Recorded is the cohort of the orders' recorded plans.
 	Recorded *plan.Cohort
 	// Duration is the length of the mixed scenario.

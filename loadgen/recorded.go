@@ -37,6 +37,7 @@ func Recheck(path string, out Output) (*report.Report, error) {
 func (job *Job) Replay(run *history.Run, reshape func(plan.Shape) plan.Shape) (withoutFault []string) {
 	job.Recorded = run.Cohort
 	job.Rig.Teachers, job.Rig.Students = rig.PeopleOf(run.Cohort)
+	job.Rig.Topics = rig.TopicsOf(run.Cohort)
 	for _, storm := range run.Storms {
 		recorded := storm.Plan // a copy, so that the old requests can be freed
 		order := Order{Scenario: recorded.Scenario, Recorded: &recorded, Shape: reshape(storm.Shape)}

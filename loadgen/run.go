@@ -134,7 +134,7 @@ func (job *Job) draw(order Order, c *plan.Cohort, attempt int) (plan.Plan, error
 	if order.Recorded != nil {
 		return *order.Recorded, nil
 	}
-	return plan.Draw(order.Scenario, c, plan.Options{Seed: job.Setting.Seed, Attempt: attempt, Duration: job.Duration})
+	return plan.Draw(order.Scenario, c, plan.Options{Seed: job.Setting.Seed, Attempt: attempt, Duration: job.Duration, Backups: job.Backups})
 }
 
 // reportProgress calls job.Progress until stop is called.

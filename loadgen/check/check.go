@@ -119,6 +119,7 @@ type checker struct {
 type subject struct {
 	kind             Kind
 	student, teacher string
+	limit            limit // a quota or topic of the teacher's, or zero
 }
 
 func (c *checker) report(about subject, message string, proof ...*history.Request) {

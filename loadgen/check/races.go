@@ -24,6 +24,8 @@ var races = map[plan.Scenario]race{
 	plan.ConfirmRace: {"teachers' decisions in flight with their student's", (*checker).crossedAnswers},
 	plan.Deadline:    {"decisions in flight at the close", (*checker).acrossDeadline},
 	plan.Ranked:      {"teachers' decisions in flight with another about the same student", (*checker).rivalAnswers},
+	plan.Topics:      {"requests refused while another took a seat under the limit that was full", (*checker).lostUnderLimits},
+	plan.Apply:       {"teachers' decisions in flight with their student's", (*checker).crossedAnswers},
 	plan.Mixed:       {"races of any kind", (*checker).anyRaces},
 }
 
@@ -51,6 +53,20 @@ func (c *checker) lostLastSeats() int {
 		n += overlapping(lost, overlapOf(won[t], 1))
 	}
 	return n
+}
+
+func (c *checker) lostUnderLimits() int {
+	won := map[limit][]history.Span{}
+	for _, l := range c.allLimits() {
+		for _, d := range c.seatsUnder(l).taken {
+			won[l] = append(won[l], d.span)
+		}
+		won[l] = overlapOf(won[l], 1)
+	}
+	return c.count(func(d *decision) bool {
+		l, binds := c.limitOn(d.Limit, d.Student, d.Teacher)
+		return d.foundFull() && binds && touches(won[l], d.span)
+	})
 }
 
 func (c *checker) crossedReleases() int {
@@ -96,7 +112,8 @@ func (c *checker) byTeacher(of func(*decision) plan.Teacher, matches func(*decis
 	spans := make([][]history.Span, len(c.cohort.Teachers))
 	for i := range c.decisions {
 		if d := &c.decisions[i]; of(d) != plan.Nobody && matches(d) {
-			spans[of(d)] = append(spans[of(d)], d.span)
+			t := c.cohort.TeacherOf(of(d))
+			spans[t] = append(spans[t], d.span)
 		}
 	}
 	return spans

@@ -10,75 +10,87 @@ import (
 	"github.com/duoselect/duoselect/loadgen/plan"
 )
 
-// seats is what is known about when one teacher's seats were held.
+// seats is what is known about when the seats under one limit were held.
 type seats struct {
 	// certain spans run from a seat's acknowledgement to the first request that
 	// gave it up; possible ones from the request for it to the acknowledged release.
 	certain, possible []history.Span
+	// certainlyFull and possiblyFull are the times at which those reach the capacity.
+	certainlyFull, possiblyFull []history.Span
 	// taken are the successes that took a seat.
 	taken []*decision
+	// narrower has a teacher's quotas and topics.
+	narrower map[limit]*seats
 }
 
 // holdSeats notes the seats held along a student's chain.
-func (c *checker) holdSeats(chain []link) {
-	for i := 0; i < len(chain); i++ {
-		first := chain[i]
-		if !first.state.HoldsSeat() || first.held == plan.Nobody {
-			continue
+func (c *checker) holdSeats(s plan.Student, chain []link) {
+	for _, kind := range limitKinds {
+		for i := 0; i < len(chain); i++ {
+			first := chain[i]
+			l, binds := c.limitOn(kind, s, first.held)
+			if !first.state.HoldsSeat() || !binds {
+				continue
+			}
+			for i+1 < len(chain) && chain[i+1].state.HoldsSeat() && c.binds(l, s, chain[i+1].held) {
+				i++
+			}
+			c.seatsUnder(l).hold(first, chain[i:])
 		}
-		for i+1 < len(chain) && chain[i+1].held == first.held {
-			i++
-		}
-		teacher, certain := &c.seats[first.held], history.Span{To: forever}
-		if first.cause != nil {
-			certain.From = first.cause.span.To
-			teacher.taken = append(teacher.taken, first.cause)
-		}
-		if i+1 < len(chain) {
-			certain.To = chain[i+1].current.From
-		}
-		if certain.From < certain.To {
-			teacher.certain = append(teacher.certain, certain)
-		}
-		teacher.possible = append(teacher.possible, history.Span{From: first.current.From, To: chain[i].current.To})
 	}
+}
+
+// hold notes a seat that was held from first until the end of rest[0].
+func (s *seats) hold(first link, rest []link) {
+	certain := history.Span{To: forever}
+	if first.cause != nil {
+		certain.From = first.cause.span.To
+		s.taken = append(s.taken, first.cause)
+	}
+	if len(rest) > 1 {
+		certain.To = rest[1].current.From
+	}
+	if certain.From < certain.To {
+		s.certain = append(s.certain, certain)
+	}
+	s.possible = append(s.possible, history.Span{From: first.current.From, To: rest[0].current.To})
 }
 
 // mayHoldSeats lets a student whose timeline is unexplained have held any seat
 // that they asked for and were not refused, so that no `full` is blamed on them.
-func (c *checker) mayHoldSeats(start snapshot, decisions []*decision) {
-	if start.state.HoldsSeat() && start.held != plan.Nobody {
-		c.seats[start.held].possible = append(c.seats[start.held].possible, history.Span{To: forever})
+func (c *checker) mayHoldSeats(s plan.Student, start snapshot, decisions []*decision) {
+	mayHold := func(choice plan.Choice, from time.Duration) {
+		for l := range c.limitsOn(s, choice) {
+			under := c.seatsUnder(l)
+			under.possible = append(under.possible, history.Span{From: from, To: forever})
+		}
+	}
+	if start.state.HoldsSeat() {
+		mayHold(start.held, 0)
 	}
 	for _, d := range decisions {
-		if t := c.takes(d); t != plan.Nobody && !d.refused() {
-			c.seats[t].possible = append(c.seats[t].possible, history.Span{From: d.span.From, To: forever})
+		if c.asksForRoom(d) && !d.refused() {
+			for _, choice := range c.wishes(d) {
+				mayHold(choice, d.span.From)
+			}
 		}
 	}
 }
 
-// checkSeats checks that no teacher was ever over capacity, and that `full` was true.
+// checkSeats checks that no limit was ever passed, and that `full` was true.
 func (c *checker) checkSeats() {
-	possiblyFull := make([][]history.Span, len(c.seats))
-	for t, info := range c.cohort.Teachers {
-		if over := overlapOf(c.seats[t].certain, info.Capacity+1); len(over) > 0 {
-			message := c.say("more than its %d seats were acknowledged and held at once", info.Capacity)
-			c.report(subject{kind: Oversubscription, teacher: info.ID}, message, c.seats[t].lastTaken(over[0].From)...)
+	for _, l := range c.allLimits() {
+		under, capacity := c.seatsUnder(l), c.capacityOf(l)
+		if over := overlapOf(under.certain, capacity+1); len(over) > 0 {
+			message := c.say("more than its %d seats were acknowledged and held at once", capacity)
+			c.reportLimit(Oversubscription, l, message, under.lastTaken(over[0].From)...)
 		}
-		possiblyFull[t] = overlapOf(c.seats[t].possible, info.Capacity)
+		under.certainlyFull, under.possiblyFull = overlapOf(under.certain, capacity), overlapOf(under.possible, capacity)
 	}
 	for i := range c.decisions {
-		d := &c.decisions[i]
-		if t := c.takes(d); d.Code == history.Full && t != plan.Nobody && !touches(possiblyFull[t], d.span) {
-			c.reportFalseFull(d, t)
-		}
+		c.checkFull(&c.decisions[i])
+		c.checkRoom(&c.decisions[i])
 	}
-}
-
-func (c *checker) reportFalseFull(d *decision, t plan.Teacher) {
-	info := c.cohort.Teachers[t]
-	message := c.say("student %s was told full while one of its %d seats was certainly free", c.cohort.StudentID(d.Student), info.Capacity)
-	c.report(subject{kind: FalseFull, teacher: info.ID}, message, d.Request)
 }
 
 // overlapOf returns, in order, the times during which at least n of the spans overlap.

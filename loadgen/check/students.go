@@ -1,7 +1,6 @@
 package check
 
 import (
-	"cmp"
 	"slices"
 	"sort"
 
@@ -36,9 +35,10 @@ func (c *checker) checkStudents() {
 		explained := !slices.ContainsFunc(decisions, (*decision).unknown) && l.link() &&
 			(c.storm.After == nil || l.checkFinal(after[s])) && l.checkRefusals()
 		if explained {
-			c.holdSeats(l.chain)
+			c.holdSeats(l.student, l.chain)
+			noteNotGivenBack(l.chain)
 		} else {
-			c.mayHoldSeats(before[s], decisions)
+			c.mayHoldSeats(l.student, before[s], decisions)
 		}
 	}
 }
@@ -52,7 +52,7 @@ func (c *checker) snapshots(audit *history.Audit) []snapshot {
 	for _, record := range audit.Records {
 		if s := c.index.Student(record.StudentID); s != plan.Nobody {
 			state, _ := history.ParseState(record.State) // an unknown state matches no snapshot, and is reported so
-			all[s] = snapshot{state: state, held: c.index.Teacher(record.TeacherID), version: record.Version}
+			all[s] = snapshot{state: state, held: c.index.Choice(record.TeacherID, record.TopicID), version: record.Version}
 		}
 	}
 	return all
@@ -68,9 +68,7 @@ func (l *timeline) begin(s plan.Student, start snapshot, decisions []*decision) 
 			l.refusals = append(l.refusals, d)
 		}
 	}
-	slices.SortFunc(l.successes, func(a, b *decision) int {
-		return cmp.Or(cmp.Compare(a.Version, b.Version), cmp.Compare(a.span.To, b.span.To))
-	})
+	orderSuccesses(l.successes, start.version)
 }
 
 func (l *timeline) last() link { return l.chain[len(l.chain)-1] }
@@ -105,7 +103,7 @@ func (l *timeline) extend(d *decision) bool {
 	switch {
 	case secondSeat && (d.Version == next.version || d.Version == last.version && concurrent):
 		return l.fail(Duplicate, pair, "was given a second seat while holding one")
-	case d.Version < next.version:
+	case d.Version < next.version && !d.blind():
 		return l.fail(LostDecision, pair, "two successes claim version %d, so one was overwritten", d.Version)
 	case d.Version > next.version:
 		return l.fail(RefusalApplied, append(l.refusalsBefore(d), d),
@@ -116,7 +114,7 @@ func (l *timeline) extend(d *decision) bool {
 		return l.fail(IllegalTransition, pair, "a %s succeeded while they were %s", d.Op, l.describe(last.snapshot))
 	case !l.eligible(last.snapshot, d):
 		return l.fail(IllegalTransition, pair, "a %s succeeded with a teacher who had rejected them or takes other majors", d.Op)
-	case !next.shows(d.State, d.Held):
+	case !d.blind() && !next.shows(d.State, d.Held), d.blind() && l.cohort.TeacherOf(next.held) == d.Teacher:
 		return l.fail(IllegalTransition, pair, "a %s should have made them %s", d.Op, l.describe(next))
 	}
 	l.chain = append(l.chain, link{next, d, history.Span{From: max(d.span.From, last.current.From), To: forever}})
@@ -183,8 +181,8 @@ func (c *checker) describe(s snapshot) string {
 	switch {
 	case s.state == history.NoState:
 		return c.say("nothing")
-	case s.state.HoldsSeat():
-		return c.say("%s with %s at version %d", s.state, c.cohort.TeacherID(s.held), s.version)
+	case s.state.HoldsSeat() || s.state == c.asked():
+		return c.say("%s with %s at version %d", s.state, c.cohort.ChoiceID(s.held), s.version)
 	}
 	return c.say("%s at version %d", s.state, s.version)
 }

@@ -12,6 +12,7 @@ func (c *checker) checkTables() {
 	findings := c.storm.MidStorm
 	if after := c.storm.After; after != nil {
 		c.recount(after)
+		c.recountNarrower(after)
 		findings = slices.Concat(findings, after.Findings)
 		for _, repair := range after.Repairs {
 			c.report(subjectOf(Repair, repair),
@@ -48,15 +49,48 @@ func (c *checker) recount(audit *history.Audit) {
 		held[record.TeacherID]++
 	}
 	for _, teacher := range audit.Teachers {
-		n := held[teacher.ID]
-		if n > teacher.Capacity {
-			message := c.say("holds %d students on %d seats", n, teacher.Capacity)
-			c.report(subject{kind: Oversubscription, teacher: teacher.ID}, message, c.lastSeatsOf(teacher.ID)...)
+		c.checkCounter(held[teacher.ID], teacher.Capacity, teacher.Remain, func(kind Kind, message string) {
+			c.report(subject{kind: kind, teacher: teacher.ID}, message, c.lastSeatsOf(teacher.ID)...)
+		})
+	}
+}
+
+// recountNarrower does for quotas and topics what recount does for teachers.
+func (c *checker) recountNarrower(audit *history.Audit) {
+	held := map[limit]int{}
+	for _, record := range audit.Records {
+		if s := c.index.Student(record.StudentID); record.HoldsSeat() && s != plan.Nobody {
+			for l := range c.limitsOn(s, c.index.Choice(record.TeacherID, record.TopicID)) {
+				held[l]++
+			}
 		}
-		if teacher.Remain != teacher.Capacity-n {
-			message := c.say("remain is %d, but %d seats less %d held is %d", teacher.Remain, teacher.Capacity, n, teacher.Capacity-n)
-			c.report(subject{kind: Drift, teacher: teacher.ID}, message, c.lastSeatsOf(teacher.ID)...)
+	}
+	check := func(l limit, capacity, remain int) {
+		c.checkCounter(held[l], capacity, remain, func(kind Kind, message string) {
+			c.reportLimit(kind, l, message, c.seatsUnder(l).lastTaken(forever)...)
+		})
+	}
+	for _, teacher := range audit.Teachers {
+		t := c.index.Teacher(teacher.ID)
+		for i, quota := range teacher.Quotas {
+			if t != plan.Nobody && i < len(c.cohort.Teachers[t].Quotas) {
+				check(limit{history.QuotaLimit, t, i}, quota.Capacity, quota.Remain)
+			}
 		}
+	}
+	for _, topic := range audit.Topics {
+		if choice := c.index.Choice(topic.TeacherID, topic.ID); choice != plan.Nobody {
+			check(limit{kind: history.TopicLimit, owner: choice}, topic.Capacity, topic.Remain)
+		}
+	}
+}
+
+func (c *checker) checkCounter(held, capacity, remain int, report func(Kind, string)) {
+	if held > capacity {
+		report(Oversubscription, c.say("holds %d students on %d seats", held, capacity))
+	}
+	if remain != capacity-held {
+		report(Drift, c.say("remain is %d, but %d seats less %d held is %d", remain, capacity, held, capacity-held))
 	}
 }
 

@@ -20,6 +20,8 @@ type decision struct {
 	mayHaveArrived bool
 	// copiesRaced is set when a second copy was sent before the final answer came.
 	copiesRaced bool
+	// notGivenBack is the choice that an undo owed its student if there was room.
+	notGivenBack []plan.Choice
 }
 
 func (d *decision) succeeded() bool { return d.Code == history.OK }

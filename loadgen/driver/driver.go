@@ -49,10 +49,11 @@ type Call struct {
 	Op      plan.Op
 	Student plan.Student
 	// Teacher is the one asked for, left, or deciding; From is the one that a switch leaves.
-	Teacher, From plan.Teacher
-	// List is the teachers of a Choices call.
-	List []plan.Teacher
-	// Token is the secret that an earlier FetchToken returned.
+	// In a round by topic, a student's own call has topics here.
+	Teacher, From plan.Choice
+	// List is that of a Choices call, or the backups of a Select.
+	List []plan.Choice
+	// Token is the secret that an earlier reply brought.
 	Token string
 	// Ready, when set, waits for the rest of the call's burst. A driver that
 	// needs several requests calls it just before the one that decides.
@@ -78,7 +79,7 @@ type Reply struct {
 	history.Answer
 	Status   int
 	Replayed bool
-	// Token is the result of FetchToken.
+	// Token is the result of FetchToken, or a spare one that came with another answer.
 	Token string
 	// Err says why there is no usable answer. It is kept as evidence, so it holds no secret.
 	Err error

@@ -45,7 +45,9 @@ type Line struct {
 	Op        string        `json:"op"`
 	Student   string        `json:"student,omitempty"`
 	Teacher   string        `json:"teacher,omitempty"`
+	Topic     string        `json:"topic,omitempty"`
 	From      string        `json:"from,omitempty"`
+	FromTopic string        `json:"from_topic,omitempty"`
 	Token     Token         `json:"token,omitempty"`
 	Server    uint8         `json:"server"`
 	Scheduled time.Duration `json:"scheduled_ns"`
@@ -53,8 +55,10 @@ type Line struct {
 	Answered  time.Duration `json:"answered_ns"`
 	Status    uint16        `json:"status"`
 	Code      string        `json:"code"`
+	Limit     string        `json:"limit,omitempty"`
 	State     string        `json:"state,omitempty"`
 	Held      string        `json:"held,omitempty"`
+	HeldTopic string        `json:"held_topic,omitempty"`
 	Version   int64         `json:"version,omitempty"`
 	Replayed  bool          `json:"replayed,omitempty"`
 }
@@ -66,20 +70,22 @@ func (r *Request) Line(c *plan.Cohort) Line {
 		Token: r.Token, Server: r.Server, Scheduled: r.Scheduled, Sent: r.Sent, Answered: r.Answered,
 		Status: r.Status, Code: r.Code.String(), State: r.State.String(), Held: c.TeacherID(r.Held),
 		Version: r.Version, Replayed: r.Replayed,
+		Topic: c.TopicID(r.Teacher), FromTopic: c.TopicID(r.From), HeldTopic: c.TopicID(r.Held), Limit: r.Limit.String(),
 	}
 }
 
 func (l *Line) request(c *plan.Cohort, index plan.Index) (Request, error) {
 	r := Request{
 		Scheduled: l.Scheduled, Sent: l.Sent, Answered: l.Answered, Token: l.Token,
-		Student: index.Student(l.Student), Teacher: index.Teacher(l.Teacher), From: index.Teacher(l.From),
+		Student: index.Student(l.Student), Teacher: index.Choice(l.Teacher, l.Topic), From: index.Choice(l.From, l.FromTopic),
 		Status: l.Status, Server: l.Server, Replayed: l.Replayed,
-		Answer: Answer{Version: l.Version, Held: index.Teacher(l.Held)},
+		Answer: Answer{Version: l.Version, Held: index.Choice(l.Held, l.HeldTopic)},
 	}
-	var badCode, badState error
+	var badCode, badState, badLimit error
+	r.Limit, badLimit = ParseLimit(l.Limit)
 	r.Code, badCode = ParseCode(l.Code)
 	r.State, badState = ParseState(l.State)
-	switch err := errors.Join(r.Op.UnmarshalText([]byte(l.Op)), badCode, badState); {
+	switch err := errors.Join(r.Op.UnmarshalText([]byte(l.Op)), badCode, badState, badLimit); {
 	case err != nil:
 		return r, err
 	case r.Scheduled < 0 || r.Sent < r.Scheduled || r.Answered < r.Sent:
@@ -162,6 +168,8 @@ func (in *reader) header() (header, error) {
 		return head, selection.Refusef("the history has format %d and this release reads up to %d: use a newer duoselect", head.Version, version)
 	case err == nil && head.Cohort == nil:
 		return head, in.damaged(selection.Refusef("it names no cohort"))
+	case err == nil && head.Cohort.Validate() != nil:
+		return head, in.damaged(head.Cohort.Validate())
 	}
 	return head, err
 }

@@ -81,8 +81,8 @@ type Storm struct {
 	Fault   *Fault     `json:"fault,omitempty"`
 	// Closes brackets the round's deadline: the servers' clocks are known only that well.
 	Closes Span `json:"closes"`
-	// Lists are the teachers sent with each choices token.
-	Lists map[Token][]plan.Teacher `json:"lists,omitempty"`
+	// Lists are the choices that were filed, or the backups of a selection, by token.
+	Lists map[Token][]plan.Choice `json:"lists,omitempty"`
 	// SentAhead is set in a ranked storm of format 1, whose servers sent a rejected student on to their next choice at once.
 	SentAhead bool `json:"sent_ahead,omitempty"`
 	// Pending are earlier storms' requests to another system that got no clear answer.
@@ -133,6 +133,7 @@ type Fault struct {
 // An Audit is the service's state, and what its own audit found.
 type Audit struct {
 	Teachers []Teacher `json:"teachers"`
+	Topics   []Topic   `json:"topics,omitempty"`
 	Records  []Record  `json:"records"`
 	Findings []Finding `json:"findings,omitempty"`
 	Repairs  []Finding `json:"repairs,omitempty"`
@@ -143,7 +144,25 @@ type Teacher struct {
 	ID       string   `json:"id"`
 	Capacity int      `json:"capacity"`
 	Remain   int      `json:"remain"`
+	Quotas   []Quota  `json:"quotas,omitempty"`
 	Majors   []string `json:"-"`
+}
+
+// A Quota is a teacher's seats for one type of student.
+type Quota struct {
+	Type     string `json:"type"`
+	Capacity int    `json:"capacity"`
+	Remain   int    `json:"remain"`
+}
+
+// A Topic is the row of an approved topic.
+type Topic struct {
+	ID        string   `json:"id"`
+	TeacherID string   `json:"teacher_id"`
+	Capacity  int      `json:"capacity"`
+	Remain    int      `json:"remain"`
+	Majors    []string `json:"-"`
+	Types     []string `json:"-"`
 }
 
 // A Record is a student's row.
@@ -151,8 +170,10 @@ type Record struct {
 	StudentID string `json:"student_id"`
 	State     string `json:"state"`
 	TeacherID string `json:"teacher_id,omitempty"`
+	TopicID   string `json:"topic_id,omitempty"`
 	Version   int64  `json:"version"`
 	Major     string `json:"-"`
+	Type      string `json:"-"`
 }
 
 // HoldsSeat reports whether the student takes up a seat.

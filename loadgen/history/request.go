@@ -19,7 +19,8 @@ type Request struct {
 	Token   Token
 	Student plan.Student
 	// Teacher is the one asked for, left, or deciding; From is the one that a switch leaves.
-	Teacher, From plan.Teacher
+	// In a round by topic, a student's own request has topics here.
+	Teacher, From plan.Choice
 	Status        uint16
 	Op            plan.Op
 	Server        uint8
@@ -33,9 +34,30 @@ func (r *Request) Latency() time.Duration { return r.Answered - r.Scheduled }
 type Answer struct {
 	// Version, Held and State are the student's after the decision, unless State is NoState.
 	Version int64
-	Held    plan.Teacher
+	Held    plan.Choice
 	State   State
 	Code    Code
+	Limit   Limit
+}
+
+// A Limit is the kind that a `full` answer names.
+type Limit uint8
+
+// The limits, the widest first.
+const (
+	NoLimit Limit = iota
+	TeacherLimit
+	QuotaLimit
+	TopicLimit
+)
+
+var limitNames = []string{"", "teacher", "quota", "topic"}
+
+func (l Limit) String() string { return limitNames[l] }
+
+// ParseLimit returns the limit with this name.
+func ParseLimit(name string) (Limit, error) {
+	return parse[Limit](limitNames, name, "unknown limit %q")
 }
 
 // A Code is an outcome or error code of the API, or one of four for no usable reply.
@@ -53,6 +75,7 @@ const (
 	Stale
 	TokenExpired
 	UnknownTeacher
+	UnknownTopic
 	UnknownStudent
 
 	InFlight
@@ -73,7 +96,7 @@ const (
 
 var codeNames = []string{
 	"ok", "full", "already_selected", "not_held", "already_confirmed", "not_eligible",
-	"round_closed", "stale", "token_expired", "unknown_teacher", "unknown_student",
+	"round_closed", "stale", "token_expired", "unknown_teacher", "unknown_topic", "unknown_student",
 	"in_flight", "rate_limited", "busy", "no_reply", "bad_reply", "not_sent", "unknown",
 	"bad_request", "token_missing", "token_invalid", "token_reused", "unauthorized", "forbidden",
 }

@@ -7,11 +7,13 @@ import (
 	"github.com/duoselect/duoselect/selection"
 )
 
-// Student and Teacher are positions in a Cohort. Storms hold millions of
-// them, so they are numbers and not IDs.
+// These are positions in a Cohort. Storms hold millions of them, so they are numbers and not IDs.
 type (
 	Student int32
-	Teacher int32
+	// A Choice is a teacher or, numbered on from the last teacher, a topic.
+	Choice int32
+	// A Teacher is a choice that is no topic.
+	Teacher = Choice
 )
 
 // Nobody stands where a request or an answer names no student or teacher.
@@ -21,13 +23,15 @@ const Nobody = -1
 type Cohort struct {
 	Students []string      `json:"students"`
 	Teachers []TeacherInfo `json:"teachers"`
-	// Majors are the students', by ID. They are kept only if some teacher is limited to majors.
+	Topics   []TopicInfo   `json:"topics,omitempty"`
+	// Majors and Types are the students', by ID. Majors are kept only if a teacher or topic is limited to some.
 	Majors map[string]string `json:"majors,omitempty"`
+	Types  map[string]string `json:"types,omitempty"`
 	// Foreign is set when the cohort is another system's.
 	Foreign *Foreign `json:"foreign,omitempty"`
 	// Wishes are each student's real preferences, best first; nil invents them.
 	// Plans repeat them, so they are not kept.
-	Wishes [][]Teacher `json:"-"`
+	Wishes [][]Choice `json:"-"`
 }
 
 // A TeacherInfo is a teacher and their seats.
@@ -35,6 +39,7 @@ type TeacherInfo struct {
 	ID       string   `json:"id"`
 	Capacity int      `json:"capacity"`
 	Majors   []string `json:"majors,omitempty"`
+	Quotas   []Quota  `json:"quotas,omitempty"`
 	// SignsIn is whether the storm has this teacher's access code.
 	SignsIn bool `json:"signs_in"`
 }
@@ -47,28 +52,32 @@ func (c *Cohort) StudentID(s Student) string {
 	return c.Students[s]
 }
 
-// TeacherID returns the ID of t, or "" for Nobody.
-func (c *Cohort) TeacherID(t Teacher) string {
+// TeacherID returns the ID of a teacher or of a topic's teacher, or "" for Nobody.
+func (c *Cohort) TeacherID(t Choice) string {
 	if t < 0 {
 		return ""
 	}
-	return c.Teachers[t].ID
+	return c.Teachers[c.TeacherOf(t)].ID
 }
 
 // An Index finds people by ID.
 type Index struct {
 	students map[string]Student
 	teachers map[string]Teacher
+	topics   map[string]indexedTopic
 }
 
 // Index indexes the cohort as it is now.
 func (c *Cohort) Index() Index {
-	x := Index{make(map[string]Student, len(c.Students)), make(map[string]Teacher, len(c.Teachers))}
+	x := Index{make(map[string]Student, len(c.Students)), make(map[string]Teacher, len(c.Teachers)), map[string]indexedTopic{}}
 	for i, id := range c.Students {
 		x.students[id] = Student(i)
 	}
 	for i, info := range c.Teachers {
 		x.teachers[info.ID] = Teacher(i)
+	}
+	for i, topic := range c.Topics {
+		x.topics[topic.ID] = indexedTopic{c.TopicAt(i), c.TeacherID(topic.Teacher)}
 	}
 	return x
 }
@@ -91,14 +100,15 @@ func (x Index) Teacher(id string) Teacher {
 
 // A Wish is one student's real preferences, best first.
 type Wish struct {
-	StudentID  string
-	TeacherIDs []string
+	StudentID string
+	// A wish has one of the two lists.
+	TeacherIDs, TopicIDs []string
 }
 
 // SetWishes gives the students real preferences. A student without any asks for nobody.
 func (c *Cohort) SetWishes(wishes []Wish) error {
 	index := c.Index()
-	c.Wishes = make([][]Teacher, len(c.Students))
+	c.Wishes = make([][]Choice, len(c.Students))
 	for _, wish := range wishes {
 		s := index.Student(wish.StudentID)
 		if s == Nobody {
@@ -110,17 +120,19 @@ func (c *Cohort) SetWishes(wishes []Wish) error {
 			}
 			c.Wishes[s] = append(c.Wishes[s], index.Teacher(id))
 		}
+		for _, id := range wish.TopicIDs {
+			topic, known := index.topics[id]
+			if !known {
+				return selection.Refusef("student %q chose topic %q, which is not among the cohort's approved ones", wish.StudentID, id)
+			}
+			c.Wishes[s] = append(c.Wishes[s], topic.choice)
+		}
 	}
 	return nil
 }
 
-// Eligible reports whether the teacher takes the student's major.
-func (c *Cohort) Eligible(s Student, t Teacher) bool {
-	majors := c.Teachers[t].Majors
-	return len(majors) == 0 || selection.Teacher{Majors: majors}.Takes(c.Majors[c.Students[s]])
-}
-
 // Sort orders people by ID, so that a seed draws the same plan however a database lists them.
+// Topics name their teachers by position, so they are added afterwards.
 func (c *Cohort) Sort() {
 	slices.Sort(c.Students)
 	c.Students = slices.Compact(c.Students)
@@ -135,13 +147,22 @@ func (c *Cohort) Restrict(recorded *Cohort) (*Cohort, error) {
 			return nil, selection.Refusef("the history's student %q is not in the target or has no code; replay it with --env instead", id)
 		}
 	}
-	restricted := &Cohort{Students: recorded.Students, Majors: c.Majors, Foreign: c.Foreign}
+	restricted := &Cohort{Students: recorded.Students, Majors: c.Majors, Types: c.Types, Foreign: c.Foreign}
 	for _, info := range recorded.Teachers {
 		t := index.Teacher(info.ID)
 		if t == Nobody {
 			return nil, selection.Refusef("the history's teacher %q is not in the target; replay it with --env instead", info.ID)
 		}
 		restricted.Teachers = append(restricted.Teachers, c.Teachers[t])
+	}
+	for _, recordedTopic := range recorded.Topics {
+		topic := c.Topic(index.Choice(recorded.TeacherID(recordedTopic.Teacher), recordedTopic.ID))
+		if topic == nil {
+			return nil, selection.Refusef("the history's topic %q is not in the target; replay it with --env instead", recordedTopic.ID)
+		}
+		kept := *topic
+		kept.Teacher = recordedTopic.Teacher
+		restricted.Topics = append(restricted.Topics, kept)
 	}
 	return restricted, nil
 }

@@ -23,11 +23,13 @@ const (
 	ConfirmRace Scenario = "confirm-race"
 	Deadline    Scenario = "deadline"
 	Ranked      Scenario = "ranked"
+	Topics      Scenario = "topics"
+	Apply       Scenario = "apply"
 	Mixed       Scenario = "mixed"
 )
 
 // Scenarios lists them all, in the order they run.
-var Scenarios = []Scenario{Rush, LastSeat, Duplicates, Tabs, Churn, ConfirmRace, Deadline, Ranked, Mixed}
+var Scenarios = []Scenario{Rush, LastSeat, Duplicates, Tabs, Churn, ConfirmRace, Deadline, Ranked, Topics, Apply, Mixed}
 
 var drawers = map[Scenario]func(*draw) (Plan, error){
 	Rush:        (*draw).rush,
@@ -38,6 +40,8 @@ var drawers = map[Scenario]func(*draw) (Plan, error){
 	ConfirmRace: (*draw).confirmRace,
 	Deadline:    (*draw).deadline,
 	Ranked:      (*draw).ranked,
+	Topics:      (*draw).topics,
+	Apply:       (*draw).apply,
 	Mixed:       (*draw).mixed,
 }
 
@@ -54,6 +58,8 @@ type Options struct {
 	Attempt int
 	// Duration is the length of the mixed scenario.
 	Duration time.Duration
+	// Backups has students send all their wishes as one decision.
+	Backups bool
 }
 
 // Draw plans a scenario. Its error says why the cohort cannot support it.
@@ -101,9 +107,13 @@ func (d *draw) take(n int) []Student {
 
 // takeFor is take for students whom t may accept.
 func (d *draw) takeFor(t Teacher, n int) []Student {
+	return d.takeWhere(n, func(s Student) bool { return d.cohort.Eligible(s, t) })
+}
+
+func (d *draw) takeWhere(n int, fits func(Student) bool) []Student {
 	found := 0
 	for i := 0; i < len(d.unused) && found < n; i++ {
-		if d.cohort.Eligible(d.unused[i], t) {
+		if fits(d.unused[i]) {
 			d.unused[found], d.unused[i] = d.unused[i], d.unused[found]
 			found++
 		}
@@ -124,14 +134,18 @@ func (d *draw) eligible(s Student, pool []Teacher) []Teacher {
 	return slices.DeleteFunc(slices.Clone(pool), func(t Teacher) bool { return !d.cohort.Eligible(s, t) })
 }
 
-// wishes returns the student's real preferences, or invents some by skewed demand.
+// wishes returns the teachers of the student's real preferences, or invents some by skewed demand.
 func (d *draw) wishes(s Student) []Teacher {
-	if d.cohort.Wishes != nil {
-		return d.cohort.Wishes[s]
+	if d.cohort.Wishes == nil {
+		return d.skewed(d.openTo(s))
 	}
-	pool := d.openTo(s)
-	demand := rand.NewZipf(d.rand, demandSkew, 1, uint64(len(pool)-1))
-	return distinct(min(inventedWishes, len(pool)), func() Teacher { return pool[demand.Uint64()] })
+	var teachers []Teacher
+	for _, wish := range d.cohort.Wishes[s] {
+		if t := d.cohort.TeacherOf(wish); !slices.Contains(teachers, t) {
+			teachers = append(teachers, t)
+		}
+	}
+	return teachers
 }
 
 // among picks up to n different teachers of pool, evenly.

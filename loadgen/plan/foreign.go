@@ -64,7 +64,7 @@ func (f *Foreign) adaptVisits(visits []Visit) (adapted []Visit) {
 			burst := visit.Burst()
 			visit = visit[len(burst):]
 			for i, step := range slices.DeleteFunc(slices.Clone(burst), f.lacks) {
-				step.Joins, step.Copies = i > 0, min(step.Copies, doubleClick)
+				step.Joins, step.Copies, step.Backups = i > 0, min(step.Copies, doubleClick), false
 				kept = append(kept, step)
 			}
 		}

@@ -16,6 +16,7 @@ type Op uint8
 const (
 	SignIn Op = iota
 	ReadTeachers
+	ReadTopics
 	ReadMe
 	ReadRound
 	FetchToken
@@ -27,11 +28,12 @@ const (
 	Choices
 	Confirm
 	Reject
+	Undo
 )
 
 var opNames = []string{
-	"sign-in", "teachers", "me", "round", "token", "resend",
-	"select", "withdraw", "switch", "choices", "confirm", "reject",
+	"sign-in", "teachers", "topics", "me", "round", "token", "resend",
+	"select", "withdraw", "switch", "choices", "confirm", "reject", "undo",
 }
 
 func (o Op) String() string { return opNames[o] }
@@ -65,8 +67,11 @@ type Step struct {
 	// Teachers are, for Select, wishes to try in turn until one has a seat; for
 	// Switch, targets of which the first not already held is used; for Choices,
 	// the list. Withdraw, Confirm and Reject take one teacher or, given none, the
-	// one that the student was last told they hold.
-	Teachers []Teacher `json:"teachers,omitempty"`
+	// one that the student was last told they hold; Undo takes one. In a plan by
+	// topic, a student's own steps name topics here.
+	Teachers []Choice `json:"teachers,omitempty"`
+	// Backups sends a Select's wishes as one decision.
+	Backups bool `json:"backups,omitempty"`
 	// Copies is how many connections send the same token at once; 0 means one.
 	Copies int `json:"copies,omitempty"`
 	// Joins sends the step at the same moment as the one before it.
@@ -104,6 +109,8 @@ func (v Visit) Width() int {
 type Plan struct {
 	Scenario Scenario `json:"scenario"`
 	Ranked   bool     `json:"ranked,omitempty"`
+	Apply    bool     `json:"apply,omitempty"`
+	ByTopic  bool     `json:"by_topic,omitempty"`
 	// Window is how long the round stays open; 0 keeps it open past the storm.
 	Window time.Duration `json:"window_ns,omitempty"`
 	// Setup is sent before the race, unpaced and without faults.
@@ -119,6 +126,9 @@ func (p *Plan) Timed() bool { return len(p.Race) > 0 && p.Race[0][0].At != nil }
 
 // TakesSeat reports whether a success of op gives its student a seat in this plan's round.
 func (p *Plan) TakesSeat(op Op) bool {
+	if p.Apply {
+		return op == Confirm
+	}
 	return op == Select || op == Switch || op == Confirm && p.Ranked
 }
 
@@ -143,7 +153,7 @@ func (p *Plan) Validate(c *Cohort) error {
 	if !slices.Contains(Scenarios, p.Scenario) {
 		return selection.Refusef("unknown scenario %q", p.Scenario)
 	}
-	unknown := func(t Teacher) bool { return t < 0 || int(t) >= len(c.Teachers) }
+	unknown := func(t Choice) bool { return t < 0 || t >= c.TopicAt(len(c.Topics)) }
 	for i, visit := range slices.Concat(p.Setup, p.Race) {
 		if len(visit) == 0 || visit.Width() > crowd {
 			return selection.Refusef("visit %d is empty, or uses over %d connections", i+1, crowd)

@@ -18,6 +18,7 @@ func cohort(students, teachers, capacity int) *plan.Cohort {
 	}
 	for i := range teachers {
 		c.Teachers = append(c.Teachers, plan.TeacherInfo{ID: fmt.Sprint("T", i), Capacity: capacity, SignsIn: true})
+		c.Topics = append(c.Topics, plan.TopicInfo{ID: fmt.Sprint("P", i), Teacher: plan.Teacher(i), Capacity: capacity})
 	}
 	return c
 }
@@ -58,11 +59,13 @@ func TestEverySmallCohortGivesASoundPlanOrAReason(t *testing.T) {
 
 func TestScenariosThatCannotBeSupportedSayWhy(t *testing.T) {
 	roomy := cohort(100, 3, 1000)
+	roomy.Topics = nil
 	for i := range roomy.Teachers {
 		roomy.Teachers[i].SignsIn = false
 	}
 	for scenario, reason := range map[plan.Scenario]string{
 		plan.LastSeat: "too few students", plan.Churn: "too few students",
+		plan.Topics: "approved topics", plan.Apply: "teachers' access codes",
 		plan.ConfirmRace: "teachers' access codes", plan.Ranked: "teachers' access codes",
 	} {
 		if _, err := plan.Draw(scenario, roomy, options(1)); err == nil || !strings.Contains(err.Error(), reason) {

@@ -31,7 +31,7 @@ var errCannotFill = selection.Refusef("it needs full teachers, and the cohort ha
 func (d *draw) rush() (Plan, error) {
 	var p Plan
 	for _, s := range d.take(len(d.unused)) {
-		p.Race = append(p.Race, Visit{step(SignIn, s), step(ReadTeachers, s), step(Select, s, d.wishes(s)...)})
+		p.Race = append(p.Race, Visit{step(SignIn, s), step(ReadTeachers, s), d.selectWishes(s, d.wishes(s), d.Backups)})
 	}
 	return p, nil
 }
@@ -152,10 +152,7 @@ func (d *draw) leaveWhileAnswered(s Student) Visit {
 	if d.rand.IntN(2) == 0 {
 		answer = step(Reject, s)
 	}
-	if d.rand.IntN(2) == 0 {
-		return together(answer, leave)
-	}
-	return together(leave, answer)
+	return d.crossing(answer, leave)
 }
 
 // deadline sends selections around the close, most thickly in its last
@@ -221,7 +218,7 @@ func (d *draw) mixed() (Plan, error) {
 }
 
 func (d *draw) mixedChoice(s Student, wishes []Teacher) Visit {
-	plain := Visit{step(Select, s, wishes...)}
+	plain := Visit{d.selectWishes(s, wishes, d.Backups)}
 	switch lot := d.rand.IntN(20); {
 	case lot < 2:
 		return Visit{plain[0].copies(2), step(Resend, s)}

@@ -14,12 +14,27 @@ import (
 // PeopleOf returns people to stand for those of a recorded cohort, whose names were not kept.
 func PeopleOf(c *plan.Cohort) (teachers []selection.Teacher, students []selection.Student) {
 	for _, info := range c.Teachers {
-		teachers = append(teachers, selection.Teacher{ID: selection.TeacherID(info.ID), Name: info.ID, Capacity: info.Capacity, Majors: info.Majors})
+		teacher := selection.Teacher{ID: selection.TeacherID(info.ID), Name: info.ID, Capacity: info.Capacity, Majors: info.Majors}
+		for _, quota := range info.Quotas {
+			teacher.Quotas = append(teacher.Quotas, selection.Quota{Type: quota.Type, Capacity: quota.Capacity})
+		}
+		teachers = append(teachers, teacher)
 	}
 	for _, id := range c.Students {
-		students = append(students, selection.Student{ID: selection.StudentID(id), Name: id, Major: c.Majors[id]})
+		students = append(students, selection.Student{ID: selection.StudentID(id), Name: id, Major: c.Majors[id], Type: c.Types[id]})
 	}
 	return teachers, students
+}
+
+// TopicsOf does the same for a recorded cohort's topics.
+func TopicsOf(c *plan.Cohort) (topics []selection.Topic) {
+	for _, info := range c.Topics {
+		topics = append(topics, selection.Topic{
+			ID: selection.TopicID(info.ID), Teacher: selection.TeacherID(c.TeacherID(info.Teacher)), Title: info.ID,
+			Status: selection.TopicApproved, Capacity: info.Capacity, Majors: info.Majors, Types: info.Types,
+		})
+	}
+	return topics
 }
 
 // Codes are everyone's access codes. They exist only in this process.
@@ -61,6 +76,9 @@ func (r *Rig) seed(ctx context.Context) error {
 			return err
 		}
 		if err := tx.AddStudents(r.spec.Students); err != nil {
+			return err
+		}
+		if err := tx.AddTopics(r.spec.Topics); err != nil {
 			return err
 		}
 		return tx.SaveAccounts(r.issueCodes())

@@ -38,6 +38,7 @@ type Spec struct {
 	Program  string
 	Teachers []selection.Teacher
 	Students []selection.Student
+	Topics   []selection.Topic
 }
 
 // Validate says why the environment cannot do what the spec asks.

@@ -7,6 +7,7 @@ import (
 	"github.com/duoselect/duoselect/loadgen/driver"
 	"github.com/duoselect/duoselect/loadgen/history"
 	"github.com/duoselect/duoselect/loadgen/plan"
+	"github.com/duoselect/duoselect/selection"
 )
 
 // A call is a step that is ready to be sent, and to be retried.
@@ -32,7 +33,7 @@ func plainCall(step plan.Step) call {
 // decision prepares a step, all but its token. There is nothing to send when
 // the step is about a seat and the student holds none.
 func (s *storm) decision(step plan.Step) (call, bool) {
-	held := s.latest[step.Student].seat()
+	held := s.latest[step.Student].choice(s.plan.Apply)
 	c := newCall(step.Op, step.Student, held)
 	c.copies = max(step.Copies, 1)
 	switch {
@@ -45,11 +46,23 @@ func (s *storm) decision(step plan.Step) (call, bool) {
 		}
 		c.From, c.Teacher = held, step.Teachers[other]
 	case len(step.Teachers) > 0:
-		c.Teacher = step.Teachers[0]
+		if c.Teacher = step.Teachers[0]; step.Backups {
+			c.List = step.Teachers[1:wishesSent(step)]
+		}
 	case held == plan.Nobody:
 		return c, false
+	case step.Op.ByTeacher():
+		c.Teacher = s.cohort.TeacherOf(held)
 	}
 	return c, s.driver.SignedIn(c.Sender()) // a teacher may have no code
+}
+
+// wishesSent is how many of a step's wishes go in one decision.
+func wishesSent(step plan.Step) int {
+	if step.Backups {
+		return min(len(step.Teachers), 1+selection.MaxBackups)
+	}
+	return 1
 }
 
 // latestAnswer is the newest answer that a student has had, which tells them what they hold.
@@ -66,10 +79,11 @@ func (l *latestAnswer) update(answer history.Answer) {
 	}
 }
 
-func (l *latestAnswer) seat() plan.Teacher {
+// choice is the student's seat or, in a round with applications, what they applied for.
+func (l *latestAnswer) choice(applications bool) plan.Choice {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if !l.answer.State.HoldsSeat() {
+	if !l.answer.State.HoldsSeat() && (!applications || l.answer.State != history.Selecting) {
 		return plan.Nobody
 	}
 	return l.answer.Held

@@ -54,14 +54,14 @@ func (c *client) visit(ctx context.Context, steps plan.Visit) {
 }
 
 func (c *client) tryEachWish(ctx context.Context, step plan.Step) {
-	for ; len(step.Teachers) > 0; step.Teachers = step.Teachers[1:] {
+	for ; len(step.Teachers) > 0; step.Teachers = step.Teachers[wishesSent(step):] {
 		if code := c.decide(ctx, plan.Visit{step}); code != history.Full && code != history.NotEligible {
 			return
 		}
 	}
 }
 
-// decide fetches a token for each step, sends all their copies at once, and returns the first's answer.
+// decide finds a token for each step, sends all their copies at once, and returns the first's answer.
 func (c *client) decide(ctx context.Context, burst plan.Visit) history.Code {
 	var decisions []call
 	for _, step := range burst {
@@ -78,10 +78,21 @@ func (c *client) decide(ctx context.Context, burst plan.Visit) history.Code {
 	return c.sendBurst(ctx, decisions, burst[0].At)
 }
 
-// fetchTokens reports whether every decision got one.
+// fetchTokens reports whether every decision got one. A person has at most one
+// spare, so those who send several decisions at once ask for the others.
 func (c *client) fetchTokens(ctx context.Context, decisions []call) bool {
-	due := c.turn(ctx, len(decisions))
-	c.inParallel(len(decisions), func(i int, on *connection) { on.fetchToken(ctx, &decisions[i], due) })
+	var lacking []*call
+	for i := range decisions {
+		if secret := c.spareOf(decisions[i].Sender()).take(); secret != "" {
+			c.giveToken(&decisions[i], secret)
+		} else {
+			lacking = append(lacking, &decisions[i])
+		}
+	}
+	if len(lacking) > 0 {
+		due := c.turn(ctx, len(lacking))
+		c.inParallel(len(lacking), func(i int, on *connection) { on.fetchToken(ctx, lacking[i], due) })
+	}
 	return !slices.ContainsFunc(decisions, func(decision call) bool { return decision.tokenNumber == 0 })
 }
 

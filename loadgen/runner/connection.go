@@ -34,14 +34,17 @@ type connection struct {
 func (c *connection) fetchToken(ctx context.Context, decision *call, due time.Duration) {
 	sender := decision.Sender()
 	reply := c.sendWithRetries(ctx, newCall(plan.FetchToken, sender.Student, sender.Teacher), due)
-	if reply.Code != history.OK {
-		return
+	if reply.Code == history.OK {
+		c.giveToken(decision, reply.Token)
 	}
-	decision.Token, decision.tokenNumber = reply.Token, history.Token(c.tokens.Add(1))
-	if decision.List != nil {
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		c.record.Lists[decision.tokenNumber] = decision.List
+}
+
+func (s *storm) giveToken(decision *call, secret string) {
+	decision.Token, decision.tokenNumber = secret, history.Token(s.tokens.Add(1))
+	if len(decision.List) > 0 {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.record.Lists[decision.tokenNumber] = decision.List
 	}
 }
 
@@ -112,6 +115,9 @@ func (c *connection) send(ctx context.Context, call *call, due time.Duration) dr
 	time.Sleep(c.shape.Latency / 2)
 	r.Answered, r.Answer, r.Status, r.Replayed = c.now(), reply.Answer, uint16(reply.Status), reply.Replayed
 	c.log.add(&r)
+	if reply.Token != "" && r.Op != plan.FetchToken {
+		c.spareOf(call.Sender()).keep(reply.Token)
+	}
 	if r.Op.Decides() {
 		c.noteDecision(&r)
 		if c.foreign() {

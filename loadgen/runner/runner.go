@@ -21,12 +21,13 @@ type Runner struct {
 
 	running atomic.Pointer[storm]
 	pending []history.Pending
+	spares  []spareToken // the students', then the teachers'
 }
 
 // New returns a runner that retries a request for as long as timeout, and words its records in lang.
 func New(d driver.Driver, cohort *plan.Cohort, timeout time.Duration, lang selection.Lang) *Runner {
 	d.Use(cohort)
-	return &Runner{driver: d, cohort: cohort, timeout: timeout, lang: lang}
+	return &Runner{driver: d, cohort: cohort, timeout: timeout, lang: lang, spares: make([]spareToken, len(cohort.Students)+len(cohort.Teachers))}
 }
 
 // Cohort is the people that plans for this runner are drawn from.

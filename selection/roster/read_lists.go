@@ -32,6 +32,8 @@ func ReadLists(choices, rankings *sheet.File) Lists {
 type Preferences struct {
 	Choices  []List // each a student's, of teachers or topics
 	Rankings []List // each a teacher's, of students
+	// ByTopic is set by Among where the choices are topics.
+	ByTopic bool
 	Remarks
 }
 
@@ -57,7 +59,7 @@ func ListedIDs[ID ~string](list List) []ID {
 }
 
 // Among understands the lists as those of a roster's people. Where it has no
-// students or no teachers, whatever is written for one is taken as their ID.
+// students or no teachers or topics, whatever is written for one is taken as its ID.
 func (l Lists) Among(roster Roster) Preferences {
 	teachers, students := roster.People()
 	c := cast{students: &directory{subject: ofStudents}, teachers: &directory{subject: ofTeachers}}
@@ -68,7 +70,20 @@ func (l Lists) Among(roster Roster) Preferences {
 		c.teachers = directoryOf(ofTeachers, slices.Values(teachers), teacherListing)
 	}
 	c.options = c.teachers
-	return l.understand(c)
+	byTopic := l.haveColumn(fieldTopic, fieldTopicTitle) || len(roster.Topics) > 0 && !l.haveColumn(fieldTeacher, fieldTeacherName)
+	if byTopic {
+		if c.topics = (&directory{subject: ofTopics}); len(roster.Topics) > 0 {
+			c.topics = directoryOf(ofTopics, slices.Values(roster.Topics), func(t TopicRow) listing { return listing{id: string(t.ID), name: t.Title} })
+		}
+		c.options = c.topics
+	}
+	preferences := l.understand(c)
+	preferences.ByTopic = byTopic
+	return preferences
+}
+
+func (l Lists) haveColumn(fields ...string) bool {
+	return slices.ContainsFunc(l.Choices, func(s sheet.Sheet) bool { return slices.ContainsFunc(fields, s.Has) })
 }
 
 // cast is whom lists can mention. options is the teachers or the topics, as the round goes.

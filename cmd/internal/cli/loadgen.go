@@ -30,10 +30,13 @@ With no scenario named, it runs them all:
   confirm-race  teachers confirm and reject while students leave
   deadline      requests that straddle the close
   ranked        lists are filed, then teachers answer at once
+  topics        a rush by topic, against the limits of teachers, quotas and topics
+  apply         teachers accept, reject and undo while applicants withdraw and switch
   mixed         a blend with page reads, for --duration
 
 Exit status: 0 clean, 1 no verdict, 3 violated, 4 a threshold was missed.`,
 		Example: `  duoselect loadgen rush
+  duoselect loadgen rush --backups
   duoselect loadgen --strategy naive      # the control, which must be caught
   duoselect loadgen churn --env local --servers 2 --fault all
   duoselect loadgen mixed --rate 5000 --duration 60s --threshold 'p99<50ms' --out storm
@@ -47,7 +50,7 @@ Exit status: 0 clean, 1 no verdict, 3 violated, 4 a threshold was missed.`,
 	opts.addFlags(cmd)
 	opts.output.addHTMLFlag(cmd)
 	opts.site.addStrategyFlag(cmd)
-	opts.site.addTargetFlags(cmd, "teachers", "students", "capacity", "fault")
+	opts.site.addTargetFlags(cmd, "teachers", "students", "capacity", "topics", "types", "fault")
 	cmd.AddCommand(newLoadgenReplayCommand(a), newLoadgenReportCommand(a), newLoadgenCompareCommand(a), newLoadgenProfileCommand(a))
 	return cmd
 }
@@ -55,9 +58,10 @@ Exit status: 0 clean, 1 no verdict, 3 violated, 4 a threshold was missed.`,
 // loadgenOptions are those of a run that draws its own plans.
 type loadgenOptions struct {
 	stormOptions
-	people peopleOptions
-	faults []string
-	seed   int64
+	people  peopleOptions
+	faults  []string
+	seed    int64
+	backups bool
 }
 
 func (o *loadgenOptions) addFlags(cmd *cobra.Command) {
@@ -65,6 +69,7 @@ func (o *loadgenOptions) addFlags(cmd *cobra.Command) {
 	o.people.addFlags(cmd)
 	cmd.Flags().StringSliceVar(&o.faults, "fault", nil,
 		"run each scenario once under each `NAME`: "+strings.Join(namesOf(rig.Faults), ", ")+", or all that can be made here")
+	cmd.Flags().BoolVar(&o.backups, "backups", false, "send each student's wishes as one decision, not one after another")
 	cmd.Flags().Int64Var(&o.seed, "rand-seed", 0, "the same number gives the same people and plans (default: drawn and printed)")
 }
 
@@ -89,6 +94,12 @@ func (o *loadgenOptions) prepare(cmd *cobra.Command, a *app, args []string) (loa
 	if !cmd.Flags().Changed("rand-seed") {
 		o.seed = rand.Int64N(1e9)
 	}
+	if len(scenarios) == 0 {
+		scenarios = plan.Scenarios
+	}
+	if o.site.throwaway() && (slices.Contains(scenarios, plan.Topics) || slices.Contains(scenarios, plan.Apply)) {
+		o.people.inventLimits(cmd.Flags())
+	}
 	job, shape, err := o.newJob(cmd, a, o.seed)
 	if err != nil {
 		return job, err
@@ -96,9 +107,7 @@ func (o *loadgenOptions) prepare(cmd *cobra.Command, a *app, args []string) (loa
 	if slices.Contains(o.faults, "all") {
 		faults = job.PossibleFaults()
 	}
-	if len(scenarios) == 0 {
-		scenarios = plan.Scenarios
-	}
+	job.Backups = o.backups
 	for _, scenario := range scenarios {
 		job.Add(loadgen.Order{Scenario: scenario, Shape: shape}, faults...)
 	}

@@ -79,6 +79,10 @@ func repeatFlags(flags *pflag.FlagSet, seed int64) []string {
 		if slices.Contains([]string{"db", "redis", "json", "lang", "out", "html", "junit", "rand-seed", "strategy", "yes"}, flag.Name) {
 			return
 		}
+		if flag.NoOptDefVal != "" { // a value after a space would be read as a scenario
+			kept = append(kept, "--"+flag.Name+"="+flag.Value.String())
+			return
+		}
 		values := []string{flag.Value.String()}
 		if list, ok := flag.Value.(pflag.SliceValue); ok {
 			values = list.GetSlice()

@@ -20,10 +20,22 @@ func (d *Driver) Audit(ctx context.Context) (*history.Audit, error) {
 	}
 	audit := &history.Audit{Records: make([]history.Record, len(wire.Records))}
 	for i, r := range wire.Records {
-		audit.Records[i] = history.Record{StudentID: string(r.Student), State: string(r.State), TeacherID: string(r.Teacher), Version: r.Version, Major: r.Major}
+		audit.Records[i] = history.Record{
+			StudentID: string(r.Student), State: string(r.State), TeacherID: string(r.Teacher), TopicID: string(r.Topic),
+			Version: r.Version, Major: r.Major, Type: r.Type,
+		}
 	}
 	for _, t := range wire.Teachers {
-		audit.Teachers = append(audit.Teachers, history.Teacher{ID: string(t.ID), Capacity: t.Capacity, Remain: t.Remain, Majors: t.Majors})
+		teacher := history.Teacher{ID: string(t.ID), Capacity: t.Capacity, Remain: t.Remain, Majors: t.Majors}
+		for _, quota := range t.Quotas {
+			teacher.Quotas = append(teacher.Quotas, history.Quota{Type: quota.Type, Capacity: quota.Capacity, Remain: quota.Remain})
+		}
+		audit.Teachers = append(audit.Teachers, teacher)
+	}
+	for _, t := range wire.Topics {
+		audit.Topics = append(audit.Topics, history.Topic{
+			ID: string(t.ID), TeacherID: string(t.Teacher), Capacity: t.Capacity, Remain: t.Remain, Majors: t.Majors, Types: t.Types,
+		})
 	}
 	for _, f := range wire.Findings {
 		audit.Findings = append(audit.Findings, history.Finding{Kind: f.Kind, Teachers: nonEmpty(f.Teachers...), Students: nonEmpty(f.Students...), Message: f.Message})

@@ -18,7 +18,7 @@ const sessionsRoute = "sessions"
 // A conn turns a storm's calls into requests of the API, and reads the answers.
 type conn struct {
 	*httpConn
-	etag   string // of the teacher list
+	etag   string // of the list of teachers or topics, whichever the storm reads
 	fields replyFields
 }
 
@@ -28,6 +28,8 @@ type replyFields struct {
 	Code    string `json:"code"`
 	State   string `json:"state"`
 	Teacher string `json:"teacher_id"`
+	Topic   string `json:"topic_id"`
+	Limit   string `json:"limit"`
 	Version int64  `json:"version"`
 	Session string `json:"session"`
 	Token   string `json:"token"`
@@ -47,6 +49,9 @@ func (c *conn) Do(_ context.Context, call *driver.Call) driver.Reply {
 	}
 	reply := c.read(call, response)
 	reply.Status, reply.Replayed = response.status, response.replayed
+	if len(response.nextToken) > 0 && call.Op != plan.FetchToken {
+		reply.Token = string(response.nextToken)
+	}
 	if turnedAway(call.Op, reply.Code) {
 		reply.Err, reply.Fatal = c.explain(call, reply), true
 	}
@@ -61,7 +66,7 @@ func (c *conn) request(call *driver.Call) (r request) {
 		return signInRequest(who, c.codes[who])
 	case plan.FetchToken:
 		r = request{method: http.MethodPost, route: "tokens"}
-	case plan.ReadTeachers:
+	case plan.ReadTeachers, plan.ReadTopics:
 		r = request{method: http.MethodGet, route: call.Op.String(), acceptGzip: true, etag: c.etag}
 	case plan.ReadMe, plan.ReadRound:
 		r = request{method: http.MethodGet, route: call.Op.String()}
@@ -82,7 +87,7 @@ func signInRequest(who selection.Actor, code string) request {
 }
 
 func (c *conn) decision(call *driver.Call) api.Decision {
-	id := func(t plan.Teacher) selection.TeacherID { return selection.TeacherID(c.cohort.TeacherID(t)) }
+	id := func(choice plan.Choice) selection.TeacherID { return selection.TeacherID(c.cohort.ChoiceID(choice)) }
 	switch {
 	case call.Op == plan.Choices:
 		var list []selection.TeacherID
@@ -94,15 +99,21 @@ func (c *conn) decision(call *driver.Call) api.Decision {
 		return api.Decision{From: id(call.From), To: id(call.Teacher)}
 	case call.Op.ByTeacher():
 		return api.Decision{Student: selection.StudentID(c.cohort.StudentID(call.Student))}
-	default:
-		return api.Decision{Teacher: id(call.Teacher)}
 	}
+	decision := api.Decision{Topic: selection.TopicID(c.cohort.TopicID(call.Teacher))}
+	if decision.Topic == "" {
+		decision.Teacher = id(call.Teacher)
+	}
+	for _, backup := range call.List {
+		decision.Backups = append(decision.Backups, c.cohort.ChoiceID(backup))
+	}
+	return decision
 }
 
 // read takes from a response what the storm needs. The bodies of reads are not needed.
 func (c *conn) read(call *driver.Call, response response) driver.Reply {
 	reply, succeeded := driver.Coded(history.OK), response.status == http.StatusOK
-	if call.Op == plan.ReadTeachers && succeeded {
+	if (call.Op == plan.ReadTeachers || call.Op == plan.ReadTopics) && succeeded {
 		c.etag = string(response.etag)
 	}
 	if call.Op.Reads() && (succeeded || response.status == http.StatusNotModified) {
@@ -122,11 +133,12 @@ func (c *conn) read(call *driver.Call, response response) driver.Reply {
 	}
 	code, badCode := history.ParseCode(c.fields.Code)
 	state, badState := history.ParseState(c.fields.State)
-	if badCode != nil || badState != nil || succeeded != (code == history.OK) {
+	limit, badLimit := history.ParseLimit(c.fields.Limit)
+	if badCode != nil || badLimit != nil || badState != nil || succeeded != (code == history.OK) {
 		return driver.Coded(history.BadReply)
 	}
-	if reply.Code = code; call.Op.Decides() && state != history.NoState {
-		reply.State, reply.Held, reply.Version = state, c.index.Teacher(c.fields.Teacher), c.fields.Version
+	if reply.Code, reply.Limit = code, limit; call.Op.Decides() && state != history.NoState {
+		reply.State, reply.Held, reply.Version = state, c.index.Choice(c.fields.Teacher, c.fields.Topic), c.fields.Version
 	}
 	return reply
 }

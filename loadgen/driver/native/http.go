@@ -33,10 +33,11 @@ type request struct {
 
 // A response is valid until the next request on its connection.
 type response struct {
-	status   int
-	body     []byte
-	etag     []byte
-	replayed bool
+	status    int
+	body      []byte
+	etag      []byte
+	nextToken []byte
+	replayed  bool
 }
 
 // An httpConn writes one request and reads one response. It has no pool and no
@@ -118,7 +119,7 @@ func (c *httpConn) roundTrip(r *request) (response, error) {
 	}
 	return response{
 		status: c.in.StatusCode(), body: c.in.Body(), etag: c.in.Header.Peek(fasthttp.HeaderETag),
-		replayed: string(c.in.Header.Peek(api.HeaderReplayed)) == "true",
+		replayed: string(c.in.Header.Peek(api.HeaderReplayed)) == "true", nextToken: c.in.Header.Peek(api.HeaderNextToken),
 	}, nil
 }
 

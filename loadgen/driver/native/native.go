@@ -2,7 +2,9 @@
 package native
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -67,13 +69,18 @@ func (d *Driver) Connect(ctx context.Context) (*plan.Cohort, error) {
 }
 
 func (d *Driver) peopleIn(audit *history.Audit) *plan.Cohort {
-	c := &plan.Cohort{}
+	c := &plan.Cohort{Types: map[string]string{}}
 	for _, t := range audit.Teachers {
-		signsIn := d.codes[selection.Actor{Role: selection.RoleTeacher, ID: t.ID}] != ""
-		c.Teachers = append(c.Teachers, plan.TeacherInfo{ID: t.ID, Capacity: t.Capacity, Majors: t.Majors, SignsIn: signsIn})
-		if len(t.Majors) > 0 && c.Majors == nil {
-			c.Majors = map[string]string{}
+		info := plan.TeacherInfo{ID: t.ID, Capacity: t.Capacity, Majors: t.Majors}
+		info.SignsIn = d.codes[selection.Actor{Role: selection.RoleTeacher, ID: t.ID}] != ""
+		for _, quota := range t.Quotas {
+			info.Quotas = append(info.Quotas, plan.Quota{Type: quota.Type, Capacity: quota.Capacity})
 		}
+		c.Teachers = append(c.Teachers, info)
+	}
+	if slices.ContainsFunc(audit.Teachers, func(t history.Teacher) bool { return len(t.Majors) > 0 }) ||
+		slices.ContainsFunc(audit.Topics, func(t history.Topic) bool { return len(t.Majors) > 0 }) {
+		c.Majors = map[string]string{}
 	}
 	for _, record := range audit.Records {
 		if d.codes[selection.Actor{Role: selection.RoleStudent, ID: record.StudentID}] != "" {
@@ -82,9 +89,23 @@ func (d *Driver) peopleIn(audit *history.Audit) *plan.Cohort {
 		if c.Majors != nil {
 			c.Majors[record.StudentID] = record.Major
 		}
+		if record.Type != "" {
+			c.Types[record.StudentID] = record.Type
+		}
 	}
 	c.Sort()
+	addTopics(c, audit.Topics)
 	return c
+}
+
+func addTopics(c *plan.Cohort, topics []history.Topic) {
+	index := c.Index()
+	for _, topic := range topics {
+		if t := index.Teacher(topic.TeacherID); t != plan.Nobody {
+			c.Topics = append(c.Topics, plan.TopicInfo{ID: topic.ID, Teacher: t, Capacity: topic.Capacity, Majors: topic.Majors, Types: topic.Types})
+		}
+	}
+	slices.SortFunc(c.Topics, func(a, b plan.TopicInfo) int { return cmp.Compare(a.ID, b.ID) })
 }
 
 // Use implements driver.Driver.

@@ -118,6 +118,11 @@ func (d *Driver) newRound(ctx context.Context, p *plan.Plan, window time.Duratio
 	reset := api.Reset{Mode: selection.Rush, Opens: time.Now().Add(d.ahead.least - openedAgo).Format(time.RFC3339), Closes: time.Now().Add(d.ahead.most + window).Format(time.RFC3339Nano)}
 	if p.Ranked {
 		reset.Mode = selection.Ranked
+	} else if p.Apply {
+		reset.Mode = selection.Apply
+	}
+	if p.ByTopic {
+		reset.By = "topic"
 	}
 	round, err := asOffice[api.Round](ctx, d, post("rehearsal/reset", reset))
 	if err == nil && round.Closes == nil {

@@ -1,0 +1,29 @@
+package roster
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/query"
+)
+
+// Fresh is what a first import would store, each part in order of ID.
+type Fresh struct {
+	Teachers []selection.Teacher // with their quotas
+	Students []selection.Student
+	Topics   []selection.Topic
+}
+
+// FreshCohort checks a roster as a first import does, for a caller that stores it itself.
+func FreshCohort(roster Roster) (Fresh, error) {
+	merge, err := mergeRoster(query.Enrolled{}, roster, false)
+	return Fresh{sortedByID(merge.after.Teachers), sortedByID(merge.after.Students), sortedByID(merge.after.Topics)}, err
+}
+
+func sortedByID[ID ~string, Row any](byID map[ID]Row) (rows []Row) {
+	for _, id := range slices.Sorted(maps.Keys(byID)) {
+		rows = append(rows, byID[id])
+	}
+	return rows
+}
