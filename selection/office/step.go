@@ -62,7 +62,7 @@ func (o *Office) Do(ctx context.Context, step Step, previewed query.Stamp) (plan
 		d, err := o.draft(tx.Snapshot, step)
 		plan, refusal = d.Plan, nil
 		if refused, ok := errors.AsType[*ruledOutError](err); ok {
-			refusal = err
+			refusal, tx.Refused = err, true
 			_, err = tx.Apply(refused.command) // the journal keeps refusals too
 			return err
 		}

@@ -40,24 +40,3 @@ func (r *Reader) Search(ctx context.Context, text string) (f Found, err error) {
 	f.Students = slices.DeleteFunc(f.Students, func(s selection.Student) bool { return misses(string(s.ID), s.Name, s.Major) })
 	return f, err
 }
-
-// Assignable is what the office needs to know to make an exception for one student.
-type Assignable struct {
-	Cohort    selection.Cohort
-	HoldsSeat bool
-	Teachers  []selection.Teacher // those who were not removed, with their true seats
-}
-
-// Assignable reads whom a student can be assigned to. It keeps nothing back, so it is for the office alone.
-func (r *Reader) Assignable(ctx context.Context, id selection.StudentID) (a Assignable, err error) {
-	a.Cohort, err = r.view(ctx, func(snap *store.Snapshot) error {
-		record, _, err := snap.Record(id)
-		if err != nil {
-			return err
-		}
-		teachers, err := snap.Teachers()
-		a.HoldsSeat, a.Teachers = record.State.HoldsSeat(), withoutRemoved(teachers)
-		return err
-	})
-	return a, err
-}

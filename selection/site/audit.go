@@ -9,12 +9,15 @@ import (
 )
 
 const (
-	minAuditPause = 10 * time.Second
+	minAuditPause    = time.Second
+	failedAuditPause = 10 * time.Second
 	// The pause after an audit is this many times as long as the audit took, so
 	// that an open overview takes little from a rush, however large the cohort.
 	auditPauseFactor = 30
-	// firstAuditWait is how long a caller waits if there is no result yet.
-	firstAuditWait = 100 * time.Millisecond
+	// auditWait is how long a caller waits for an audit that they began.
+	auditWait = 100 * time.Millisecond
+	// auditGrace is how long a result stands once the next audit is due, so that an open overview does not flicker.
+	auditGrace = 10 * time.Second
 )
 
 // AuditResult is the outcome of one audit. At is zero before the first has ended.
@@ -22,23 +25,29 @@ type AuditResult struct {
 	At       time.Time
 	Failed   bool
 	Findings []selection.Text
+	// Old is set where the result no longer speaks for the data, and another audit is under way.
+	Old bool
 
-	nextDue time.Time
+	nextDue, expires time.Time
 }
 
 // LatestAudit returns the last result, and begins another audit if one is due.
-// Audits thus run only while the office is looking.
-func (s *Site) LatestAudit() AuditResult {
+// Audits thus run only while the office is looking. A caller who has seen damage
+// is given no clean result as current, and makes an audit due at once.
+func (s *Site) LatestAudit(seenDamage bool) (result AuditResult) {
+	maxAge := AnyAge
 	if last, _ := s.audits.Last(); last != nil {
-		s.audits.Prefetch(last.nextDue.Sub(last.At))
-		return *last
-	}
-	if load := s.audits.Prefetch(AnyAge); load != nil {
-		if first, err := load.Wait(firstAuditWait); err == nil {
-			return *first
+		result, maxAge = *last, last.nextDue.Sub(last.At)
+		if result.Old = time.Now().After(last.expires); seenDamage && !last.Failed && len(last.Findings) == 0 {
+			result.Old, maxAge = true, Exact
 		}
 	}
-	return AuditResult{}
+	if load := s.audits.Prefetch(maxAge); load != nil {
+		if fresh, err := load.Wait(auditWait); err == nil {
+			return *fresh
+		}
+	}
+	return result
 }
 
 // loadAudit makes a result of a failure too, so that an earlier "clean" does not stay on show.
@@ -48,11 +57,13 @@ func (s *Site) loadAudit(ctx context.Context, _ *AuditResult) (*AuditResult, err
 		result.Findings, err = s.Findings(ctx)
 		return err
 	})
-	pause := max(minAuditPause, auditPauseFactor*time.Since(result.At))
+	took := time.Since(result.At)
+	pause := max(minAuditPause, auditPauseFactor*took)
 	if err != nil {
 		s.Log.Error("the overview's audit failed", "error", err)
-		result.Failed, pause = true, minAuditPause
+		result.Failed, pause = true, failedAuditPause
 	}
 	result.nextDue = time.Now().Add(pause)
+	result.expires = result.nextDue.Add(auditGrace + 2*took)
 	return result, nil
 }

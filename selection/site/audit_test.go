@@ -19,7 +19,7 @@ func TestAPanicBehindTheOverviewIsAFailure(t *testing.T) {
 			Findings: func(context.Context) ([]selection.Text, error) { panic("a bug") },
 		})
 		withoutStore.view.Set(new(View))
-		if got := withoutStore.LatestAudit(); !got.Failed {
+		if got := withoutStore.LatestAudit(false); !got.Failed {
 			t.Errorf("the audit gave %+v", got)
 		}
 		if got, err := withoutStore.Status(); err == nil {
@@ -37,7 +37,7 @@ func TestASlowAuditIsFollowedByALongPause(t *testing.T) {
 			time.Sleep(takes)
 			return nil, nil
 		}})
-		if got := s.LatestAudit(); !got.At.IsZero() {
+		if got := s.LatestAudit(false); !got.At.IsZero() {
 			t.Errorf("before the first audit has ended, the result is %+v", got)
 		}
 		for _, step := range []struct {
@@ -45,9 +45,28 @@ func TestASlowAuditIsFollowedByALongPause(t *testing.T) {
 			audits int32
 		}{{0, 1}, {auditPauseFactor * takes, 1}, {takes, 2}, {takes, 2}} {
 			time.Sleep(step.after)
-			s.LatestAudit()
+			s.LatestAudit(false)
 			if synctest.Wait(); audits.Load() != step.audits {
 				t.Errorf("%v later there have been %d audits, want %d", step.after, audits.Load(), step.audits)
+			}
+		}
+	})
+}
+
+func TestACleanResultIsOldAfterAWhileOrBesideDamage(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := newSite(Config{Findings: func(context.Context) ([]selection.Text, error) {
+			time.Sleep(time.Second)
+			return nil, nil
+		}})
+		s.LatestAudit(false)
+		for _, step := range []struct {
+			after           time.Duration
+			seenDamage, old bool
+		}{{2 * time.Second, false, false}, {0, true, true}, {2 * time.Second, false, false}, {time.Hour, false, true}, {2 * time.Second, false, false}} {
+			time.Sleep(step.after)
+			if got := s.LatestAudit(step.seenDamage); got.At.IsZero() || got.Old != step.old {
+				t.Errorf("at %+v the result is %+v", step, got)
 			}
 		}
 	})

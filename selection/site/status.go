@@ -17,13 +17,19 @@ const (
 	countMaxAge = 15 * time.Second
 )
 
+// Progress is how far the cohort has come, and what repairs have done to it.
+type Progress struct {
+	query.Status
+	Repairs []query.Event
+}
+
 type count struct {
-	status query.Status
+	status Progress
 	cohort selection.Cohort
 }
 
 // Status counts the cohort's progress. It never gives a count from before a step of the office.
-func (s *Site) Status() (query.Status, error) {
+func (s *Site) Status() (Progress, error) {
 	last, age := s.counts.Last()
 	if last == nil || last.cohort != s.Cohort() || age >= countMaxAge {
 		return statusOf(s.counts.Get(Exact, scanTimeout))
@@ -36,15 +42,18 @@ func (s *Site) Status() (query.Status, error) {
 	return last.status, nil
 }
 
-func statusOf(c *count, err error) (query.Status, error) {
+func statusOf(c *count, err error) (Progress, error) {
 	if err != nil {
-		return query.Status{}, err
+		return Progress{}, err
 	}
 	return c.status, nil
 }
 
 func (s *Site) loadCount(ctx context.Context, _ *count) (_ *count, err error) {
 	c := &count{cohort: s.Cohort()}
-	c.status, err = s.Query.Status(ctx)
+	if c.status.Status, err = s.Query.Status(ctx); err != nil {
+		return c, err
+	}
+	c.status.Repairs, err = s.Query.Repairs(ctx)
 	return c, err
 }

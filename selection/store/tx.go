@@ -30,11 +30,13 @@ type querier interface {
 type Tx struct {
 	*Snapshot
 	db querier
+	// Refused is set by a change that commits only to journal its own refusal.
+	Refused bool
 }
 
 // on runs statements on db outside any transaction of its own.
 func (s *Store) on(ctx context.Context, db querier) *Tx {
-	return &Tx{&Snapshot{dialect: s.dialect, ctx: ctx, source: db}, db}
+	return &Tx{Snapshot: &Snapshot{dialect: s.dialect, ctx: ctx, source: db}, db: db}
 }
 
 // Update runs change with the cohort locked against every other change, and
@@ -54,7 +56,7 @@ func (s *Store) update(ctx context.Context, cohortLock string, change func(*Tx) 
 	return s.retry(ctx, func() error {
 		return s.transact(ctx, s.updates, nil, func(tx *Tx) error {
 			tx.cohortLock, tx.rowLock = cohortLock, s.updateLock
-			return s.withCohort(tx, change)
+			return s.withCohort(tx, confirmed(ctx, change))
 		})
 	})
 }

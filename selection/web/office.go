@@ -3,26 +3,26 @@ package web
 import (
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
-	"github.com/duoselect/duoselect/selection/query"
-	"github.com/duoselect/duoselect/selection/site"
 )
 
 // officeRoutes are open to the office alone. Each POST previews, or applies a preview.
 var officeRoutes = map[string]func(*visit) error{
-	"GET /office":          (*visit).overview,
-	"GET /office/export":   (*visit).export,
-	"GET /office/round":    (*visit).rounds,
-	"GET /office/people":   (*visit).people,
-	"GET /office/person":   (*visit).person,
-	"GET /office/rosters":  (*visit).rosters,
-	"GET /office/template": (*visit).uploadTemplate,
-	"GET /office/staff":    (*visit).staff,
-	"GET /office/mail":     (*visit).mail,
-	"GET /office/log":      (*visit).officeLog,
-	"GET /office/print":    (*visit).printing,
-	"GET /office/paper":    (*visit).printResults,
-	"GET /office/codes":    (*visit).codes,
+	"GET /office":               (*visit).overview,
+	"GET /office/export":        (*visit).export,
+	"GET /office/round":         (*visit).rounds,
+	"GET /office/people":        (*visit).people,
+	"GET /office/person":        (*visit).person,
+	"GET /office/person/topics": (*visit).topicOptions,
+	"GET /office/rosters":       (*visit).rosters,
+	"GET /office/template":      (*visit).uploadTemplate,
+	"GET /office/staff":         (*visit).staff,
+	"GET /office/mail":          (*visit).mail,
+	"GET /office/log":           (*visit).officeLog,
+	"GET /office/print":         (*visit).printing,
+	"GET /office/paper":         (*visit).printResults,
+	"GET /office/codes":         (*visit).codes,
 
+	"POST /office/settle": (*visit).settleStep,
 	"POST /office/import": (*visit).importRoster,
 	"POST /office/lists":  (*visit).importLists,
 	"POST /office/codes":  (*visit).issueCodes,
@@ -50,6 +50,9 @@ var officeRoutes = map[string]func(*visit) error{
 	"POST /office/round/cancel":  takeStep(selection.Textf("Cancel the round"), cancelRound),
 	"POST /office/assign":        takeStep(selection.Textf("Assign"), assign),
 	"POST /office/unassign":      takeStep(selection.Textf("Take back the seat"), unassign),
+	"POST /office/swap":          takeStep(selection.Textf("Swap"), swap),
+	"POST /office/allow":         takeStep(selection.Textf("Lift the rejection"), allow),
+	"POST /office/restore":       takeStep(selection.Textf("Bring back"), restore),
 	"POST /office/capacity":      takeStep(selection.Textf("Change the capacity"), setCapacity),
 	"POST /office/remove":        takeStep(selection.Textf("Remove"), remove),
 }
@@ -58,35 +61,13 @@ func officeScreen(name string, heading selection.Text) screen {
 	return screen{name, heading, "office.js"}
 }
 
-// progress is the office's overview.
-type progress struct {
-	query.Status
-	Scale    int // the length of the axis of the chart of demand
-	Audit    site.AuditResult
-	FirstRun query.FirstRun // read only before the first round
-}
-
-func (v *visit) overview() (err error) {
-	var p progress
-	if p.Status, err = v.Status(); err != nil {
-		return err
-	}
-	if v.cohort.Round.ID == 0 {
-		if p.FirstRun, err = v.Query.FirstRun(v.ctx); err != nil {
-			return err
-		}
-	}
-	p.Audit = v.LatestAudit()
-	for _, teacher := range p.Teachers {
-		p.Scale = max(p.Scale, teacher.Capacity, teacher.Demand)
-	}
-	return render(v, officeScreen("overview", selection.Textf("Overview")), p)
-}
-
 func (v *visit) export() error {
 	name, export := "results-by-student", v.Office.Registrar().ExportStudents
-	if v.query("by") == "teacher" {
+	switch v.query("by") {
+	case "teacher":
 		name, export = "results-by-teacher", v.Office.Registrar().ExportTeachers
+	case "topic":
+		name, export = "results-by-topic", v.Office.Registrar().ExportTopics
 	}
 	table, err := export(v.ctx, v.lang)
 	if err != nil {

@@ -1,6 +1,8 @@
 package web
 
 import (
+	"cmp"
+
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/query"
 )
@@ -17,7 +19,8 @@ func (v *visit) people() error {
 // personPage is one student or teacher, with what the forms of their exceptions need.
 type personPage struct {
 	timeline
-	query.Assignable // empty for a teacher
+	StudentFile query.StudentFile // empty for a teacher
+	TeacherFile query.TeacherFile // empty for a student
 }
 
 func (v *visit) person() error {
@@ -27,10 +30,22 @@ func (v *visit) person() error {
 	}
 	page := personPage{timeline: v.timeline(history)}
 	if page.Role == selection.RoleStudent {
-		if page.Assignable, err = v.Query.Assignable(v.ctx, selection.StudentID(page.ID)); err != nil {
-			return err
-		}
-		v.cohort = page.Cohort
+		page.StudentFile, err = v.Query.StudentFile(v.ctx, selection.StudentID(page.ID))
+	} else {
+		page.TeacherFile, err = v.Query.TeacherFile(v.ctx, selection.TeacherID(page.ID))
 	}
-	return render(v, officeScreen("person", selection.Verbatim(page.Name)), page)
+	if err != nil {
+		return err
+	}
+	v.cohort = cmp.Or(page.StudentFile.Cohort, page.TeacherFile.Cohort)
+	return render(v, officeScreen("person", who(page.Name, page.ID)), page)
+}
+
+// topicOptions fills the field for a topic once a teacher is chosen, since all topics would not fit on a page.
+func (v *visit) topicOptions() error {
+	file, err := v.Query.TeacherFile(v.ctx, selection.TeacherID(v.query("teacher")))
+	if err != nil {
+		return err
+	}
+	return render(v, screen{name: "topic options"}, file.Limits)
 }

@@ -2,6 +2,7 @@ package web
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
@@ -9,12 +10,12 @@ import (
 )
 
 func (v *visit) rounds() error {
-	cohort, earlier, err := v.Query.EarlierRounds(v.ctx)
+	rounds, err := v.Query.Rounds(v.ctx)
 	if err != nil {
 		return err
 	}
-	v.cohort = cohort
-	return render(v, officeScreen("rounds", selection.Textf("The round")), earlier)
+	v.cohort = rounds.Cohort
+	return render(v, officeScreen("rounds", selection.Textf("The round")), rounds)
 }
 
 // stepForm reads one step from its form. The use case judges what it says.
@@ -37,19 +38,43 @@ func plain(step office.Step) stepForm {
 	return func(*visit) (office.Step, error) { return step, nil }
 }
 
+// listRules are the numbers of a ranked round's form. Each is zero if its field is empty.
+type listRules struct{ most, least, perTeacher int }
+
+func (v *visit) listRules() (rules listRules, err error) {
+	if rules.most, err = number[int](v, "max-choices"); err != nil {
+		return rules, err
+	}
+	if rules.least, err = number[int](v, "min-choices"); err != nil {
+		return rules, err
+	}
+	rules.perTeacher, err = number[int](v, "max-per-teacher")
+	return rules, err
+}
+
 func createRound(v *visit) (office.Step, error) {
-	maxChoices, err := number[int](v, "max-choices")
+	rules, err := v.listRules()
 	return office.CreateRound{
-		Name: v.field("name"), Mode: selection.Mode(v.field("mode")), MaxChoices: maxChoices,
+		Name: v.field("name"), Mode: selection.Mode(v.field("mode")), By: v.field("by"), HideGrades: v.ticked("hide-grades"),
+		MaxChoices: rules.most, MinChoices: rules.least, MaxPerTeacher: rules.perTeacher,
 		Opens: cmp.Or(v.field("opens"), "now"), Closes: v.field("closes"), Zone: v.field("zone"),
 	}, err
 }
 
 func editRound(v *visit) (office.Step, error) {
-	maxChoices, err := number[int](v, "max-choices")
-	edit := office.EditRound{Opens: v.field("opens"), Closes: v.field("closes"), MaxChoices: maxChoices}
+	rules, err := v.listRules()
+	edit := office.EditRound{Opens: v.field("opens"), Closes: v.field("closes"), MaxChoices: rules.most}
 	if zone := v.field("zone"); zone != v.cohort.Zone {
 		edit.Zone = zone
+	}
+	if v.field("min-choices") != "" {
+		edit.MinChoices = &rules.least
+	}
+	if v.field("max-per-teacher") != "" {
+		edit.MaxPerTeacher = &rules.perTeacher
+	}
+	if grades := v.field("grades"); grades != "" {
+		edit.HideGrades = new(grades == "hidden")
 	}
 	return edit, err
 }
@@ -64,19 +89,41 @@ func cancelRound(v *visit) (office.Step, error) {
 }
 
 func assign(v *visit) (office.Step, error) {
-	return office.Assign{Student: selection.StudentID(v.field("id")), Teacher: selection.TeacherID(v.field("teacher")), Reason: v.field("reason")}, nil
+	return office.Assign{
+		Student: selection.StudentID(v.field("id")), Teacher: selection.TeacherID(v.field("teacher")),
+		Topic: selection.TopicID(v.field("topic")), AddSeat: v.ticked("add-seat"), Reason: v.field("reason"),
+	}, nil
 }
 
 func unassign(v *visit) (office.Step, error) {
-	return office.Unassign{Student: selection.StudentID(v.field("id")), Reason: v.field("reason")}, nil
+	return office.Unassign{Student: selection.StudentID(v.field("id")), Bar: v.ticked("bar"), Reason: v.field("reason")}, nil
 }
 
-func setCapacity(v *visit) (office.Step, error) {
+func swap(v *visit) (office.Step, error) {
+	return office.Swap{Student: selection.StudentID(v.field("id")), Other: selection.StudentID(v.field("other")), Reason: v.field("reason")}, nil
+}
+
+func allow(v *visit) (office.Step, error) {
+	return office.Allow{Student: selection.StudentID(v.field("id")), Teacher: selection.TeacherID(v.field("teacher")), Reason: v.field("reason")}, nil
+}
+
+func restore(v *visit) (office.Step, error) {
+	return office.Restore{ID: v.field("id"), Role: selection.Role(v.field("role")), Reason: v.field("reason")}, nil
+}
+
+func setCapacity(v *visit) (_ office.Step, err error) {
 	if v.field("capacity") == "" {
 		return nil, selection.Refusef("Give the new capacity.")
 	}
-	capacity, err := number[int](v, "capacity")
-	return office.SetCapacity{Teacher: selection.TeacherID(v.field("id")), Capacity: capacity, Reason: v.field("reason")}, err
+	step := office.SetCapacity{Teacher: selection.TeacherID(v.field("id")), Topic: selection.TopicID(v.field("topic")), Reason: v.field("reason")}
+	switch kind, name, _ := strings.Cut(v.field("limit"), ":"); kind {
+	case "topic":
+		step.Topic = selection.TopicID(name)
+	case "type":
+		step.Type = name
+	}
+	step.Capacity, err = number[int](v, "capacity")
+	return step, err
 }
 
 func remove(v *visit) (office.Step, error) {

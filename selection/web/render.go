@@ -54,6 +54,7 @@ type page[Body any] struct {
 	Path string
 	// Translations are this page in each other language.
 	Translations []translation
+	Lists        officeLists
 	Body         Body
 }
 
@@ -75,17 +76,13 @@ func (p page[Body]) When(at time.Time) string {
 }
 
 func render[Body any](v *visit, s screen, body Body) error {
-	if list := v.listDownload; list != nil {
-		v.listDownload = nil // a failure is rendered too
-		return v.download(list.name, list.table)
-	}
 	zone, err := zoneNamed(v.cohort.Zone)
 	if err != nil {
 		return err
 	}
 	data := page[Body]{
 		screen: s, Title: selection.Textf("Thesis advisor selection"), Cohort: v.cohort, Now: time.Now().In(zone), Reader: v.reader, Body: body,
-		Path: v.pathOf(v.request), Translations: v.translations(),
+		Path: v.pathOf(v.request), Translations: v.translations(), Lists: officeLists{v},
 	}
 	if title := v.title(); title != "" {
 		data.Title = selection.Verbatim(title)
@@ -99,6 +96,10 @@ func render[Body any](v *visit, s screen, body Body) error {
 	var html bytes.Buffer
 	if err := v.templates[v.lang]().ExecuteTemplate(&html, name, data); err != nil {
 		return err
+	}
+	if list := v.listDownload; list != nil {
+		v.listDownload = nil // a failure is rendered too
+		return v.download(list.name, list.table)
 	}
 	header.SetContentType("text/html; charset=utf-8")
 	header.Set(fasthttp.HeaderVary, fasthttp.HeaderAcceptEncoding)

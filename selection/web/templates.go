@@ -43,8 +43,6 @@ func templateFuncs(a assets, root string, lang selection.Lang) template.FuncMap 
 		},
 		"during": during,
 		"grade":  grade,
-		"shown":  func(i int) bool { return i < mostRows },
-		"beyond": func(all int) int { return max(all-mostRows, 0) },
 	}
 }
 
@@ -63,9 +61,6 @@ func onPage(message selection.Wording, lang selection.Lang) string {
 	}
 	return message.In(lang)
 }
-
-// mostRows is how much of a long list a page shows. It says how many more there are.
-const mostRows = 200
 
 func grade(average *float64) string {
 	if average == nil {

@@ -65,7 +65,7 @@ func New(s *server.Handler) fasthttp.RequestHandler {
 	}
 	maps.Copy(p.routes, studentRoutes)
 	for pattern, serve := range officeRoutes {
-		p.routes[pattern] = route{selection.RoleOffice, serve}
+		p.routes[pattern] = route{selection.RoleOffice, withConfirmation(serve)}
 	}
 	p.addSignOn()
 	return p.serve

@@ -1,0 +1,188 @@
+package web
+
+import (
+	"strconv"
+	"time"
+
+	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/office"
+	"github.com/duoselect/duoselect/selection/query"
+	"github.com/duoselect/duoselect/selection/roster"
+	"github.com/duoselect/duoselect/selection/sheet"
+)
+
+// officeLists lets a template page, search and download each kind of the office's rows.
+type officeLists struct{ v *visit }
+
+var (
+	idHeader      = selection.Textf("ID")
+	nameHeader    = selection.Textf("Name")
+	majorHeader   = selection.Textf("Major")
+	typeHeader    = selection.Textf("Type ## of a student")
+	teacherHeader = selection.Textf("Teacher")
+	topicHeader   = selection.Textf("Topic")
+	whatHeader    = selection.Textf("What ## was done")
+)
+
+// Students lists the roster of students.
+func (l officeLists) Students(rows []selection.Student) listing[selection.Student] {
+	type row = selection.Student
+	return listOf(l.v, "students", rows,
+		column[row]{idHeader, func(r row) string { return string(r.ID) }},
+		column[row]{nameHeader, func(r row) string { return r.Name }},
+		column[row]{majorHeader, func(r row) string { return r.Major }},
+		column[row]{typeHeader, func(r row) string { return r.Type }},
+		column[row]{selection.Textf("Class ## of a student"), func(r row) string { return r.Class }},
+	)
+}
+
+// Teachers lists the roster of teachers.
+func (l officeLists) Teachers(rows []selection.Teacher) listing[selection.Teacher] {
+	type row = selection.Teacher
+	return listOf(l.v, "teachers", rows,
+		column[row]{idHeader, func(r row) string { return string(r.ID) }},
+		column[row]{nameHeader, func(r row) string { return r.Name }},
+		column[row]{selection.Textf("Department ## of a teacher"), func(r row) string { return r.Department }},
+		column[row]{selection.Textf("Capacity"), func(r row) string { return strconv.Itoa(r.Capacity) }},
+		column[row]{selection.Textf("Free"), func(r row) string { return strconv.Itoa(r.Remain) }},
+	)
+}
+
+// People lists people of either role.
+func (l officeLists) People(name string, rows []query.Person) listing[query.Person] {
+	type row = query.Person
+	return listOf(l.v, name, rows,
+		column[row]{idHeader, func(r row) string { return r.ID }},
+		column[row]{nameHeader, func(r row) string { return r.Name }},
+	)
+}
+
+// Loads lists teachers with their seats.
+func (l officeLists) Loads(name string, rows []query.TeacherStatus) listing[query.TeacherStatus] {
+	type row = query.TeacherStatus
+	return listOf(l.v, name, rows,
+		column[row]{idHeader, func(r row) string { return r.ID }},
+		column[row]{nameHeader, func(r row) string { return r.Name }},
+		column[row]{selection.Textf("Demand"), func(r row) string { return strconv.Itoa(r.Demand) }},
+		column[row]{selection.Textf("Capacity"), func(r row) string { return strconv.Itoa(r.Capacity) }},
+		column[row]{selection.Textf("Held"), func(r row) string { return strconv.Itoa(r.Held) }},
+		column[row]{selection.Textf("Free"), func(r row) string { return strconv.Itoa(r.Free) }},
+		column[row]{selection.Textf("Waiting ## a count"), func(r row) string { return strconv.Itoa(r.Unanswered) }},
+		column[row]{selection.Textf("Minimum"), func(r row) string { return strconv.Itoa(r.Minimum) }},
+	)
+}
+
+// Limits lists quotas or topics with their seats.
+func (l officeLists) Limits(name string, rows []query.LimitStatus) listing[query.LimitStatus] {
+	type row = query.LimitStatus
+	return listOf(l.v, name, rows,
+		column[row]{teacherHeader, func(r row) string { return r.Teacher.Label() }},
+		column[row]{selection.Textf("Seats for"), func(r row) string { return r.Name() }},
+		column[row]{selection.Textf("Capacity"), func(r row) string { return strconv.Itoa(r.Capacity) }},
+		column[row]{selection.Textf("Held"), func(r row) string { return strconv.Itoa(r.Held) }},
+		column[row]{selection.Textf("Free"), func(r row) string { return strconv.Itoa(r.Free) }},
+	)
+}
+
+// NotChosen lists students with no seat and no list.
+func (l officeLists) NotChosen(rows []query.NotChosen) listing[query.NotChosen] {
+	type row = query.NotChosen
+	return listOf(l.v, "not-chosen", rows,
+		column[row]{idHeader, func(r row) string { return r.ID }},
+		column[row]{nameHeader, func(r row) string { return r.Name }},
+		column[row]{majorHeader, func(r row) string { return r.Major }},
+		column[row]{selection.Textf("So far"), func(r row) string { return r.Outcome.Label().In(l.v.lang) }},
+	)
+}
+
+// Incomplete lists students whose list is too short.
+func (l officeLists) Incomplete(rows []query.ShortList) listing[query.ShortList] {
+	type row = query.ShortList
+	return listOf(l.v, "incomplete", rows,
+		column[row]{idHeader, func(r row) string { return r.ID }},
+		column[row]{nameHeader, func(r row) string { return r.Name }},
+		column[row]{majorHeader, func(r row) string { return r.Major }},
+		column[row]{selection.Textf("Choices ## a count"), func(r row) string { return strconv.Itoa(r.Choices) }},
+	)
+}
+
+// TeachersStudents lists one teacher's students.
+func (l officeLists) TeachersStudents(rows []query.TeachersStudent) listing[query.TeachersStudent] {
+	type row = query.TeachersStudent
+	return listOf(l.v, "students", rows,
+		column[row]{idHeader, func(r row) string { return r.ID }},
+		column[row]{nameHeader, func(r row) string { return r.Name }},
+		column[row]{majorHeader, func(r row) string { return r.Major }},
+		column[row]{typeHeader, func(r row) string { return r.Type }},
+		column[row]{topicHeader, func(r row) string { return r.Topic.Label() }},
+		column[row]{selection.Textf("So far"), func(r row) string { return r.Standing().In(l.v.lang) }},
+	)
+}
+
+// Repairs lists what repairs did.
+func (l officeLists) Repairs(rows []query.Event) listing[query.Event] {
+	type row = query.Event
+	return listOf(l.v, "repairs", rows,
+		column[row]{selection.Textf("When"), func(r row) string { return r.At.Format(time.DateTime) }},
+		column[row]{whatHeader, func(r row) string { return r.What.OnPage(l.v.lang) }},
+	)
+}
+
+// Findings lists the audit's findings.
+func (l officeLists) Findings(rows []selection.Text) listing[selection.Text] {
+	type row = selection.Text
+	return listOf(l.v, "findings", rows,
+		column[row]{whatHeader, func(r row) string { return r.OnPage(l.v.lang) }},
+	)
+}
+
+// Problems lists the problems in some files, or the notes on them.
+func (l officeLists) Problems(rows []sheet.Problem) listing[sheet.Problem] {
+	type row = sheet.Problem
+	return listOf(l.v, "remarks", rows,
+		column[row]{whatHeader, func(r row) string { return r.OnPage(l.v.lang) }},
+	)
+}
+
+// Moves lists whom a step affects.
+func (l officeLists) Moves(rows []office.Move) listing[office.Move] {
+	type row = office.Move
+	return listOf(l.v, "moves", rows,
+		column[row]{idHeader, func(r row) string { return r.Student.ID }},
+		column[row]{nameHeader, func(r row) string { return r.Student.Name }},
+		column[row]{selection.Textf("With"), func(r row) string { return r.Origin() }},
+		column[row]{selection.Textf("Afterwards"), func(r row) string { return r.Destination() }},
+	)
+}
+
+// Left lists whom a placement leaves without a seat.
+func (l officeLists) Left(rows []office.Left) listing[office.Left] {
+	type row = office.Left
+	return listOf(l.v, "left", rows,
+		column[row]{idHeader, func(r row) string { return r.ID }},
+		column[row]{nameHeader, func(r row) string { return r.Name }},
+		column[row]{majorHeader, func(r row) string { return r.Major }},
+		column[row]{selection.Textf("Why"), func(r row) string { return r.Reason().In(l.v.lang) }},
+	)
+}
+
+// Changes lists what an import changes.
+func (l officeLists) Changes(rows []roster.Change) listing[roster.Change] {
+	type row = roster.Change
+	return listOf(l.v, "changes", rows,
+		column[row]{idHeader, func(r row) string { return r.ID }},
+		column[row]{nameHeader, func(r row) string { return r.Name }},
+		column[row]{whatHeader, func(r row) string { return r.What().In(l.v.lang) }},
+		column[row]{selection.Textf("Before ## a change"), func(r row) string { return r.From }},
+		column[row]{selection.Textf("Afterwards"), func(r row) string { return r.To }},
+	)
+}
+
+// Topics lists the topics that an import adds.
+func (l officeLists) Topics(rows []query.TopicName) listing[query.TopicName] {
+	type row = query.TopicName
+	return listOf(l.v, "topics", rows,
+		column[row]{idHeader, func(r row) string { return string(r.ID) }},
+		column[row]{topicHeader, func(r row) string { return r.Title }},
+	)
+}
