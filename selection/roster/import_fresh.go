@@ -8,7 +8,7 @@ import (
 	"github.com/duoselect/duoselect/selection/query"
 )
 
-// Fresh is what a first import would store, each part in order of ID.
+// Fresh is what a first import would store.
 type Fresh struct {
 	Teachers []selection.Teacher // with their quotas
 	Students []selection.Student
@@ -18,7 +18,8 @@ type Fresh struct {
 // FreshCohort checks a roster as a first import does, for a caller that stores it itself.
 func FreshCohort(roster Roster) (Fresh, error) {
 	merge, err := mergeRoster(query.Enrolled{}, roster, false)
-	return Fresh{sortedByID(merge.after.Teachers), sortedByID(merge.after.Students), sortedByID(merge.after.Topics)}, err
+	_, students := roster.People()
+	return Fresh{sortedByID(merge.after.Teachers), students, sortedByID(merge.after.Topics)}, err
 }
 
 func sortedByID[ID ~string, Row any](byID map[ID]Row) (rows []Row) {
