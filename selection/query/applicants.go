@@ -60,32 +60,3 @@ func (p PageRequest) read(snap *store.Snapshot, now time.Time) (page ApplicantPa
 	}
 	return page, err
 }
-
-// TeacherStanding is a teacher's seats, and one page of their students.
-type TeacherStanding struct {
-	Cohort            selection.Cohort
-	Teacher           selection.Teacher
-	Waiting, Accepted int
-	Sealed            bool // lists can still change, so nobody is shown as waiting
-	ApplicantPage
-}
-
-// TeacherStanding is Applicants with all else that a teacher's page shows.
-func (r *Reader) TeacherStanding(ctx context.Context, request PageRequest) (s TeacherStanding, err error) {
-	s.Cohort, err = r.view(ctx, func(snap *store.Snapshot) (err error) {
-		now := r.now()
-		s.Sealed = snap.Cohort.Round.HidesApplicants(now)
-		if s.Teacher, _, err = snap.Teacher(request.Teacher); err != nil {
-			return err
-		}
-		if s.ApplicantPage, err = request.read(snap, now); err != nil {
-			return err
-		}
-		others, err := PageRequest{Teacher: request.Teacher, Accepted: !request.Accepted}.count(snap, now)
-		if s.Waiting, s.Accepted = s.Total, others; request.Accepted {
-			s.Waiting, s.Accepted = others, s.Total
-		}
-		return err
-	})
-	return s, err
-}

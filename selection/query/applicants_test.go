@@ -24,9 +24,9 @@ func TestATeacherPagesThroughApplicantsOnlyAfterTheDeadline(t *testing.T) {
 			want = append(want, storetest.Student(i))
 		}
 		reader, request := query.New(s, func() time.Time { return now }), query.PageRequest{Teacher: teacher, Size: 2}
-		standing, err := reader.TeacherStanding(t.Context(), request)
+		standing, err := reader.Desk(t.Context(), teacher, query.ListWaiting)
 		must.Succeed(t, err)
-		if !standing.Sealed || standing.Waiting != 0 || len(standing.Applicants) != 0 {
+		if !standing.Sealed || standing.Waiting != 0 || len(standing.Rows) != 0 {
 			t.Errorf("before the deadline the teacher sees %+v", standing)
 		}
 
@@ -47,9 +47,9 @@ func TestATeacherPagesThroughApplicantsOnlyAfterTheDeadline(t *testing.T) {
 			t.Errorf("the pages have %v, want %v", got, want)
 		}
 
-		standing, err = reader.TeacherStanding(t.Context(), query.PageRequest{Teacher: teacher, Accepted: true, Size: 2})
+		standing, err = reader.Desk(t.Context(), teacher, query.ListAccepted)
 		must.Succeed(t, err)
-		if standing.Sealed || standing.Waiting != len(want) || standing.Accepted != 0 || len(standing.Applicants) != 0 {
+		if standing.Sealed || standing.Waiting != len(want) || standing.Accepted != 0 || len(standing.Rows) != 0 {
 			t.Errorf("asked for the accepted, the teacher sees %+v", standing)
 		}
 	})

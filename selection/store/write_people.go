@@ -36,10 +36,10 @@ func (tx *Tx) AddStudents(students []selection.Student) error {
 
 // UpdateTeachers writes all of teachers but their capacities and quotas, which change through Apply, like every seat.
 func (tx *Tx) UpdateTeachers(teachers []selection.Teacher) error {
-	update := bulkUpdate{table: "teacher", set: []string{"name", "department", "areas", "majors", "removed", "minimum", "email"}, key: "id"}
+	update := bulkUpdate{table: "teacher", set: []string{"name", "department", "areas", "majors", "removed", "minimum", "email", "wrote_areas"}, key: "id"}
 	err := tx.updateMany(update, len(teachers), func(args []any, i int) []any {
 		t := &teachers[i]
-		return append(args, t.Name, t.Department, t.Areas, listValue(t.Majors), t.Removed, t.Minimum, t.Email, string(t.ID))
+		return append(args, t.Name, t.Department, t.Areas, listValue(t.Majors), t.Removed, t.Minimum, t.Email, t.WroteAreas, string(t.ID))
 	})
 	return tx.afterRosterWrite(len(teachers), err)
 }

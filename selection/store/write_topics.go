@@ -20,9 +20,9 @@ func (tx *Tx) AddTopics(topics []selection.Topic) error {
 // UpdateTopics writes topics' texts, majors, types and status. A topic's capacity changes
 // through Apply, and so does an approved one's withdrawal, since its seats may be held.
 func (tx *Tx) UpdateTopics(topics []selection.Topic) error {
-	update := bulkUpdate{table: "topic", set: []string{"status", "majors", "types", "title", "description"}, key: "id"}
+	update := bulkUpdate{table: "topic", set: []string{"status", "majors", "types", "title", "description", "teacher_wrote", "revision"}, key: "id"}
 	return tx.updateMany(update, len(topics), func(args []any, i int) []any {
 		t := &topics[i]
-		return append(args, string(t.Status), listValue(t.Majors), listValue(t.Types), t.Title, orNull(t.Description), string(t.ID))
+		return append(args, string(t.Status), listValue(t.Majors), listValue(t.Types), t.Title, orNull(t.Description), t.TeacherWrote, t.Revision+1, string(t.ID))
 	})
 }

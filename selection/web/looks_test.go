@@ -126,6 +126,9 @@ func (s *scene) tour(lang selection.Lang) {
 	}
 	s.tourOffice(b)
 	s.look(b.signIn(s.teacher), "teacher")
+	s.visit(b, "teacher-ranking", "/teacher?show=ranking")
+	s.visit(b, "teacher-topics", "/teacher/topics")
+	s.visit(b, "teacher-profile", "/teacher/profile")
 }
 
 func TestPagesFitAndShowTextAsText(t *testing.T) {
@@ -172,7 +175,7 @@ func (s *scene) tourOffice(b *tab) {
 	for _, who := range []selection.Actor{s.student, s.teacher} {
 		s.visit(b, "person-"+string(who.Role), "/office/person?"+url.Values{"role": {string(who.Role)}, "id": {who.ID}}.Encode())
 	}
-	for _, name := range []string{"print", "staff", "log"} {
+	for _, name := range []string{"topics", "print", "staff", "log"} {
 		s.visit(b, name, "/office/"+name)
 	}
 	s.visit(b, "codes", "/office/codes")

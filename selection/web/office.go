@@ -13,6 +13,7 @@ var officeRoutes = map[string]func(*visit) error{
 	"GET /office/people":        (*visit).people,
 	"GET /office/person":        (*visit).person,
 	"GET /office/person/topics": (*visit).topicOptions,
+	"GET /office/topics":        (*visit).topicReview,
 	"GET /office/rosters":       (*visit).rosters,
 	"GET /office/template":      (*visit).uploadTemplate,
 	"GET /office/staff":         (*visit).staff,
@@ -36,6 +37,10 @@ var officeRoutes = map[string]func(*visit) error{
 	"POST /office/title":        takeStep(selection.Textf("Change the title"), setTitle),
 	"POST /office/notice/on":    takeStep(selection.Textf("Turn the notice on"), plain(office.SetPublicNotice{On: true})),
 	"POST /office/notice/off":   takeStep(selection.Textf("Turn the notice off"), plain(office.SetPublicNotice{})),
+
+	"POST /office/topics/approve":  takeStep(selection.Textf("Approve ## a topic"), approveTopics),
+	"POST /office/topics/decline":  takeStep(selection.Textf("Decline ## a topic"), declineTopic),
+	"POST /office/topics/withdraw": takeStep(selection.Textf("Withdraw ## a topic"), withdrawTopic),
 
 	"POST /office/mail/codes":  requestMail(selection.Textf("Mail access codes"), mailCodes),
 	"POST /office/mail/remind": requestMail(selection.Textf("Send reminders"), mailReminders),

@@ -29,11 +29,12 @@ type tab struct {
 
 var tabsOf = map[selection.Role][]tab{
 	selection.RoleStudent: {{"/student", selection.Textf("Choose")}, {"/student/statement", selection.Textf("My statement")}, {"/student/history", selection.Textf("My history")}},
-	selection.RoleTeacher: {{"/teacher", selection.Textf("My students")}},
+	selection.RoleTeacher: {{"/teacher", selection.Textf("My students")}, {"/teacher/topics", selection.Textf("My topics")}, {"/teacher/profile", selection.Textf("My profile")}},
 	selection.RoleOffice: {
 		{"/office", selection.Textf("Overview")},
 		{"/office/round", selection.Textf("Round")},
 		{"/office/people", selection.Textf("People")},
+		{"/office/topics", selection.Textf("Topics ## a page")},
 		{"/office/rosters", selection.Textf("Rosters")},
 		{"/office/codes", selection.Textf("Codes")},
 		{"/office/mail", selection.Textf("Mail")},

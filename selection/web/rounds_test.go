@@ -77,7 +77,8 @@ func TestWholeRushRound(t *testing.T) {
 	ada.click("#accept-" + student(0).ID)
 	ada.agree()
 	ada.see("#accepted", "1")
-	if list := ada.download(func() { ada.click("#list-csv") }); !strings.Contains(list, "Uma") || strings.Contains(list, "Wen") {
+	ada.until(`document.querySelectorAll("[href*='/teacher/list']").length === 1 && !document.querySelector("[href*=csv]")`)
+	if list := s.client(teacher(0)).get("/teacher/list?format=csv").body; !strings.Contains(list, "Uma") || strings.Contains(list, "Wen") {
 		t.Errorf("the teacher's list is:\n%s", list)
 	}
 
@@ -193,18 +194,4 @@ func TestStepIsRefusedIfTheDataChangedSinceItsPreview(t *testing.T) {
 		t.Errorf("the answer is %d:\n%s", got.status, got.body)
 	}
 	s.wantCount(0, "selection_round WHERE status = 'published'")
-}
-
-func TestTeacherPagesThroughApplicants(t *testing.T) {
-	t.Parallel()
-	s := newSite(t, storetest.Cohort{Teachers: 1, Students: 30, Capacity: 30})
-	for i := range 30 {
-		s.apply(storetest.ByStudent(selection.Select, storetest.Student(i), storetest.Teacher(0)))
-	}
-	c := s.client(teacher(0))
-	first, second := c.get("/teacher").body, c.get("/teacher?after="+student(24).ID).body
-	if strings.Count(first, "data-student") != 25 || !strings.Contains(first, "after="+student(24).ID) ||
-		strings.Count(second, "data-student") != 5 || strings.Contains(second, "next-page") {
-		t.Errorf("the pages are:\n%s\n%s", first, second)
-	}
 }

@@ -14,10 +14,10 @@ import (
 
 var pagesOf = map[selection.Role][]string{
 	selection.RoleStudent: {"/student", "/student/history", "/student/statement"},
-	selection.RoleTeacher: {"/teacher", "/teacher?show=accepted"},
+	selection.RoleTeacher: {"/teacher", "/teacher?show=accepted", "/teacher?show=rejected", "/teacher?show=ranking", "/teacher/topics", "/teacher/profile"},
 	selection.RoleOffice: {
 		"/office", "/office/round", "/office/people", "/office/people?q=S0", "/office/rosters", "/office/codes",
-		"/office/staff", "/office/log", "/office/print",
+		"/office/topics", "/office/staff", "/office/log", "/office/print",
 		"/office/person?role=student&id=S000000", "/office/person?role=teacher&id=T0000",
 	},
 }

@@ -1,30 +1,60 @@
 package web
 
 import (
+	"slices"
+	"strconv"
+
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/query"
 )
 
-const applicantsPerPage = 25
+var teacherRoutes = map[string]route{
+	"GET /teacher":         {selection.RoleTeacher, (*visit).teacher},
+	"GET /teacher/list":    {selection.RoleTeacher, (*visit).teacherList},
+	"GET /teacher/topics":  {selection.RoleTeacher, (*visit).ownTopics},
+	"GET /teacher/profile": {selection.RoleTeacher, (*visit).ownProfile},
+}
 
-// teacherPage is one page of a teacher's own students.
+// teacherPage is one of a teacher's lists. A column that nobody on it fills is left out.
 type teacherPage struct {
-	query.TeacherStanding
-	ShowsAccepted bool
-	After         selection.StudentID // the student before this page
+	query.Desk
+	HasGrades, HasClassRanks, HasTopics, HasRanks, HasPositions, HasUndo bool
+}
+
+// Grade has every digit, since the last may be what tells two students apart.
+func (teacherPage) Grade(average *float64) string {
+	short := grade(average)
+	if rounded, err := strconv.ParseFloat(short, 64); err != nil || rounded == *average {
+		return short
+	}
+	return strconv.FormatFloat(*average, 'f', -1, 64)
 }
 
 func (v *visit) teacher() error {
-	request := query.PageRequest{Teacher: selection.TeacherID(v.reader.ID), Accepted: v.query("show") == "accepted", Size: applicantsPerPage}
-	if after := selection.StudentID(v.query("after")); selection.ValidID(after) {
-		request.After = after
+	list := query.DeskList(v.query("show"))
+	if !slices.Contains([]query.DeskList{query.ListAccepted, query.ListRejected, query.ListRanking}, list) {
+		list = query.ListWaiting
 	}
-	s, err := v.Query.TeacherStanding(v.ctx, request)
+	desk, err := v.Query.Desk(v.ctx, selection.TeacherID(v.reader.ID), list)
 	if err != nil {
 		return err
 	}
-	v.cohort = s.Cohort
-	return render(v, screen{"teacher", selection.Textf("My students"), "teacher.js"}, teacherPage{s, request.Accepted, request.After})
+	v.cohort = desk.Cohort
+	some := func(has func(query.DeskRow) bool) bool { return slices.ContainsFunc(desk.Rows, has) }
+	p := teacherPage{
+		Desk:          desk,
+		HasGrades:     some(func(r query.DeskRow) bool { return r.Grade != nil }),
+		HasClassRanks: some(func(r query.DeskRow) bool { return r.ClassRank > 0 }),
+		HasTopics:     some(func(r query.DeskRow) bool { return r.Wishes[0].Topic != "" }),
+		HasRanks:      some(func(r query.DeskRow) bool { return r.Wishes[0].Rank > 0 }),
+		HasPositions:  some(func(r query.DeskRow) bool { return r.Position > 0 }) || list == query.ListRanking,
+		HasUndo:       some(func(r query.DeskRow) bool { return r.CanUndo }),
+	}
+	script := "teacher.js"
+	if list == query.ListRanking {
+		script = "ranking.js"
+	}
+	return render(v, screen{"teacher", selection.Textf("My students"), script}, p)
 }
 
 func (v *visit) teacherList() error {

@@ -57,13 +57,12 @@ func New(s *server.Handler) fasthttp.RequestHandler {
 	p := newPages(s)
 	p.notice, p.noticeSlot = cache.New(pageTimeout, p.loadNotice), semaphore.NewWeighted(1)
 	p.routes = map[string]route{
-		"GET /notice":       {"", (*visit).publicNotice},
-		"GET /":             {"", (*visit).home},
-		"GET /sign-in":      {"", (*visit).signIn},
-		"GET /teacher":      {selection.RoleTeacher, (*visit).teacher},
-		"GET /teacher/list": {selection.RoleTeacher, (*visit).teacherList},
+		"GET /notice":  {"", (*visit).publicNotice},
+		"GET /":        {"", (*visit).home},
+		"GET /sign-in": {"", (*visit).signIn},
 	}
 	maps.Copy(p.routes, studentRoutes)
+	maps.Copy(p.routes, teacherRoutes)
 	for pattern, serve := range officeRoutes {
 		p.routes[pattern] = route{selection.RoleOffice, withConfirmation(serve)}
 	}
