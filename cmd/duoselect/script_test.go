@@ -43,7 +43,7 @@ func runScript(t *testing.T, script string, database func() string) {
 	testscript.Run(t, testscript.Params{
 		Files: []string{script},
 		Setup: func(env *testscript.Env) error { env.Vars = append(env.Vars, vars...); return nil },
-		Cmds:  map[string]func(*testscript.TestScript, bool, []string){"status": expectStatus},
+		Cmds:  map[string]func(*testscript.TestScript, bool, []string){"status": expectStatus, "decide": decide},
 	})
 }
 

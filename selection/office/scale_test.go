@@ -78,6 +78,13 @@ func BenchmarkLargeCohort(b *testing.B) {
 			_, reader := closedLargeRound(b, url(b), selection.Rush)
 			benchmarkReads(b, reader)
 		})
+		b.Run(database+"/read-placed", func(b *testing.B) {
+			o, reader := closedLargeRound(b, url(b), selection.Ranked)
+			for _, step := range []office.Step{office.AdvanceRound{}, office.AdvanceRound{}, office.PlaceStudents{Method: selection.FromStable}} {
+				takeStep(b, o, step)
+			}
+			benchmarkReads(b, reader)
+		})
 	}
 }
 
