@@ -79,7 +79,11 @@ func (job *Job) connect(ctx context.Context) (*runner.Runner, error) {
 	if err != nil {
 		return nil, err
 	}
-	return runner.New(job.Driver, cohort, job.Timeout, job.Lang), nil
+	r := runner.New(job.Driver, cohort, job.Timeout, job.Lang)
+	if job.throwaway != nil {
+		r.Office = job.throwaway.Office
+	}
+	return r, nil
 }
 
 func (j *Judged) lastViolated() bool {
@@ -128,6 +132,9 @@ func (job *Job) attempt(ctx context.Context, r *runner.Runner, order Order, atte
 }
 
 func (job *Job) draw(order Order, c *plan.Cohort, attempt int) (plan.Plan, error) {
+	if job.throwaway == nil && (order.Scenario == plan.Office || order.Recorded != nil && order.Recorded.Office != nil) {
+		return plan.Plan{}, selection.Refusef("it changes capacities and people, so it runs only on throwaway servers")
+	}
 	if order.Recorded != nil && c.Foreign != nil {
 		return c.Foreign.Adapt(*order.Recorded)
 	}

@@ -95,6 +95,7 @@ func Storm(cohort *plan.Cohort, storm *history.Storm, lang selection.Lang) Resul
 	c.checkStudents()
 	c.checkSeats()
 	c.checkDeadline()
+	c.checkOffice()
 	c.checkTables()
 	c.countRaces()
 	c.conclude()

@@ -78,6 +78,9 @@ func (c *checker) applyOpen(s, next snapshot, d *decision) (snapshot, bool) {
 	case plan.Reject:
 		next.rejectedBy, next.justRejected = append(slices.Clip(s.rejectedBy), s.held), true
 		return next, withTeacher
+	case plan.Assign:
+		next.state, next.held = history.Confirmed, d.Teacher
+		return next, true
 	case plan.Undo:
 		return c.applyUndo(s, d)
 	default:

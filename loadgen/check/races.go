@@ -27,6 +27,7 @@ var races = map[plan.Scenario]race{
 	plan.Topics:      {"requests refused while another took a seat under the limit that was full", (*checker).lostUnderLimits},
 	plan.Apply:       {"teachers' decisions in flight with their student's", (*checker).crossedAnswers},
 	plan.Mixed:       {"races of any kind", (*checker).anyRaces},
+	plan.Office:      {"steps of the office's in flight with a student's decision", (*checker).crossedOffice},
 }
 
 func (c *checker) countRaces() {

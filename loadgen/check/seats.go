@@ -80,12 +80,16 @@ func (c *checker) mayHoldSeats(s plan.Student, start snapshot, decisions []*deci
 // checkSeats checks that no limit was ever passed, and that `full` was true.
 func (c *checker) checkSeats() {
 	for _, l := range c.allLimits() {
-		under, capacity := c.seatsUnder(l), c.capacityOf(l)
-		if over := overlapOf(under.certain, capacity+1); len(over) > 0 {
-			message := c.say("more than its %d seats were acknowledged and held at once", capacity)
-			c.reportLimit(Oversubscription, l, message, under.lastTaken(over[0].From)...)
+		under := c.seatsUnder(l)
+		for _, e := range c.eras(l) {
+			era := []history.Span{e.Span}
+			if over := within(overlapOf(under.certain, e.most+1), era); len(over) > 0 {
+				message := c.say("more than its %d seats were acknowledged and held at once", e.most)
+				c.reportLimit(Oversubscription, l, message, under.lastTaken(over[0].From)...)
+			}
+			under.certainlyFull = append(under.certainlyFull, within(overlapOf(under.certain, e.most), era)...)
+			under.possiblyFull = append(under.possiblyFull, within(overlapOf(under.possible, e.least), era)...)
 		}
-		under.certainlyFull, under.possiblyFull = overlapOf(under.certain, capacity), overlapOf(under.possible, capacity)
 	}
 	for i := range c.decisions {
 		c.checkFull(&c.decisions[i])

@@ -48,6 +48,7 @@ func (c *checker) gatherDecisions() {
 			c.checkCopy(d.Request, r)
 		}
 	}
+	c.decisions = append(c.decisions, c.assignments()...)
 	c.byStudent = make([][]*decision, len(c.cohort.Students))
 	for i := range c.decisions {
 		d := &c.decisions[i]
@@ -95,12 +96,15 @@ func (c *checker) checkDeadline() {
 	closes := c.storm.Closes
 	for i := range c.decisions {
 		d := &c.decisions[i]
+		mayBeClosed, closed := c.closedByOffice(d.span)
 		switch {
-		case d.Op.ByTeacher(), c.judgedByWrongClock(d):
+		case d.Op.ByTeacher(), d.Op == plan.Assign, c.judgedByWrongClock(d):
+		case d.succeeded() && closed:
+			c.report(c.aboutStudent(DeadlineIgnored, d.Student), c.say("a %s succeeded while the office had the round closed", d.Op), d.Request)
 		case d.succeeded() && d.span.From > closes.To:
 			message := c.say("a %s sent %s after the deadline succeeded", d.Op, d.span.From-closes.To)
 			c.report(c.aboutStudent(DeadlineIgnored, d.Student), message, d.Request)
-		case d.Code == history.RoundClosed && d.span.To < closes.From:
+		case d.Code == history.RoundClosed && d.span.To < closes.From && !mayBeClosed:
 			message := c.say("round_closed was answered %s before the deadline", closes.From-d.span.To)
 			c.report(c.aboutStudent(FalseRefusal, d.Student), message, d.Request)
 		}

@@ -185,6 +185,11 @@ func (in *reader) storm(c *plan.Cohort, index plan.Index) (*Storm, error) {
 	if err := head.Storm.Plan.Validate(c); err != nil {
 		return nil, in.damaged(err)
 	}
+	for _, step := range head.Storm.Office {
+		if err := step.Validate(c); err != nil {
+			return nil, in.damaged(err)
+		}
+	}
 	const trusted = 1 << 22 // a damaged count must not reserve all memory
 	head.Storm.Requests = make([]Request, 0, min(head.Requests, trusted))
 	var line Line

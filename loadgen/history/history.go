@@ -87,6 +87,8 @@ type Storm struct {
 	SentAhead bool `json:"sent_ahead,omitempty"`
 	// Pending are earlier storms' requests to another system that got no clear answer.
 	Pending []Pending `json:"pending,omitempty"`
+	// Office is what became of the office's steps.
+	Office []OfficeStep `json:"office,omitempty"`
 	// Before is the state after the reset. After is nil if it could not be read.
 	Before *Audit `json:"before"`
 	After  *Audit `json:"after"`

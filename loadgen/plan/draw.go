@@ -26,10 +26,11 @@ const (
 	Topics      Scenario = "topics"
 	Apply       Scenario = "apply"
 	Mixed       Scenario = "mixed"
+	Office      Scenario = "office"
 )
 
 // Scenarios lists them all, in the order they run.
-var Scenarios = []Scenario{Rush, LastSeat, Duplicates, Tabs, Churn, ConfirmRace, Deadline, Ranked, Topics, Apply, Mixed}
+var Scenarios = []Scenario{Rush, LastSeat, Duplicates, Tabs, Churn, ConfirmRace, Deadline, Ranked, Topics, Apply, Mixed, Office}
 
 var drawers = map[Scenario]func(*draw) (Plan, error){
 	Rush:        (*draw).rush,
@@ -43,6 +44,7 @@ var drawers = map[Scenario]func(*draw) (Plan, error){
 	Topics:      (*draw).topics,
 	Apply:       (*draw).apply,
 	Mixed:       (*draw).mixed,
+	Office:      (*draw).office,
 }
 
 const (

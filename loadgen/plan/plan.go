@@ -26,6 +26,8 @@ const (
 	Withdraw
 	Switch
 	Choices
+	// Assign is never a request: the checker makes one of each assignment by the office.
+	Assign
 	Confirm
 	Reject
 	Undo
@@ -33,7 +35,7 @@ const (
 
 var opNames = []string{
 	"sign-in", "teachers", "topics", "me", "round", "token", "resend",
-	"select", "withdraw", "switch", "choices", "confirm", "reject", "undo",
+	"select", "withdraw", "switch", "choices", "assign", "confirm", "reject", "undo",
 }
 
 func (o Op) String() string { return opNames[o] }
@@ -118,6 +120,8 @@ type Plan struct {
 	Race  []Visit `json:"race"`
 	// Duration, when set, repeats Race until that much time has passed.
 	Duration time.Duration `json:"duration_ns,omitempty"`
+	// Office, when set, repeats Race until the office has taken these steps.
+	Office []OfficeStep `json:"office,omitempty"`
 }
 
 // Timed reports whether the race is pinned to the deadline, and so can be
@@ -129,7 +133,7 @@ func (p *Plan) TakesSeat(op Op) bool {
 	if p.Apply {
 		return op == Confirm
 	}
-	return op == Select || op == Switch || op == Confirm && p.Ranked
+	return op == Select || op == Switch || op == Assign || op == Confirm && p.Ranked
 }
 
 // Participants returns who must be signed in beforehand: the students who act without
@@ -152,6 +156,11 @@ func (p *Plan) Participants() (students []Student, teachers bool) {
 func (p *Plan) Validate(c *Cohort) error {
 	if !slices.Contains(Scenarios, p.Scenario) {
 		return selection.Refusef("unknown scenario %q", p.Scenario)
+	}
+	for _, step := range p.Office {
+		if err := step.Validate(c); err != nil {
+			return err
+		}
 	}
 	unknown := func(t Choice) bool { return t < 0 || t >= c.TopicAt(len(c.Topics)) }
 	for i, visit := range slices.Concat(p.Setup, p.Race) {

@@ -41,8 +41,8 @@ func TopicsOf(c *plan.Cohort) (topics []selection.Topic) {
 func (r *Rig) Codes() native.Codes { return r.codes }
 
 // Spent reports whether the cohort must be renewed before a storm with this fault.
-// SQLite reuses a log that has grown, and would not notice a full disk.
-func (r *Rig) Spent(next Fault) bool { return next == DiskFull && r.sqliteOnDisk() }
+// A reset does not undo the office's changes, and SQLite reuses a log that has grown, so it would not notice a full disk.
+func (r *Rig) Spent(next Fault) bool { return r.amended || next == DiskFull && r.sqliteOnDisk() }
 
 // Renew replaces a damaged or spent cohort with the same people, and returns their new codes.
 func (r *Rig) Renew(ctx context.Context) (native.Codes, error) {
@@ -54,6 +54,7 @@ func (r *Rig) Renew(ctx context.Context) (native.Codes, error) {
 		s.process.Kill()
 	}
 	ctx = context.WithoutCancel(ctx) // half done, this would look like a crash
+	r.amended = false
 	err := r.seed(ctx)
 	for _, s := range r.servers {
 		err = errors.Join(err, s.start(ctx))

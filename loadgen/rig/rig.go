@@ -66,6 +66,8 @@ type Rig struct {
 	// fronts, when replies are to be dropped, stand one before each server.
 	fronts                       []*proxy.Proxy
 	victims, switches, failovers int
+	// amended is set once the office has changed the cohort.
+	amended bool
 }
 
 // Start builds the rig. It runs until Close, whatever becomes of ctx. After an error nothing is left.

@@ -24,21 +24,25 @@ type Fault struct {
 // An injector makes sure that there is load before, during and after a fault,
 // though a small storm would be over in less time than the fault lasts.
 type injector struct {
-	storm     *storm
-	fault     *Fault
-	third     int
-	visited   atomic.Int64
-	due       chan struct{}
-	started   chan struct{}
-	startedAt time.Duration
+	storm         *storm
+	fault         *Fault
+	third         int
+	visited       atomic.Int64
+	due           chan struct{}
+	started, over chan struct{}
+	startedAt     time.Duration
 }
 
 func (s *storm) newInjector(fault *Fault) *injector {
 	s.record.Fault = &history.Fault{Name: fault.Name, MustBite: fault.MustBite}
-	return &injector{storm: s, fault: fault, third: len(s.plan.Race) / 3, due: make(chan struct{}), started: make(chan struct{})}
+	return &injector{
+		storm: s, fault: fault, third: len(s.plan.Race) / 3,
+		due: make(chan struct{}), started: make(chan struct{}), over: make(chan struct{}),
+	}
 }
 
 func (j *injector) run(ctx context.Context) {
+	defer close(j.over)
 	if !j.wait(ctx) {
 		return
 	}
@@ -82,7 +86,7 @@ func (j *injector) finished() {
 // while the fault lasts, and the last when it should be over.
 func (j *injector) admit(ctx context.Context, visit int) {
 	const waves = 8
-	if j == nil || visit < j.third || j.storm.plan.Duration > 0 || j.storm.plan.Timed() || j.storm.shape.Pace.Open() {
+	if j == nil || visit < j.third || j.storm.plan.Duration > 0 || j.storm.plan.Office != nil || j.storm.plan.Timed() || j.storm.shape.Pace.Open() {
 		return
 	}
 	select {

@@ -14,6 +14,9 @@ import (
 
 // A Runner storms one system, one storm at a time.
 type Runner struct {
+	// Office is needed by a plan with steps of the office's.
+	Office Office
+
 	driver  driver.Driver
 	cohort  *plan.Cohort
 	timeout time.Duration

@@ -70,8 +70,8 @@ func (s *storm) run(parent context.Context, fault *Fault) error {
 func (s *storm) race(ctx context.Context, fault *Fault) {
 	var background sync.WaitGroup
 	sending, stop := context.WithCancel(ctx)
-	race := phase{repeats: s.plan.Duration > 0}
-	if race.repeats {
+	race := phase{repeats: s.plan.Duration > 0 || s.plan.Office != nil}
+	if s.plan.Duration > 0 {
 		defer time.AfterFunc(s.plan.Duration, stop).Stop()
 		s.auditing.Go(func() { s.auditMidStorm(sending) })
 	}
@@ -82,6 +82,9 @@ func (s *storm) race(ctx context.Context, fault *Fault) {
 	if fault != nil {
 		race.injector = s.newInjector(fault)
 		background.Go(func() { race.injector.run(sending) })
+	}
+	if s.plan.Office != nil {
+		background.Go(func() { s.runOffice(sending, race.injector); stop() })
 	}
 	s.runVisits(sending, s.plan.Race, race)
 	stop()

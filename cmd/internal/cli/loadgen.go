@@ -33,6 +33,7 @@ With no scenario named, it runs them all:
   topics        a rush by topic, against the limits of teachers, quotas and topics
   apply         teachers accept, reject and undo while applicants withdraw and switch
   mixed         a blend with page reads, for --duration
+  office        the office changes seats, people and the deadline in mid-rush
 
 Exit status: 0 clean, 1 no verdict, 3 violated, 4 a threshold was missed.`,
 		Example: `  duoselect loadgen rush

@@ -1,0 +1,50 @@
+package loadgen_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/duoselect/duoselect/loadgen/history"
+	"github.com/duoselect/duoselect/loadgen/rig"
+	"github.com/duoselect/duoselect/testenv"
+	"github.com/duoselect/duoselect/testenv/need"
+)
+
+func TestFaultsFromOutsideAreFeltAndEndClean(t *testing.T) {
+	t.Parallel()
+	// The outcome is what shows each fault to a client, whatever the rig believes it did.
+	for _, c := range []struct{ line, outcome string }{
+		{"duplicates --fault skew-clock", "token_expired"},
+		{"churn --fault disk-full", "busy"},
+		{"office --fault pause-server", "ok"},
+		{"churn --env local --fault lock-row,partition-db", "busy"},
+	} {
+		t.Run(c.line, func(t *testing.T) {
+			t.Parallel()
+			need.Unshare(t)
+			need.Program(t, "mysqld")
+			need.Program(t, "redis-server")
+			for _, storm := range newWorkdir(t).report(0, "loadgen --servers 2"+small+" "+c.line).Storms {
+				if len(storm.Fault.Blows) == 0 || storm.Outcomes[c.outcome] == 0 {
+					t.Errorf("%s had the blows %v and the outcomes %v", storm.Name, storm.Fault.Blows, storm.Outcomes)
+				}
+			}
+		})
+	}
+}
+
+func TestAFaultThatCannotBeMadeIsNamed(t *testing.T) {
+	t.Parallel()
+	d := newWorkdir(t)
+	d.expect(1, "loadgen rush --fault lock-row"+small, "lock-row fault cannot be made", "needs MySQL")
+	if err := (rig.Spec{Env: testenv.Options{Kind: testenv.Containers}}).CanMake(rig.DiskFull); err == nil {
+		t.Error("a container's disk is said to be fillable")
+	}
+	// One student cannot fill a teacher, so no storm is spent on this.
+	r := d.report(1, "loadgen churn --fault all --teachers 1 --students 1 --capacity 5")
+	for fault, want := range map[rig.Fault]bool{rig.PartitionDB: true, rig.LockRow: true, rig.KillRedis: true, rig.KillServer: false} {
+		if named := slices.ContainsFunc(r.LeftOut, func(out history.LeftOut) bool { return out.Name() == string(fault) }); named != want {
+			t.Errorf("%s: left out were %v", fault, r.LeftOut)
+		}
+	}
+}
