@@ -73,7 +73,7 @@ func (c *checker) reportFalseFull(d *decision, choice plan.Choice, named history
 	var message string
 	switch {
 	case d.succeeded():
-		message = c.say("student %s did not get %s from a %s, though it certainly had a seat for them", student, c.cohort.ChoiceID(choice), d.Op)
+		message = c.say("student %s did not get %s (%s), though it certainly had a seat for them", student, c.cohort.ChoiceID(choice), d.Op)
 	case !binds:
 		message = c.say("student %s was told of a full %s, which is no limit on their seat", student, named)
 	default:

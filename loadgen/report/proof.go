@@ -26,13 +26,20 @@ func Proof(f check.Finding) []string {
 }
 
 func asked(l history.Line) string {
-	return strings.Join(strings.Fields(fmt.Sprint(l.Student, " ", l.Op, " ", l.From, " ", l.Teacher)), " ")
+	return strings.Join(strings.Fields(fmt.Sprint(l.Student, " ", l.Op, " ", choice(l.From, l.FromTopic), " ", choice(l.Teacher, l.Topic))), " ")
+}
+
+func choice(teacher, topic string) string {
+	if topic == "" {
+		return teacher
+	}
+	return teacher + "/" + topic
 }
 
 func answered(l history.Line) string {
-	answer := l.Code
+	answer := strings.TrimSpace(l.Code + " " + l.Limit)
 	if l.State != "" {
-		answer += fmt.Sprintf(" (%s v%d)", strings.TrimSpace(l.State+" "+l.Held), l.Version)
+		answer += fmt.Sprintf(" (%s v%d)", strings.TrimSpace(l.State+" "+choice(l.Held, l.HeldTopic)), l.Version)
 	}
 	if l.Replayed {
 		answer += " replayed"

@@ -436,6 +436,19 @@ paths:
                 properties:
                   verdict: { type: string, enum: [clean, violated] }
                   teachers: { type: array, items: { $ref: "#/components/schemas/Teacher" } }
+                  topics:
+                    type: array
+                    description: The approved topics, if there are any.
+                    items:
+                      type: object
+                      required: [id, teacher_id, capacity, remain]
+                      properties:
+                        id: { type: string }
+                        teacher_id: { type: string }
+                        capacity: { type: integer }
+                        remain: { type: integer }
+                        majors: { type: array, items: { type: string } }
+                        types: { type: array, items: { type: string } }
                   records:
                     type: array
                     items:
@@ -445,9 +458,11 @@ paths:
                         student_id: { type: string }
                         state: { type: string }
                         teacher_id: { type: string }
+                        topic_id: { type: string }
                         version: { type: integer, format: int64 }
                         choices: { $ref: "#/components/schemas/IDs" }
                         major: { type: string }
+                        type: { type: string }
                   findings:
                     type: array
                     items:
@@ -484,6 +499,7 @@ paths:
                 mode: { $ref: "#/components/schemas/Mode" }
                 opens: { type: string, description: 'RFC 3339, or "now".' }
                 closes: { type: string, description: RFC 3339. }
+                by: { type: string, enum: [teacher, topic], default: teacher }
                 max_choices: { type: integer, default: 3 }
       responses:
         "200": { $ref: "#/components/responses/Round" }
