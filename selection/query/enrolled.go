@@ -18,12 +18,17 @@ type Enrolled struct {
 }
 
 // LoadEnrolled reads everyone and every topic, and counts the seats under each limit from the records.
-func LoadEnrolled(snap *store.Snapshot) (e Enrolled, err error) {
+func LoadEnrolled(snap *store.Snapshot) (Enrolled, error) {
+	return loadEnrolled(snap, snap.Students, snap.Records)
+}
+
+// loadEnrolled is LoadEnrolled for some of the students.
+func loadEnrolled(snap *store.Snapshot, readStudents func() ([]selection.Student, error), readRecords func() ([]selection.Record, error)) (e Enrolled, err error) {
 	teachers, err := snap.Teachers()
 	if err != nil {
 		return e, err
 	}
-	students, err := snap.Students()
+	students, err := readStudents()
 	if err != nil {
 		return e, err
 	}
@@ -31,7 +36,7 @@ func LoadEnrolled(snap *store.Snapshot) (e Enrolled, err error) {
 	if err != nil {
 		return e, err
 	}
-	records, err := snap.Records()
+	records, err := readRecords()
 	gone := map[selection.Choice]bool{}
 	for _, teacher := range teachers {
 		if teacher.Removed {

@@ -76,24 +76,37 @@ func (r *Reader) Status(ctx context.Context) (status Status, err error) {
 		if err != nil {
 			return err
 		}
-		people, err := LoadEnrolled(snap)
+		// The seated are only counted, which the database does far faster.
+		people, err := loadEnrolled(snap, snap.UnseatedStudents, snap.UnseatedRecords)
 		if err != nil {
 			return err
 		}
-		choosers, err := snap.Choosers()
+		seated, err := snap.SeatGroups()
+		if err != nil {
+			return err
+		}
+		choosers, err := snap.ChoosersInInit()
 		if err != nil {
 			return err
 		}
 		demand, err := snap.Demand()
-		status = statusOf(snap.Cohort, clock, people, choosers, demand)
+		status = statusOf(snap.Cohort, clock, people, seated, choosers, demand)
 		return err
 	})
 	return status, err
 }
 
-func statusOf(cohort selection.Cohort, clock Clock, people Enrolled, choosers map[selection.StudentID]bool, demand map[selection.TeacherID]int) Status {
+func statusOf(cohort selection.Cohort, clock Clock, people Enrolled, seated []store.SeatGroup, choosers map[selection.StudentID]bool, demand map[selection.TeacherID]int) Status {
 	s := Status{Rehearsal: cohort.IsRehearsal(), Round: ViewRound(cohort.Round, clock), NotChosen: []NotChosen{}, Teachers: []TeacherStatus{}, Incomplete: []ShortList{}}
 	outcomes, unanswered := map[Outcome]int{}, map[selection.TeacherID]int{}
+	for _, group := range seated {
+		people.Held.Add(group.Seat, group.Students)
+		s.Students += group.Students
+		outcomes[OutcomeOf(selection.Record{State: group.State}, true)] += group.Students
+		if group.State == selection.Selected {
+			unanswered[group.Teacher] += group.Students
+		}
+	}
 	for _, id := range people.StudentIDs() {
 		if people.Students[id].Removed {
 			continue
@@ -123,11 +136,8 @@ func statusOf(cohort selection.Cohort, clock Clock, people Enrolled, choosers ma
 	return s
 }
 
-// awaitsAnswer reports whether a teacher could accept the student now. One who has no seat for them owes no answer.
+// awaitsAnswer reports whether a teacher could accept an applicant now. One who has no seat for them owes no answer.
 func (e Enrolled) awaitsAnswer(record selection.Record, round selection.Round, clock Clock) bool {
-	if record.State != selection.Selecting {
-		return record.State == selection.Selected
-	}
-	return record.Teacher != "" && !round.HidesApplicants(clock.Now) && !round.Early(record) &&
+	return record.State == selection.Selecting && record.Teacher != "" && !round.HidesApplicants(clock.Now) && !round.Early(record) &&
 		e.HasRoom(selection.Seat{Choice: record.Choice(), Type: record.Type})
 }

@@ -9,15 +9,27 @@ import (
 // Choosers is the students who have asked for a teacher, with or without luck, in a round that
 // was not cancelled: a record back in Init no longer shows it. Given IDs, it looks at those alone.
 func (snap *Snapshot) Choosers(only ...selection.StudentID) (map[selection.StudentID]bool, error) {
-	query := `SELECT student_id FROM journal WHERE action IN (?, ?) AND code IN (?, ?, ?)
-		AND round_id IN (SELECT id FROM selection_round WHERE status <> ?)`
-	args := []any{
+	if keys := keysOf(only); len(keys) > 0 {
+		return snap.choosers("SELECT student_id FROM journal WHERE "+asked+" AND student_id IN ("+placeholders(len(keys))+")", keys...)
+	}
+	return snap.choosers("SELECT student_id FROM journal WHERE " + asked)
+}
+
+// ChoosersInInit is those of Choosers who have neither a seat nor a list. It reads only their part of the journal.
+func (snap *Snapshot) ChoosersInInit() (map[selection.StudentID]bool, error) {
+	// Given EXISTS, MySQL would turn the query round and read the whole journal.
+	return snap.choosers("SELECT student_id FROM choose_record r WHERE status = '" + string(selection.Init) +
+		"' AND (SELECT 1 FROM journal WHERE student_id = r.student_id AND " + asked + " LIMIT 1) IS NOT NULL")
+}
+
+// asked picks the journal's rows in which a student asked for a teacher. choosers gives its arguments.
+const asked = "action IN (?, ?) AND code IN (?, ?, ?) AND round_id IN (SELECT id FROM selection_round WHERE status <> ?)"
+
+func (snap *Snapshot) choosers(query string, more ...any) (map[selection.StudentID]bool, error) {
+	args := append([]any{
 		string(selection.Select), string(selection.Choose),
 		string(selection.OK), string(selection.Full), string(selection.NotEligible), string(selection.Cancelled),
-	}
-	if keys := keysOf(only); len(keys) > 0 {
-		query, args = query+" AND student_id IN ("+placeholders(len(keys))+")", append(args, keys...)
-	}
+	}, more...)
 	choosers := map[selection.StudentID]bool{}
 	err := snap.each(query, args, func(rows *sql.Rows) error {
 		var id string
@@ -32,16 +44,12 @@ func (snap *Snapshot) Choosers(only ...selection.StudentID) (map[selection.Stude
 // with or without luck, or who put them first in the current ranked round.
 func (snap *Snapshot) Demand() (map[selection.TeacherID]int, error) {
 	round := snap.Cohort.Round
+	if round.Mode == selection.Ranked {
+		return snap.firstChoices()
+	}
 	const asks = " FROM journal WHERE round_id = ? AND action IN (?, ?) AND code IN (?, ?)"
 	query := "SELECT teacher_id, COUNT(DISTINCT student_id), COUNT(were_full)" + asks + " GROUP BY teacher_id"
 	args := []any{round.ID, string(selection.Select), string(selection.Switch), string(selection.OK), string(selection.Full)}
-	if round.Mode == selection.Ranked {
-		// A student's last change of list left them waiting with their first choice.
-		query = `SELECT after_teacher, COUNT(*), 0 FROM journal JOIN (
-			SELECT MAX(id) AS latest FROM journal WHERE round_id = ? AND action IN (?, ?) AND code = ? GROUP BY student_id
-		) lists ON id = latest GROUP BY after_teacher`
-		args = []any{round.ID, string(selection.Choose), string(selection.Withdraw), string(selection.OK)}
-	}
 	demand, anyBackups := map[selection.TeacherID]int{}, false
 	err := snap.each(query, args, func(rows *sql.Rows) error {
 		var id string
@@ -75,4 +83,23 @@ func (snap *Snapshot) demandWithBackups(query string, args []any) (map[selection
 		}
 		return err
 	})
+}
+
+// firstChoices goes by each student's last change of list, which left them waiting with their first choice.
+// One pass in order costs less than grouping by student in SQL.
+func (snap *Snapshot) firstChoices() (map[selection.TeacherID]int, error) {
+	const query = "SELECT student_id, after_teacher FROM journal WHERE round_id = ? AND action IN (?, ?) AND code = ? ORDER BY id"
+	args := []any{snap.Cohort.Round.ID, string(selection.Choose), string(selection.Withdraw), string(selection.OK)}
+	latest := map[string]string{}
+	var student, teacher string
+	err := snap.each(query, args, func(rows *sql.Rows) error {
+		err := rows.Scan(&student, &teacher)
+		latest[student] = teacher
+		return err
+	})
+	demand := map[selection.TeacherID]int{}
+	for _, teacher := range latest {
+		demand[selection.TeacherID(teacher)]++
+	}
+	return demand, err
 }
