@@ -73,6 +73,14 @@ func (r studentsRound) answer(action selection.Action, teacher, student int) {
 	r.pollNow()
 }
 
+// publish runs the command, which audits first.
+func (r studentsRound) publish() {
+	r.t.Helper()
+	if output, err := exec.Command(need.Duoselect(r.t), "round", "publish", "--yes", "--db", r.db).CombinedOutput(); err != nil {
+		r.t.Fatalf("publish: %v\n%s", err, output)
+	}
+}
+
 func TestAStudentsWholeRound(t *testing.T) {
 	t.Parallel()
 	plays := map[selection.Mode]func(studentsRound){selection.Rush: studentsRound.rush, selection.Apply: studentsRound.applying, selection.Ranked: studentsRound.ranked}
@@ -89,9 +97,7 @@ func TestAStudentsWholeRound(t *testing.T) {
 				}
 				r.signIn(student(0))
 				play(r)
-				if output, err := exec.Command(need.Duoselect(t), "round", "publish", "--yes", "--db", r.db).CombinedOutput(); err != nil {
-					t.Fatalf("publish: %v\n%s", err, output)
-				}
+				r.publish()
 				r.pollNow()
 				r.see("#round", "Published")
 				r.see("#standing", "This is final")

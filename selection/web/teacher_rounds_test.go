@@ -90,7 +90,7 @@ func (r teachersRound) rush() {
 	r.seeRows(1)
 	r.click("#reject-" + student(1).ID)
 	r.asOffice(office.CloseRound{})
-	r.asOffice(office.PublishRound{})
+	r.publish()
 	r.agree()
 	r.see("#notice", "Your rejection of 学生1 (S000001)")
 	r.seeResult("confirmed everyone who held one of your seats")
@@ -117,7 +117,7 @@ func (r teachersRound) applying() {
 	r.click("#show-waiting")
 	r.answerStudent("accept", 1, "Accepted: 学生1")
 	r.asOffice(office.CloseRound{})
-	r.asOffice(office.PublishRound{})
+	r.publish()
 }
 
 func (r teachersRound) ranked() {
@@ -139,6 +139,7 @@ func (r teachersRound) ranked() {
 
 	r.click("#show-ranking")
 	r.seeRows(0, 1, 2, 3)
+	r.until(`document.querySelector(".place:enabled")`)
 	r.fill("#place-"+student(2).ID, "1")
 	r.fill("#place-"+student(1).ID, "1")
 	r.open("/teacher?show=ranking")
@@ -151,5 +152,5 @@ func (r teachersRound) ranked() {
 	r.apply(storetest.ByTeacher(selection.Confirm, storetest.Teacher(1), storetest.Student(3)))
 	r.asOffice(office.SetCapacity{Teacher: storetest.Teacher(1), Capacity: 1, Reason: "on leave"})
 	r.asOffice(office.PlaceStudents{Method: selection.FromStable})
-	r.asOffice(office.PublishRound{})
+	r.publish()
 }

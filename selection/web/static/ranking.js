@@ -49,6 +49,7 @@ async function renumber() {
 }
 
 async function save() {
+  if (document.activeElement.matches(".place")) readPlace({ target: document.activeElement }); // on iOS a button takes no focus
   const sent = order();
   if (!(await send("ranking", { student_ids: sent, round: $("#round").dataset.name }))) return;
   saved = sent;
@@ -59,6 +60,7 @@ async function save() {
 }
 
 if (listed.size > 0) {
+  for (const row of rows()) $(".place", row).disabled = false;
   $("#applicants").addEventListener("change", readPlace);
   $("#renumber").addEventListener("click", renumber);
   $("#save").addEventListener("click", save);
