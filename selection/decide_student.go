@@ -122,7 +122,10 @@ func (j judge) fileList(r Record) (Record, Ruling) {
 	if choice, over := j.Round.OverPerTeacher(choices); over {
 		return r, Ruling{BadRequest, Why{Cause: CausePerTeacher, Choice: choice, Most: j.Round.MaxPerTeacher}}
 	}
-	r.Choices, r.Departed = choices, nil
+	behindSeat := j.cmd.Privileged() && j.Round.TakesListBehindSeat(r)
+	if r.Choices, r.Departed = choices, nil; behindSeat {
+		return r, granted
+	}
 	return j.moveList(r, ask)
 }
 

@@ -12,7 +12,8 @@ type EntryFacts struct {
 	Why      Why             `json:"why,omitzero"`      // a refusal
 	Type     string          `json:"type,omitzero"`     // the quota that was changed or recounted
 	Pass     int             `json:"pass,omitzero"`     // Advance: the pass that began
-	Unsealed bool            `json:"unsealed,omitzero"` // Assign, Swap: no result of the sealed round, so its student is told at once
+	Unsealed bool            `json:"unsealed,omitzero"` // Assign, Swap, Unassign: no result of the sealed round, so its student is told at once
+	Sealed   bool            `json:"sealed,omitzero"`   // Unassign, Evict, Cancel: it tells of an unpublished result, so a cancelled round keeps it back
 	Undone   Action          `json:"undone,omitzero"`   // Undo: Confirm or Reject
 
 	Schedule  *Schedule        `json:"schedule,omitzero"`  // CreateRound, EditRound

@@ -199,6 +199,13 @@ func (l *Ledger) describeMove(e *Entry, cmd *Command, before, after *Record) {
 		}
 	}
 	e.Teacher, e.Topic = about.Teacher, about.Topic
+	if e.Action == Unassign {
+		e.Facts.Unsealed = l.Round.showsSeatThroughSeal(*before, e.At)
+	}
+	// Everyone with a list is told of a cancellation, so it gives nothing away to them.
+	if e.Action == Unassign || e.Action == Evict || (e.Action == Cancel && len(before.Choices) == 0) {
+		e.Facts.Sealed = l.Round.gaveInSecret(*before)
+	}
 	if left := before.HeldSeat().Choice; !left.IsZero() && left != after.HeldSeat().Choice && left != about {
 		e.From, e.FromTopic = left.Teacher, left.Topic
 	}

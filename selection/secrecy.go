@@ -67,6 +67,20 @@ func (r Round) showsSeatThroughSeal(record Record, now time.Time) bool {
 	return r.HidesResults() && r.Phase(now) == PhaseClosed && record.State.HoldsSeat() && !record.MovedAfterDeadline(r)
 }
 
+// gaveInSecret reports whether a student's seat is a result of the ranked round, which ends with it if it is cancelled.
+func (r Round) gaveInSecret(record Record) bool {
+	return r.Mode == Ranked && r.Status != Published && record.State.HoldsSeat() && record.Round == r.ID && record.Source != FromOffice
+}
+
+// KeepsResultsBack reports whether the round ended without publishing what was decided after its deadline.
+func (r Round) KeepsResultsBack() bool { return r.Mode == Ranked && r.Status == Cancelled }
+
+// TakesListBehindSeat reports whether the office may file a list for a student who has a seat. One
+// who does not know of their seat yet would learn of it if the list that they handed in never showed.
+func (r Round) TakesListBehindSeat(record Record) bool {
+	return r.HidesResults() && record.State.HoldsSeat() && record.MovedAfterDeadline(r) && len(record.Choices) == 0
+}
+
 // ShownToStudent reports whether an entry of round may stand in its student's own history.
 // What was decided after a ranked round's deadline is kept back until the round is
 // published, and for good if it is cancelled.
@@ -79,6 +93,7 @@ func (e *Entry) ShownToStudent(round Round) bool {
 	case round.Mode != Ranked || round.Status == Published || e.Action == Choose || e.Facts.Unsealed || e.At.Before(round.Closes):
 		return true
 	}
-	// The office's exceptions outlive a cancelled round.
-	return round.Status == Cancelled && slices.Contains([]Action{Cancel, Reset, Assign, Swap, Evict}, e.Action)
+	// The office's exceptions outlive a cancelled round. Format 1 did not note which seat an Unassign took back.
+	outlives := slices.Contains([]Action{Cancel, Reset, Assign, Swap, Evict}, e.Action) || (e.Action == Unassign && e.LegacyText == "")
+	return round.Status == Cancelled && outlives && !e.Facts.Sealed
 }

@@ -44,7 +44,7 @@ var links = map[selection.Action]link{
 	selection.Select:   {moves: []stateMove{{initial, selected}, {initial, selecting}}, fits: gotNamed, asks: true},
 	selection.Switch:   {moves: []stateMove{{selected, selected}, {selecting, selecting}}, fits: switched, asks: true},
 	selection.Withdraw: {moves: []stateMove{{selected, initial}, {selecting, selecting}, {selecting, initial}}, fits: withdrew, strikes: true},
-	selection.Choose:   {moves: []stateMove{{initial, selecting}, {selecting, selecting}}, fits: filed, asks: true},
+	selection.Choose:   {moves: []stateMove{{initial, selecting}, {selecting, selecting}, {confirmed, confirmed}}, fits: filed, asks: true},
 	selection.Confirm:  {moves: []stateMove{{selected, confirmed}, {selecting, confirmed}}, fits: keptNamed},
 	selection.Reject:   {moves: []stateMove{{selected, initial}, {selecting, selecting}, {selecting, initial}}, fits: lostNamed, strikes: true},
 	selection.Advance:  {moves: []stateMove{{selecting, selecting}}, fits: lostNamed, strikes: true},

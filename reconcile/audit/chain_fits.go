@@ -55,7 +55,13 @@ func waitsWithin(list []selection.Choice, e *selection.Entry) bool {
 	return len(list) > 0 && (e.After.Choice().IsZero() || slices.Contains(list, e.After.Choice()))
 }
 
-func filed(_ *selection.Record, e *selection.Entry) bool { return waitsWithin(e.Choices, e) }
+// filed also lets the office put a list behind a seat.
+func filed(before *selection.Record, e *selection.Entry) bool {
+	if before.State == confirmed {
+		return stayed(before, e)
+	}
+	return waitsWithin(e.Choices, e)
+}
 
 func unassigned(before *selection.Record, e *selection.Entry) bool {
 	return wasWith(before, e) && (e.After.State == initial || waitsWithin(before.Choices, e))

@@ -1,6 +1,7 @@
 package playthrough
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/duoselect/duoselect/selection"
@@ -30,9 +31,20 @@ func (g *game) pickStep() step {
 		if s.mode != "" && (s.mode == selection.Ranked) != (g.Round.Mode == selection.Ranked) {
 			weight = min(weight, 1)
 		}
+		if s.name == "confirm" || s.name == "reject" || s.name == "undo" {
+			weight = g.answerWeight(weight)
+		}
 		bag = append(bag, slices.Repeat([]step{s}, weight)...)
 	}
 	return pick(g, bag...)
+}
+
+// answerWeight spares the moves that teachers would waste before a ranked round's deadline.
+func (g *game) answerWeight(weight int) int {
+	if g.Round.HidesApplicants(g.now) {
+		return 1
+	}
+	return weight
 }
 
 // students and teachers are those who can sign in.
@@ -65,14 +77,33 @@ func (g *game) teacher() selection.TeacherID {
 // choiceOf is what a student names to ask for a teacher in this round.
 func (g *game) choiceOf(teacher selection.TeacherID) selection.Choice {
 	if g.Round.ByTopic {
-		return pick(g, topicsOf(teacher)...)
+		return selection.Choice{Teacher: teacher, Topic: cmp.Or(g.topicOf(teacher), "unknown")}
 	}
 	return selection.Choice{Teacher: teacher}
 }
 
+// topicOf is mostly one that is on offer, and empty if the teacher has none.
+func (g *game) topicOf(teacher selection.TeacherID) selection.TopicID {
+	anyStatus := g.oneIn(10)
+	return g.topic(func(t selection.Topic) bool {
+		return t.Teacher == teacher && (anyStatus || t.Status == selection.TopicApproved)
+	}).ID
+}
+
+func (g *game) topic(suits func(selection.Topic) bool) selection.Topic {
+	return pick(g, slices.DeleteFunc(slices.Clone(g.Topics), func(t selection.Topic) bool { return !suits(t) })...)
+}
+
+func (g *game) studentType() string { return pick(g, "学硕", "专硕") }
+
 func (g *game) choicesOf(teachers []selection.TeacherID) (choices []selection.Choice) {
 	for _, teacher := range teachers {
-		choices = append(choices, g.choiceOf(teacher))
+		if g.Round.ByTopic && g.oneIn(5) {
+			teacher = teachers[0]
+		}
+		if choice := g.choiceOf(teacher); !slices.Contains(choices, choice) {
+			choices = append(choices, choice)
+		}
 	}
 	return choices
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -65,8 +64,11 @@ type game struct {
 	real, twin      *world
 	now             time.Time
 	past            []turn
-	// seatedBefore held a seat when the round was sealed. Losing it is no result of this round.
-	seatedBefore map[selection.StudentID]bool
+	forked          time.Time // when the twin was made
+	// seatedBefore has the teachers of those who held a seat then. Losing it is no result of this round.
+	seatedBefore map[selection.StudentID]selection.TeacherID
+	// excepted are those for whom the office has made an exception since.
+	excepted, wasRemoved map[selection.StudentID]bool
 }
 
 type turn struct {
@@ -75,28 +77,39 @@ type turn struct {
 	at time.Time
 }
 
-func play(t *testing.T, url string, seed uint64, done map[string]int) {
+func newGame(t *testing.T, url string, seed uint64) *game {
 	g := &game{Rand: rand.New(rand.NewPCG(seed, 0)), t: t, real: newWorld(t, url), now: time.Date(2027, 3, 1, 0, 0, 0, 0, time.UTC)}
-	defer g.traceIfFailed()
+	t.Cleanup(g.traceIfFailed)
 	g.Snapshot = g.real.snapshot()
+	return g
+}
+
+func play(t *testing.T, url string, seed uint64, done map[string]int) {
+	g := newGame(t, url, seed)
 	for range movesPerGame {
 		g.now = g.now.Add(time.Second)
 		step := g.pickStep()
 		m := step.draw(g)
 		m.text = step.name + " " + m.text
-		if g.twin == nil && g.sealed() && m.secret {
-			g.forkTwin()
-		}
-		hidden := g.twin != nil && m.secret && !g.seatedBefore[m.about]
-		if g.take(m, hidden).done {
+		if got, hidden := g.play(m); got.done {
 			if done[step.name]++; hidden {
 				done[hiddenMoves]++
 			}
 		}
-		g.Snapshot = g.real.snapshot()
-		g.wantCleanAudit()
-		g.wantNothingLearnt()
 	}
+}
+
+// play takes a move, and checks the audit and the seal.
+func (g *game) play(m move) (got result, hidden bool) {
+	if g.twin == nil && g.sealed() && m.secret {
+		g.forkTwin()
+	}
+	hidden = g.twin != nil && m.secret && g.seatedBefore[m.about] == ""
+	got = g.take(m, hidden)
+	g.Snapshot = g.real.snapshot()
+	g.wantCleanAudit()
+	g.wantNothingLearnt()
+	return got, hidden
 }
 
 func (g *game) sealed() bool {
@@ -111,9 +124,10 @@ func (g *game) forkTwin() {
 			g.t.Fatalf("played again on SQLite, %q gave %+v", turn.text, again)
 		}
 	}
-	g.seatedBefore = map[selection.StudentID]bool{}
+	g.forked, g.seatedBefore = g.now, map[selection.StudentID]selection.TeacherID{}
+	g.excepted, g.wasRemoved = map[selection.StudentID]bool{}, map[selection.StudentID]bool{}
 	for _, record := range g.Records {
-		g.seatedBefore[record.Student] = record.State.HoldsSeat()
+		g.seatedBefore[record.Student] = record.Seat()
 	}
 }
 
@@ -132,6 +146,13 @@ func (g *game) take(m move, hidden bool) result {
 	} else if got.done && !hidden {
 		m.do(g.twin)
 	}
+	if got.done && m.resizes {
+		g.twin.resizeLike(g.real)
+	}
+	for _, id := range m.excepts {
+		g.excepted[id] = g.excepted[id] || got.done
+	}
+	g.wasRemoved[m.removes] = true
 	return got
 }
 
@@ -147,37 +168,6 @@ func (g *game) wantCleanAudit() {
 	}
 	if g.t.Failed() {
 		g.t.FailNow()
-	}
-}
-
-func (g *game) wantNothingLearnt() {
-	if g.twin == nil {
-		return
-	}
-	if !g.sealed() {
-		g.twin = nil
-		g.wantCancelledResultsKeptBack()
-		return
-	}
-	for _, id := range g.students() {
-		if seen, blind := g.real.seenBy(id), g.twin.seenBy(id); seen != blind {
-			g.t.Fatalf("student %s reads\n%s\nand without results would read\n%s", id, seen, blind)
-		}
-	}
-}
-
-// wantCancelledResultsKeptBack checks that a round that ends unpublished keeps its results.
-func (g *game) wantCancelledResultsKeptBack() {
-	if g.Round.Status != selection.Cancelled {
-		return
-	}
-	results := []selection.Action{selection.Confirm, selection.Reject, selection.Undo, selection.Lift, selection.Advance, selection.SitOut, selection.Place}
-	for _, id := range g.students() {
-		for _, event := range g.real.ownHistory(id).Events {
-			if event.Round == g.Round.Name && slices.Contains(results, event.Action) {
-				g.t.Fatalf("student %s reads of a cancelled round: %s", id, event.What.String())
-			}
-		}
 	}
 }
 

@@ -8,7 +8,6 @@ import (
 
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
-	"github.com/duoselect/duoselect/selection/roster"
 	"github.com/duoselect/duoselect/selection/store/storetest"
 )
 
@@ -31,20 +30,25 @@ type move struct {
 	// secret moves decide results, which students must not notice while a round is sealed.
 	secret bool
 	about  selection.StudentID // whose seat an exception changes, or who asks
+	// excepts has all whom an exception concerns, and removes a student who leaves.
+	excepts []selection.StudentID
+	removes selection.StudentID
+	// resizes is set where a secret move changes capacities, which are public.
+	resizes bool
 }
 
-var steps = []step{
-	{"select", selection.Rush, weights{30, 2, 1}, func(g *game) move {
+var roundSteps = []step{
+	{"select", selection.Rush, weights{50, 2, 1}, func(g *game) move {
 		return g.asks(g.record(unseated), on(selection.Select, g.choiceOf(g.teacher())))
 	}},
-	{"select with backups", selection.Rush, weights{8, 0, 0}, func(g *game) move {
+	{"select with backups", selection.Rush, weights{16, 0, 0}, func(g *game) move {
 		r := g.record(unseated)
 		wishes := g.choicesOf(g.list(r))
 		cmd := on(selection.Select, wishes[0])
 		cmd.Backups = wishes[1:]
 		return g.asks(r, cmd)
 	}},
-	{"switch", selection.Rush, weights{10, 1, 1}, func(g *game) move {
+	{"switch", selection.Rush, weights{16, 1, 1}, func(g *game) move {
 		r := g.record(waiting)
 		cmd, from := on(selection.Switch, g.choiceOf(g.teacher())), cmp.Or(r.Choice(), g.choiceOf(g.teacher()))
 		cmd.From, cmd.FromTopic = from.Teacher, from.Topic
@@ -54,82 +58,60 @@ var steps = []step{
 		r := g.record(waiting)
 		return g.asks(r, on(selection.Withdraw, cmp.Or(pick(g, r.Choices...), r.Choice(), g.choiceOf(g.teacher()))))
 	}},
-	{"choices", selection.Ranked, weights{45, 2, 1}, func(g *game) move {
+	{"choices", selection.Ranked, weights{80, 2, 1}, func(g *game) move {
 		r := g.record(unseated)
 		return g.asks(r, selection.Command{Action: selection.Choose, Choices: g.choicesOf(g.list(r))})
 	}},
 	{"resend", "", weights{2, 2, 1}, (*game).resend},
 
-	{"confirm", "", weights{4, 8, 1}, func(g *game) move { return g.answers(selection.Confirm) }},
-	{"reject", "", weights{4, 10, 1}, func(g *game) move { return g.answers(selection.Reject) }},
-	{"undo", "", weights{4, 6, 1}, func(g *game) move {
+	{"confirm", "", weights{12, 20, 1}, func(g *game) move { return g.answers(selection.Confirm) }},
+	{"reject", "", weights{12, 20, 1}, func(g *game) move { return g.answers(selection.Reject) }},
+	{"undo", "", weights{12, 14, 1}, func(g *game) move {
 		r := g.record(func(r selection.Record) bool { return rejected(r) || r.State == selection.Confirmed })
 		cmd := storetest.ByTeacher(selection.Undo, cmp.Or(pick(g, r.RejectedBy...).Teacher, r.Teacher, g.teacher()), r.Student)
 		cmd.Token = g.token()
 		return move{text: fmt.Sprint("by ", cmd.Teacher, ": ", r.Student), secret: true, about: r.Student, do: func(w *world) result { return w.decide(*cmd) }}
 	}},
 
-	{"round create", "", weights{1, 1, 30}, func(g *game) move {
-		return takes(office.CreateRound{
+	{"round create", "", weights{1, 1, 70}, func(g *game) move {
+		round := office.CreateRound{
 			Name: fmt.Sprint("round ", g.Round.ID+1), Mode: pick(g, selection.Rush, selection.Apply, selection.Ranked, selection.Ranked, selection.Ranked),
-			By:    pick(g, "teacher", "teacher", "topic"),
+			By: pick(g, "teacher", "topic"), HideGrades: g.oneIn(2),
 			Opens: g.in(pick(g, 0, 0, 2*time.Second)), Closes: g.in(time.Hour),
-		})
+		}
+		if round.Mode == selection.Ranked {
+			round.MinChoices = pick(g, 0, 0, 2)
+		}
+		if round.Mode == selection.Ranked && round.By == "topic" {
+			round.MaxPerTeacher = pick(g, 0, 1, 2)
+		}
+		return takes(round)
 	}},
 	{"round edit", "", weights{2, 3, 1}, func(g *game) move {
 		return takes(pick(g, office.EditRound{Closes: g.in(time.Hour)}, office.EditRound{Closes: g.in(time.Hour)},
 			office.EditRound{Closes: g.in(-3 * time.Second)}, office.EditRound{Opens: g.in(3 * time.Second)}, office.EditRound{MaxChoices: 2 + g.IntN(3)}))
 	}},
-	{"deadline passes", "", weights{3, 0, 0}, func(g *game) move {
+	{"deadline passes", "", weights{5, 0, 0}, func(g *game) move {
 		g.now = g.Round.Closes
 		return move{do: func(*world) result { return result{done: true} }}
 	}},
-	{"round close", "", weights{3, 1, 1}, func(*game) move { return takes(office.CloseRound{}) }},
-	{"round advance", selection.Ranked, weights{1, 6, 1}, func(*game) move { return takes(office.AdvanceRound{}) }},
-	{"place", "", weights{1, 3, 1}, func(g *game) move {
+	{"round close", "", weights{5, 1, 1}, func(*game) move { return takes(office.CloseRound{}) }},
+	{"round advance", selection.Ranked, weights{1, 10, 1}, func(*game) move { return takes(office.AdvanceRound{}) }},
+	{"place", "", weights{1, 5, 1}, func(g *game) move {
 		method := pick(g, selection.FromStable, selection.FromOptimal)
 		return secretly(office.PlaceStudents{Method: method, Fill: g.oneIn(3), LotterySeed: 1 + g.Int64N(99)}, "")
 	}},
 	{"round publish", "", weights{1, 4, 1}, func(*game) move { return takes(office.PublishRound{}) }},
-	{"round cancel", "", weights{1, 2, 1}, func(*game) move { return takes(office.CancelRound{Reason: "wrong date"}) }},
+	{"round cancel", "", weights{1, 4, 1}, func(*game) move { return takes(office.CancelRound{Reason: "wrong date"}) }},
 	{"rehearsal reset", "", weights{0, 1, 3}, func(g *game) move {
-		mode := pick(g, selection.Rush, selection.Ranked)
-		return move{text: string(mode), do: func(w *world) result {
-			return w.judge(w.office.ResetRehearsal(w.t.Context(), selection.Round{Mode: mode, Opens: w.now, Closes: w.now.Add(time.Hour)}, ""))
-		}}
-	}},
-
-	{"assign", "", weights{5, 4, 2}, func(g *game) move {
-		id := g.record(anyone).Student
-		return secretly(office.Assign{Student: id, Teacher: g.teacher(), Reason: "agreed"}, id)
-	}},
-	{"unassign", "", weights{7, 6, 20}, func(g *game) move {
-		id := g.record(seated).Student
-		return secretly(office.Unassign{Student: id, Reason: "agreed"}, id)
-	}},
-	{"capacity", "", weights{2, 2, 2}, func(g *game) move {
-		return takes(office.SetCapacity{Teacher: g.teacher(), Capacity: g.IntN(4), Reason: "agreed"})
-	}},
-	{"remove teacher", "", weights{4, 5, 1}, func(g *game) move { return takes(office.Remove{ID: string(g.teacher()), Reason: "left"}) }},
-	{"remove student", "", weights{1, 1, 1}, func(g *game) move {
-		if len(g.students()) == 1 {
-			return g.importStudent() // someone must be left to play
-		}
-		return takes(office.Remove{ID: string(g.record(anyone).Student), Reason: "left"})
-	}},
-
-	{"import teacher", "", weights{5, 4, 8}, (*game).importTeacher},
-	{"import student", "", weights{3, 3, 3}, (*game).importStudent},
-	{"import choices", selection.Ranked, weights{4, 5, 1}, (*game).importChoices},
-	{"import ranking", selection.Ranked, weights{1, 2, 0}, (*game).importRanking},
-	{"codes", "", weights{1, 1, 1}, func(g *game) move {
-		request := pick(g, roster.CodeRequest{}, roster.CodeRequest{ReissueAll: true}, roster.CodeRequest{Reissue: []string{string(g.record(anyone).Student)}})
-		return move{text: fmt.Sprintf("%+v", request), do: func(w *world) result {
-			_, err := w.office.Registrar().IssueCodes(w.t.Context(), request, "", func([]roster.AccessCode) error { return nil })
-			return w.judge(err)
+		mode, by := pick(g, selection.Rush, selection.Apply, selection.Ranked), pick(g, "teacher", "topic")
+		return move{text: string(mode) + " by " + by, do: func(w *world) result {
+			return w.judge(w.office.ResetRehearsal(w.t.Context(), selection.Round{Mode: mode, Opens: w.now, Closes: w.now.Add(time.Hour)}, by))
 		}}
 	}},
 }
+
+var steps = slices.Concat(roundSteps, exceptionSteps, importSteps, writingSteps)
 
 func stepNames() (names []string) {
 	for _, s := range steps {
@@ -158,7 +140,7 @@ func (g *game) asks(r selection.Record, cmd selection.Command) move {
 func (g *game) resend() move {
 	earlier := slices.DeleteFunc(slices.Clone(g.past), func(t turn) bool { return !t.byStudent || !slices.Contains(g.students(), t.about) })
 	if len(earlier) == 0 {
-		return move{do: func(*world) result { return result{} }}
+		return noMove
 	}
 	return pick(g, earlier...).move
 }
@@ -192,49 +174,5 @@ func secretly(s office.Step, about selection.StudentID) move {
 	return m
 }
 
-// importTeacher adds a teacher, changes one or brings one back.
-func (g *game) importTeacher() move {
-	id := pick(g, "A", "B", "C", "D", "E", "F")
-	if removed := slices.IndexFunc(g.Teachers, func(t selection.Teacher) bool { return t.Removed }); removed >= 0 && g.oneIn(2) {
-		id = string(g.Teachers[removed].ID)
-	}
-	return g.imports(fmt.Sprintf("id,name,capacity,majors\n%s,Dr %[1]s,%d,%s\n", id, 1+g.IntN(3), pick(g, "", "", "", "law", "maths")), "")
-}
-
-func (g *game) importStudent() move {
-	return g.imports("", fmt.Sprintf("id,name,major,gpa\n%d,Student %[1]d,%s,%s\n", 1+g.IntN(8), pick(g, "law", "maths"), pick(g, "", "2.5", "4")))
-}
-
-func (g *game) imports(teachers, students string) move {
-	override := !g.oneIn(4)
-	return move{text: fmt.Sprintf("%q override=%t", teachers+students, override), do: func(w *world) result {
-		_, err := w.office.Registrar().Import(w.t.Context(), roster.Read(roster.Files{Teachers: file(teachers), Students: file(students)}), override, "")
-		return w.judge(err)
-	}}
-}
-
-func (g *game) importChoices() move {
-	if g.Round.ByTopic {
-		return move{do: func(*world) result { return result{} }}
-	}
-	r, rows := g.record(unseated), "student_id,teacher_id,rank\n"
-	for i, teacher := range g.list(r) {
-		rows += fmt.Sprintf("%s,%s,%d\n", r.Student, teacher, i+1)
-	}
-	return g.importsLists(rows, "")
-}
-
-func (g *game) importRanking() move {
-	return g.importsLists("", fmt.Sprintf("teacher_id,student_id,rank\n%s,%s,1\n", g.teacher(), g.record(anyone).Student))
-}
-
-func (g *game) importsLists(choices, rankings string) move {
-	replace := !g.oneIn(4)
-	return move{text: fmt.Sprintf("%q replace=%t", choices+rankings, replace), do: func(w *world) result {
-		plan, err := w.office.Registrar().ImportLists(w.t.Context(), roster.ReadLists(file(choices), file(rankings)), replace, "")
-		if err == nil && plan.Choices.Skipped > 0 {
-			return result{answer: "left out"}
-		}
-		return w.judge(err)
-	}}
-}
+// noMove is a step that has nothing to act on.
+var noMove = move{do: func(*world) result { return result{} }}

@@ -13,6 +13,7 @@ import (
 	"github.com/duoselect/duoselect/selection/query"
 	"github.com/duoselect/duoselect/selection/roster"
 	"github.com/duoselect/duoselect/selection/sheet"
+	"github.com/duoselect/duoselect/selection/site"
 	"github.com/duoselect/duoselect/selection/store"
 	"github.com/duoselect/duoselect/selection/store/storetest"
 	"github.com/duoselect/duoselect/testenv/must"
@@ -21,7 +22,11 @@ import (
 // Few people and seats, so that steps collide.
 const (
 	firstTeachers = "id,name,capacity,majors\nA,Ada,1,\nB,Bo,2,\nC,Cy,2,\nD,Di,1,\nE,Ed,3,law\n"
-	firstStudents = "id,name,major,gpa\n1,Una,maths,3.9\n2,Duo,maths,3.5\n3,Tre,law,3\n4,Qua,maths,2.5\n5,Pen,law,\n6,Hex,law,3\n"
+	firstStudents = "id,name,major,gpa,type\n1,Una,maths,3.9,学硕\n2,Duo,maths,3.5,学硕\n3,Tre,law,3,学硕\n4,Qua,maths,2.5,专硕\n5,Pen,law,,专硕\n6,Hex,law,3,\n"
+	firstQuotas   = "teacher_id,type,capacity\nB,学硕,1\nE,学硕,1\nE,专硕,1\n"
+	topicColumns  = "id,teacher_id,title,capacity,majors,types\n"
+	firstTopics   = topicColumns + "A1,A,On A1,1,,\nA2,A,On A2,2,,\nB1,B,On B1,1,,\nB2,B,On B2,2,,\nC1,C,On C1,1,,\nC2,C,On C2,2,,学硕\n" +
+		"D1,D,On D1,1,,\nD2,D,On D2,2,maths,\nE1,E,On E1,1,,\nE2,E,On E2,2,,\n"
 )
 
 // world is one cohort in a real database, with a clock that the game sets.
@@ -30,6 +35,7 @@ type world struct {
 	store  *store.Store
 	office *office.Office
 	reader *query.Reader
+	site   *site.Site // only for what people write: it serves nothing
 	now    time.Time
 }
 
@@ -40,30 +46,11 @@ func newWorld(t *testing.T, url string) *world {
 	w := &world{t: t, store: s}
 	w.reader = query.New(s, func() time.Time { return w.now })
 	w.office = office.New(s, func() time.Time { return w.now }).WithAudit(audit.RequireClean)
-	_, err = w.office.Registrar().CreateCohort(t.Context(), roster.Read(roster.Files{Teachers: file(firstTeachers), Students: file(firstStudents)}), selection.Rehearsal, true)
+	w.site = &site.Site{Config: site.Config{Store: s}, Query: w.reader}
+	files := roster.Files{Teachers: file(firstTeachers), Students: file(firstStudents), Topics: file(firstTopics), Quotas: file(firstQuotas)}
+	_, err = w.office.Registrar().CreateCohort(t.Context(), roster.Read(files), selection.Rehearsal, true)
 	must.Succeed(t, err)
-	must.Succeed(t, s.Update(t.Context(), addTopicsAndQuotas))
 	return w
-}
-
-// topicsOf names the topics that a first teacher has: one of a single seat, and one of two.
-func topicsOf(teacher selection.TeacherID) []selection.Choice {
-	return []selection.Choice{{Teacher: teacher, Topic: selection.TopicID(teacher + "1")}, {Teacher: teacher, Topic: selection.TopicID(teacher + "2")}}
-}
-
-// addTopicsAndQuotas also makes the first three students 学硕, of whom B and E take one.
-func addTopicsAndQuotas(tx *store.Tx) error {
-	var topics []selection.Topic
-	for _, teacher := range []selection.TeacherID{"A", "B", "C", "D", "E"} {
-		for i, choice := range topicsOf(teacher) {
-			topics = append(topics, selection.Topic{ID: choice.Topic, Teacher: teacher, Title: "On " + choice.String(), Status: selection.TopicApproved, Capacity: i + 1})
-		}
-	}
-	return errors.Join(tx.AddTopics(topics), tx.Require(
-		&selection.Command{Action: selection.Retype, Actor: selection.Office, Students: []selection.StudentID{"1", "2", "3"},
-			Types: map[selection.StudentID]string{"1": "学硕", "2": "学硕", "3": "学硕"}},
-		&selection.Command{Action: selection.ImportCapacity, Actor: selection.Office, Teacher: "B", Type: "学硕", Capacity: 1},
-		&selection.Command{Action: selection.ImportCapacity, Actor: selection.Office, Teacher: "E", Type: "学硕", Capacity: 1}))
 }
 
 func file(content string) *sheet.File {
@@ -105,40 +92,14 @@ func (w *world) snapshot() *audit.Snapshot {
 	return s
 }
 
-// seenBy is all that a student can read, through the functions that the API and the pages use.
-func (w *world) seenBy(id selection.StudentID) string {
-	var seen strings.Builder
-	must.Succeed(w.t, w.store.View(w.t.Context(), func(snap *store.Snapshot) error {
-		round := snap.Cohort.Round
-		record, _, recordErr := snap.Record(id)
-		choosers, choosersErr := snap.Choosers(id)
-		teachers, teachersErr := snap.Teachers()
-		topics, topicsErr := snap.Topics()
-		fmt.Fprintf(&seen, "round: %s, pass %d since %s\nme: %+v\nchose: %t\n",
-			round.Phase(w.now), round.Pass(), round.PassSince(), record.ShownToStudent(round, w.now), choosers[id])
-		for _, teacher := range teachers {
-			if !teacher.Removed {
-				fmt.Fprintf(&seen, "%s: %d of %d\n", teacher.ID, round.RemainShown(teacher.Limit()), teacher.Capacity)
-			}
-			for _, quota := range teacher.Quotas {
-				fmt.Fprintf(&seen, "%s for %s: %d\n", teacher.ID, quota.Type, round.RemainShown(quota.Limit(teacher.ID)))
-			}
+// resizeLike gives every limit the capacity that it has in another world.
+func (w *world) resizeLike(other *world) {
+	own := audit.NewCensus(w.snapshot()).Limits
+	for _, limit := range audit.NewCensus(other.snapshot()).Limits.All {
+		if mine := own.Get(limit.ID); mine != nil && mine.Capacity != limit.Capacity {
+			w.decide(selection.Command{
+				Action: selection.SetCapacity, Actor: selection.Office, Teacher: limit.ID.Teacher, Topic: limit.ID.Topic, Type: limit.Type, Capacity: limit.Capacity,
+			})
 		}
-		for _, topic := range topics {
-			fmt.Fprintf(&seen, "%s: %d\n", topic.ID, round.RemainShown(topic.Limit()))
-		}
-		return errors.Join(recordErr, choosersErr, teachersErr, topicsErr)
-	}))
-	history := w.ownHistory(id)
-	fmt.Fprintln(&seen, history.Outcome, history.Standing.String())
-	for _, event := range history.Events {
-		fmt.Fprintf(&seen, "%v\n", event)
 	}
-	return seen.String()
-}
-
-func (w *world) ownHistory(id selection.StudentID) query.History {
-	history, err := w.reader.OwnHistory(w.t.Context(), id, 1)
-	must.Succeed(w.t, err)
-	return history
 }

@@ -117,7 +117,7 @@ func (n *narrator) passSequel(e *selection.Entry) []selection.Text {
 		text = selection.Textf("In pass %d the choice was %s.", e.Facts.Pass, next)
 	case e.Facts.Pass > 0 && (len(n.list) == 0 || e.Facts.Pass <= len(n.list)):
 		text = selection.Textf("The list had no open choice for pass %d.", e.Facts.Pass)
-	case e.Action == selection.Unassign && waits:
+	case e.Action == selection.Unassign && waits && (!n.own || n.rounds[e.Round].Status == selection.Published):
 		text = selection.Textf("The list stays on file, and its choice in this pass is %s.", next)
 	case e.Action != selection.Reject && e.Action != selection.Advance:
 		return nil

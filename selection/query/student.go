@@ -91,7 +91,7 @@ func (s *StudentStanding) read(snap *store.Snapshot, id selection.StudentID, now
 		if err != nil {
 			return latest, err
 		}
-		latest = latestKnown(entries, round, s.Record)
+		latest = latestKnown(entries, round)
 	}
 	if phase := round.Phase(now); s.Record.State != selection.Init || phase == selection.PhaseUpcoming {
 		return latest, nil

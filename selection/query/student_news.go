@@ -7,14 +7,12 @@ import (
 )
 
 // latestKnown is the last of a student's entries in round that moved them and that they may know of, or else zero.
-func latestKnown(entries []selection.Entry, round selection.Round, shown selection.Record) selection.Entry {
+func latestKnown(entries []selection.Entry, round selection.Round) selection.Entry {
 	entries = slices.DeleteFunc(entries, func(e selection.Entry) bool {
 		return e.After.State == "" || e.Action == selection.Retype || e.Action == selection.Bar
 	})
-	for i, e := range slices.Backward(entries) {
-		// A seat that is taken back in a round's first entry came from an earlier round, and is no result of this one.
-		lostEarlierSeat := i == 0 && e.Action == selection.Unassign && shown.State == selection.Init
-		if e.ShownToStudent(round) || lostEarlierSeat {
+	for _, e := range slices.Backward(entries) {
+		if e.ShownToStudent(round) {
 			return e
 		}
 	}
@@ -35,7 +33,7 @@ func newsOf(e *selection.Entry, round selection.Round, name func(selection.Choic
 	case selection.Undo:
 		return selection.Textf("The answer that you had from %s was taken back.", choice)
 	case selection.Assign, selection.Swap:
-		if e.From != "" && e.Left() != e.Choice() {
+		if e.From != "" && e.Left() != e.Choice() && (e.Facts.Unsealed || !round.KeepsResultsBack() || e.At.Before(round.Closes)) {
 			return selection.Textf("The faculty office moved you from %s to %s. Get in touch with your advisor.", name(e.Left()).Label(), choice)
 		}
 		return selection.Textf("The faculty office placed you with %s. Get in touch with your advisor.", choice)

@@ -223,7 +223,7 @@ func (m *listMerge) mergeChoices(list List) {
 	student := m.people.Students[selection.StudentID(list.Owner.ID)]
 	record, choices := m.people.Records[student.ID], m.choicesOf(list)
 	switch {
-	case student.Removed || record.State.HoldsSeat():
+	case student.Removed || (record.State.HoldsSeat() && !m.round.TakesListBehindSeat(record)):
 		m.skip(&m.Choices, list.Owner, student.Removed)
 		return
 	case record.State == selection.Selecting && slices.Equal(record.Choices, choices):
@@ -235,6 +235,9 @@ func (m *listMerge) mergeChoices(list List) {
 	}
 	if choice, over := m.round.OverPerTeacher(choices); over && choice.Teacher != "" {
 		m.report(list.Entries[slices.Index(choices, choice)].At().Problem("student %s lists more than %d topics of teacher %s, which is the most that the round allows", sheet.Quote(list.Owner.ID), m.round.MaxPerTeacher, sheet.Quote(string(choice.Teacher))))
+	}
+	if record.State.HoldsSeat() {
+		m.Notes.Add(list.Owner.At().Problem("%s has a seat that is not published yet, and keeps it; the list is only put on file", sheet.Quote(list.Owner.ID)))
 	}
 	if len(choices) < m.round.MinChoices {
 		m.Notes.Add(list.Owner.At().Problem("the list of %s has %d of the %d choices that the round asks for, and counts as incomplete", sheet.Quote(list.Owner.ID), len(choices), m.round.MinChoices))
