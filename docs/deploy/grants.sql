@@ -19,3 +19,6 @@ GRANT SELECT, INSERT, UPDATE, DELETE, CREATE, ALTER, INDEX ON duoselect.* TO duo
 -- reconcile without --repair, and backups.
 CREATE USER duoselect_reader REQUIRE SSL ACCOUNT LOCK;
 GRANT SELECT ON duoselect.* TO duoselect_reader;
+
+-- To find the primary of a replication group. MariaDB, which has none, skips this.
+/*!80017 GRANT SELECT ON performance_schema.replication_group_members TO duoselect, duoselect_admin, duoselect_reader */;

@@ -27,6 +27,7 @@ type site struct {
 	t             *testing.T
 	dir, password string
 	mysql, redis  string // addresses
+	group         *testenv.Group
 }
 
 type server struct {
@@ -34,7 +35,9 @@ type server struct {
 	addr, metrics, log string
 }
 
-func newSite(t *testing.T) *site {
+func newSite(t *testing.T) *site { return newSiteOf(t, 1) }
+
+func newSiteOf(t *testing.T, mysqlNodes int) *site {
 	for _, program := range []string{"mysqld", "redis-server", "nginx", "openssl"} {
 		need.Program(t, program)
 	}
@@ -44,14 +47,18 @@ func newSite(t *testing.T) *site {
 	s.redis = s.freeAddr()
 	_, tlsPort, _ := net.SplitHostPort(s.redis)
 	redisUser := s.only(`(?m)^user (duoselect on .*)$`, "../operations.md")
+	mysqlArgs := []string{"--ssl-cert=" + cert, "--ssl-key=" + key, "--require-secure-transport=ON"}
+	if mysqlNodes > 1 {
+		mysqlArgs = s.groupArgs()
+	}
 	env, err := testenv.Start(t.Context(), testenv.Options{
-		MySQLArgs: []string{"--ssl-cert=" + cert, "--ssl-key=" + key, "--require-secure-transport=ON"},
+		MySQLNodes: mysqlNodes, MySQLArgs: mysqlArgs,
 		RedisArgs: append([]string{"--tls-port", tlsPort, "--tls-cert-file", cert, "--tls-key-file", key, "--tls-auth-clients", "no", "--user"},
 			strings.Fields(strings.Replace(redisUser, "PASSWORD", s.password, 1))...),
 	})
 	must.Succeed(t, err)
 	t.Cleanup(func() { must.Succeed(t, env.Close()) })
-	s.mysql = env.MySQL.Addr()
+	s.mysql, s.group = env.MySQL.Addr(), env.Group
 	s.grant(env.MySQL)
 	return s
 }

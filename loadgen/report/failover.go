@@ -15,20 +15,26 @@ type Failover struct {
 	Primary string `json:"primary"`
 	// Election runs from then until a new primary took writes.
 	Election float64 `json:"election_seconds"`
-	// Resumed runs from there until every server had decided again. It is nil if none was seen to.
+	// Resumed runs from there until every server had given a final answer again. It is nil if none was seen to.
 	Resumed *float64 `json:"resumed_seconds"`
 }
 
-// failoverOf counts only new decisions, since a repeat needs no commit. The clients' own pauses are part of the time.
+// failoverOf leaves out repeats of what was answered before. The clients' own pauses are part of the time.
 func failoverOf(storm *history.Storm) *Failover {
 	if storm.Fault == nil || len(storm.Fault.Blows) == 0 || storm.Fault.Blows[0].Primary == "" {
 		return nil
 	}
 	blow := storm.Fault.Blows[0]
+	settled := map[history.Token]bool{}
+	for i := range storm.Requests {
+		if r := &storm.Requests[i]; r.Op.Decides() && r.Code.Final() && r.Answered < blow.To {
+			settled[r.Token] = true
+		}
+	}
 	firstByServer := map[uint8]time.Duration{}
 	for i := range storm.Requests {
 		r := &storm.Requests[i]
-		if first, seen := firstByServer[r.Server]; r.Op.Decides() && r.Code.Final() && !r.Replayed && r.Answered >= blow.To && (!seen || r.Answered < first) {
+		if first, seen := firstByServer[r.Server]; r.Op.Decides() && r.Code.Final() && !settled[r.Token] && (!seen || r.Answered < first) {
 			firstByServer[r.Server] = r.Answered
 		}
 	}
