@@ -48,6 +48,39 @@ func randomCommands(r *rand.Rand, n int) []*selection.Command {
 	return commands
 }
 
+// withTopics has the commands that name a choice name one of its teacher's two topics.
+func withTopics(r *rand.Rand, commands []*selection.Command) []*selection.Command {
+	topicOf := func(teacher selection.TeacherID) selection.TopicID {
+		if teacher == "" {
+			return ""
+		}
+		return selection.TopicID(fmt.Sprintf("P%s-%d", teacher[1:], r.IntN(2)))
+	}
+	for _, cmd := range commands {
+		if cmd.Actor.Role != selection.RoleTeacher {
+			cmd.Topic, cmd.FromTopic = topicOf(cmd.Teacher), topicOf(cmd.From)
+		}
+		for i := range cmd.Choices {
+			cmd.Choices[i].Topic = topicOf(cmd.Choices[i].Teacher)
+		}
+	}
+	return commands
+}
+
+func randomDamageToLimits(r *rand.Rand) string {
+	student, choice := string(storetest.Student(r.IntN(randomStudents))), storetest.Topic(r.IntN(randomTeachers), r.IntN(2))
+	topic, studentType := string(choice.Topic), pick(r, "", "学硕", "专硕")
+	return pick(r,
+		setTopic(topic, fmt.Sprintf("%s = %d", pick(r, "remain", "capacity"), r.IntN(3))),
+		setTopic(topic, pick(r, "status = 'withdrawn'", "teacher_id = 'T0000'", "teacher_id = 'nobody'")),
+		"DELETE FROM topic WHERE id = '"+topic+"'",
+		set(student, "topic_id = "+pick(r, "NULL", "'"+topic+"'")),
+		set(student, fmt.Sprintf("status = 'SELECTED', teacher_id = '%s', topic_id = '%s'", choice.Teacher, topic)),
+		set(student, "student_type = '"+studentType+"'"),
+		setRosterType(student, studentType),
+		setQuotas(pick(r, "", "{", "[null]", `[{"type":"学硕","capacity":0}]`)))
+}
+
 func randomDamage(r *rand.Rand, keyless bool) string {
 	student, teacher := string(storetest.Student(r.IntN(randomStudents))), storetest.Teacher(r.IntN(randomTeachers))
 	state := pick(r, "INIT", "SELECTING", "SELECTED", "CONFIRMED", "DONE")
@@ -72,7 +105,7 @@ func TestRandomDamageIsMendedAndHealthyRowsNeverChange(t *testing.T) {
 	t.Parallel()
 	need.Databases(t, func(t *testing.T, url string) {
 		t.Parallel()
-		seeds := uint64(60)
+		seeds := uint64(80)
 		if url[:5] == "mysql" {
 			seeds = 12
 		}
@@ -84,10 +117,16 @@ func TestRandomDamageIsMendedAndHealthyRowsNeverChange(t *testing.T) {
 
 func damageAtRandom(t *testing.T, url string, seed uint64) {
 	r := rand.New(rand.NewPCG(seed, 4))
-	c := newCohort(t, url, storetest.Cohort{Teachers: randomTeachers, Students: randomStudents, Capacity: 3, Mode: pick(r, selection.Rush, selection.Ranked)})
-	c.decide(randomCommands(r, 150)...)
+	spec := storetest.Cohort{Teachers: randomTeachers, Students: randomStudents, Capacity: 3, Mode: pick(r, selection.Rush, selection.Ranked, selection.Apply)}
+	before, after, limited := randomCommands(r, 150), randomCommands(r, 60), seed%2 == 1
+	if limited {
+		spec.Topics, spec.TopicCapacity, spec.Quotas = 2, 2, []selection.Quota{{Type: "学硕", Capacity: 2}, {Type: "专硕", Capacity: 2}}
+		before, after = withTopics(r, before), withTopics(r, after)
+	}
+	c := newCohort(t, url, spec)
+	c.decide(before...)
 	c.sql("UPDATE selection_round SET status = 'closed'")
-	c.decide(randomCommands(r, 60)...)
+	c.decide(after...)
 	c.wantFindings("after an honest history", "")
 	healthy := c.snapshot()
 
@@ -97,6 +136,9 @@ func damageAtRandom(t *testing.T, url string, seed uint64) {
 	}
 	for range 1 + r.IntN(6) {
 		statement := randomDamage(r, keyless)
+		if limited && r.IntN(3) > 0 {
+			statement = randomDamageToLimits(r)
+		}
 		t.Log(statement)
 		c.sql(statement)
 	}
@@ -122,7 +164,7 @@ func standings(s *audit.Snapshot) map[selection.StudentID]string {
 	all := map[selection.StudentID]string{}
 	for _, r := range s.Records {
 		if r.State != selection.Init {
-			all[r.Student] += fmt.Sprint(r.State, r.Teacher)
+			all[r.Student] += fmt.Sprint(r.State, r.Teacher, r.Topic, r.Type)
 		}
 	}
 	return all
@@ -141,8 +183,8 @@ func wantUnnamedRowsUnchanged(t *testing.T, report audit.Report, before, after *
 			teachers[teacher.ID] = true
 		}
 	}
-	for _, teacher := range after.Teachers {
-		crowded[teacher.ID] = teachers[teacher.ID] && teacher.Remain == 0
+	for _, limit := range audit.NewCensus(after).Limits.All {
+		crowded[limit.ID.Teacher] = crowded[limit.ID.Teacher] || (teachers[limit.ID.Teacher] && limit.Remain == 0)
 	}
 	for _, r := range before.Records {
 		kept := slices.ContainsFunc(after.Records, func(now selection.Record) bool { return reflect.DeepEqual(now, r) })
