@@ -55,6 +55,8 @@ e2e: build
 	$(LOADGEN) $(SMALL)
 	$(LOADGEN) compare rush churn tabs --env $(SERVICES) --servers 2 $(SMALL)
 	$(LOADGEN) churn --fault all --env $(SERVICES) --servers 2 $(SMALL)
+	$(LOADGEN) office --fault all --servers 2 $(SMALL)
+	$(LOADGEN) deadline apply --fault lock-row,partition-db --env $(SERVICES) --servers 2 $(SMALL)
 	rm -rf bin/naive
 	$(LOADGEN) rush last-seat duplicates tabs --strategy naive --out bin/naive $(SMALL); test $$? -eq 3
 

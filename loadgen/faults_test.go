@@ -12,18 +12,23 @@ import (
 
 func TestFaultsFromOutsideAreFeltAndEndClean(t *testing.T) {
 	t.Parallel()
-	// The outcome is what shows each fault to a client, whatever the rig believes it did.
-	for _, c := range []struct{ line, outcome string }{
-		{"duplicates --fault skew-clock", "token_expired"},
-		{"churn --fault disk-full", "busy"},
-		{"office --fault pause-server", "ok"},
-		{"churn --env local --fault lock-row,partition-db", "busy"},
+	// A pause shows only as a wait. The others must show in an outcome too, whatever the rig believes it did.
+	for _, c := range []struct {
+		line, outcome string
+		programs      []string
+	}{
+		{"duplicates --fault skew-clock", "token_expired", nil},
+		{"churn --fault disk-full", "busy", []string{"nsenter"}},
+		{"last-seat --fault pause-server", "ok", nil},
+		{"churn --env local --fault lock-row,partition-db", "busy", []string{"mysqld", "redis-server"}},
 	} {
 		t.Run(c.line, func(t *testing.T) {
 			t.Parallel()
-			need.Unshare(t)
-			need.Program(t, "mysqld")
-			need.Program(t, "redis-server")
+			for _, program := range c.programs {
+				if need.Program(t, program); program == "nsenter" {
+					need.Unshare(t)
+				}
+			}
 			for _, storm := range newWorkdir(t).report(0, "loadgen --servers 2"+small+" "+c.line).Storms {
 				if len(storm.Fault.Blows) == 0 || storm.Outcomes[c.outcome] == 0 {
 					t.Errorf("%s had the blows %v and the outcomes %v", storm.Name, storm.Fault.Blows, storm.Outcomes)
