@@ -70,7 +70,7 @@ func newRootCommand(a *app) *cobra.Command {
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error { return a.start(cmd) },
 	}
 	flags := root.PersistentFlags()
-	flags.StringVar(&a.db, "db", "duoselect.db", "a SQLite path, or mysql://user:password@host:port/name")
+	flags.StringVar(&a.db, "db", "duoselect.db", "a SQLite path, or mysql://user:password@host:port/name, with commas between a group's hosts")
 	flags.StringVar(&a.redis, "redis", "", "redis://… or rediss://…, shared by several servers")
 	flags.BoolVar(&a.json, "json", false, "print one JSON document")
 	flags.StringVar((*string)(&a.lang), "lang", "", "en or zh; by default from the locale or the browser")
