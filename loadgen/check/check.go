@@ -48,6 +48,8 @@ const (
 	FalseFull         Kind = "false_full"
 	FalseRefusal      Kind = "false_refusal"
 	DeadlineIgnored   Kind = "deadline_ignored"
+	FalseRead         Kind = "false_read"
+	StaleList         Kind = "stale_list"
 	Repair            Kind = "repair"
 )
 
@@ -91,9 +93,16 @@ func Storm(cohort *plan.Cohort, storm *history.Storm, lang selection.Lang) Resul
 	if cohort.Foreign != nil {
 		return c.judgeForeign()
 	}
+	if storm.After != nil && storm.After.Replaced {
+		c.countRaces()
+		c.result.Verdict, c.result.Inconclusive = Undetermined, []string{c.say(history.ResetByAnother)}
+		return c.result
+	}
 	c.gatherDecisions()
+	c.gatherReads()
 	c.checkStudents()
 	c.checkSeats()
+	c.checkLists()
 	c.checkDeadline()
 	c.checkOffice()
 	c.checkTables()
@@ -111,6 +120,10 @@ type checker struct {
 	byStudent [][]*decision
 	seats     []seats
 	seen      map[subject]bool
+	meReads   map[plan.Student][]*history.Request
+	listReads []*history.Request
+	// unexplained is set if some student's answers make no chain.
+	unexplained bool
 	// skewed are the tokens that met a wrong clock.
 	skewed map[history.Token]bool
 	result Result
@@ -157,7 +170,8 @@ func (c *checker) conclude() {
 	c.result.Inconclusive = slices.Concat(problems, misses)
 	switch {
 	case len(c.result.Findings) > 0:
-		c.result.Verdict = Violated
+		// A storm that broke a rule tested enough, whether or not its race was seen.
+		c.result.Verdict, c.result.Inconclusive = Violated, problems
 	case len(c.result.Inconclusive) > 0:
 		c.result.Verdict = Undetermined
 		c.result.Missed = len(problems) == 0

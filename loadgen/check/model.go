@@ -123,7 +123,7 @@ func (c *checker) justifies(s snapshot, d *decision) bool {
 	case history.Full:
 		return c.asksForRoom(d) && (!c.storm.Plan.Apply || allowed)
 	default:
-		// Storms name only people in the cohort and send no round or version. The
+		// Storms name only people in the cohort and send no version and their own round. The
 		// other refusals rest on clocks, which a snapshot does not hold.
 		return !slices.Contains([]history.Code{history.UnknownStudent, history.UnknownTeacher, history.UnknownTopic, history.Stale}, d.Code)
 	}

@@ -37,7 +37,9 @@ func (c *checker) checkStudents() {
 		if explained {
 			c.holdSeats(l.student, l.chain)
 			noteNotGivenBack(l.chain)
+			l.checkMe()
 		} else {
+			c.unexplained = true
 			c.mayHoldSeats(l.student, before[s], decisions)
 		}
 	}

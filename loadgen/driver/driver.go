@@ -30,6 +30,12 @@ type Driver interface {
 	Sent() int64
 }
 
+// A ListReader is a Driver that reads lists of teachers or topics.
+type ListReader interface {
+	// Listings are the distinct lists since the last Reset. No call may be under way.
+	Listings() []history.Listing
+}
+
 // A Deadline bounds, by this machine's clock, the moment at which the round closes.
 type Deadline struct{ Earliest, Latest time.Time }
 

@@ -56,6 +56,7 @@ type Line struct {
 	Status    uint16        `json:"status"`
 	Code      string        `json:"code"`
 	Limit     string        `json:"limit,omitempty"`
+	Flaw      string        `json:"flaw,omitempty"`
 	State     string        `json:"state,omitempty"`
 	Held      string        `json:"held,omitempty"`
 	HeldTopic string        `json:"held_topic,omitempty"`
@@ -69,7 +70,7 @@ func (r *Request) Line(c *plan.Cohort) Line {
 		Op: r.Op.String(), Student: c.StudentID(r.Student), Teacher: c.TeacherID(r.Teacher), From: c.TeacherID(r.From),
 		Token: r.Token, Server: r.Server, Scheduled: r.Scheduled, Sent: r.Sent, Answered: r.Answered,
 		Status: r.Status, Code: r.Code.String(), State: r.State.String(), Held: c.TeacherID(r.Held),
-		Version: r.Version, Replayed: r.Replayed,
+		Version: r.Version, Replayed: r.Replayed, Flaw: r.Flaw.String(),
 		Topic: c.TopicID(r.Teacher), FromTopic: c.TopicID(r.From), HeldTopic: c.TopicID(r.Held), Limit: r.Limit.String(),
 	}
 }
@@ -81,11 +82,12 @@ func (l *Line) request(c *plan.Cohort, index plan.Index) (Request, error) {
 		Status: l.Status, Server: l.Server, Replayed: l.Replayed,
 		Answer: Answer{Version: l.Version, Held: index.Choice(l.Held, l.HeldTopic)},
 	}
-	var badCode, badState, badLimit error
+	var badCode, badState, badLimit, badFlaw error
+	r.Flaw, badFlaw = ParseFlaw(l.Flaw)
 	r.Limit, badLimit = ParseLimit(l.Limit)
 	r.Code, badCode = ParseCode(l.Code)
 	r.State, badState = ParseState(l.State)
-	switch err := errors.Join(r.Op.UnmarshalText([]byte(l.Op)), badCode, badState, badLimit); {
+	switch err := errors.Join(r.Op.UnmarshalText([]byte(l.Op)), badCode, badState, badLimit, badFlaw); {
 	case err != nil:
 		return r, err
 	case r.Scheduled < 0 || r.Sent < r.Scheduled || r.Answered < r.Sent:

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/duoselect/duoselect/loadgen/plan"
+	"github.com/duoselect/duoselect/selection"
 )
 
 // A Run is one invocation of the load generator.
@@ -83,6 +84,8 @@ type Storm struct {
 	Closes Span `json:"closes"`
 	// Lists are the choices that were filed, or the backups of a selection, by token.
 	Lists map[Token][]plan.Choice `json:"lists,omitempty"`
+	// Listings are the distinct lists of teachers or topics that were read.
+	Listings []Listing `json:"listings,omitempty"`
 	// SentAhead is set in a ranked storm of format 1, whose servers sent a rejected student on to their next choice at once.
 	SentAhead bool `json:"sent_ahead,omitempty"`
 	// Pending are earlier storms' requests to another system that got no clear answer.
@@ -139,7 +142,12 @@ type Audit struct {
 	Records  []Record  `json:"records"`
 	Findings []Finding `json:"findings,omitempty"`
 	Repairs  []Finding `json:"repairs,omitempty"`
+	// Replaced is set if someone else had reset the rehearsal, so that this is not the storm's state.
+	Replaced bool `json:"replaced,omitempty"`
 }
+
+// ResetByAnother explains a storm whose state was Replaced.
+const ResetByAnother selection.Phrase = "someone else reset the rehearsal, perhaps another loadgen, so this storm proves nothing; run it again when nobody else is using it"
 
 // A Teacher is a row of the teacher table.
 type Teacher struct {

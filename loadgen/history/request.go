@@ -33,11 +33,13 @@ func (r *Request) Latency() time.Duration { return r.Answered - r.Scheduled }
 // An Answer is the part of a reply that must be the same for every copy of a token.
 type Answer struct {
 	// Version, Held and State are the student's after the decision, unless State is NoState.
+	// A `me` has them too. For a list, Version numbers one of the storm's Listings, from 1.
 	Version int64
 	Held    plan.Choice
 	State   State
 	Code    Code
 	Limit   Limit
+	Flaw    Flaw
 }
 
 // A Limit is the kind that a `full` answer names.

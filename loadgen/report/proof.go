@@ -41,6 +41,9 @@ func answered(l history.Line) string {
 	if l.State != "" {
 		answer += fmt.Sprintf(" (%s v%d)", strings.TrimSpace(l.State+" "+choice(l.Held, l.HeldTopic)), l.Version)
 	}
+	if l.Flaw != "" {
+		answer += " (" + l.Flaw + ")"
+	}
 	if l.Replayed {
 		answer += " replayed"
 	}

@@ -51,11 +51,17 @@ func (r *Runner) Storm(ctx context.Context, p plan.Plan, shape plan.Shape, fault
 	s.settle(ctx)
 	s.auditing.Wait()
 	s.record.Requests = s.log.drain()
+	if reader, ok := r.driver.(driver.ListReader); ok {
+		s.record.Listings = reader.Listings()
+	}
 	if r.foreign() {
 		s.finishForeign()
 	}
 	var err error
 	s.record.After, err = r.driver.Audit(ctx)
+	if err == nil && s.record.After.Replaced {
+		err = selection.Refusef(history.ResetByAnother)
+	}
 	s.noteUnfinished(err)
 	return s.record, nil
 }

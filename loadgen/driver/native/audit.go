@@ -19,6 +19,10 @@ func (d *Driver) Audit(ctx context.Context) (*history.Audit, error) {
 		return nil, selection.Refusef("read the audit: %w", err)
 	}
 	audit := &history.Audit{Records: make([]history.Record, len(wire.Records))}
+	// The round is read second: if it is still this driver's, it was so during the audit.
+	if audit.Replaced, err = d.roundReplaced(ctx); err != nil {
+		return nil, err
+	}
 	for i, r := range wire.Records {
 		audit.Records[i] = history.Record{
 			StudentID: string(r.Student), State: string(r.State), TeacherID: string(r.Teacher), TopicID: string(r.Topic),

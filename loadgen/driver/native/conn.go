@@ -18,7 +18,8 @@ const sessionsRoute = "sessions"
 // A conn turns a storm's calls into requests of the API, and reads the answers.
 type conn struct {
 	*httpConn
-	etag   string // of the list of teachers or topics, whichever the storm reads
+	etag   string         // of the list of teachers or topics, whichever the storm reads
+	list   history.Answer // what that list showed
 	fields replyFields
 }
 
@@ -33,6 +34,9 @@ type replyFields struct {
 	Version int64  `json:"version"`
 	Session string `json:"session"`
 	Token   string `json:"token"`
+	ID      string `json:"id"`
+	Role    string `json:"role"`
+	Phase   string `json:"phase"`
 }
 
 // Conn implements driver.Driver.
@@ -71,7 +75,9 @@ func (c *conn) request(call *driver.Call) (r request) {
 	case plan.ReadMe, plan.ReadRound:
 		r = request{method: http.MethodGet, route: call.Op.String()}
 	default:
-		r = post(call.Op.String(), c.decision(call))
+		decision := c.decision(call)
+		decision.Round = c.round
+		r = post(call.Op.String(), decision)
 	}
 	r.session, r.token = *c.session(call.Sender()), call.Token
 	return r
@@ -110,13 +116,11 @@ func (c *conn) decision(call *driver.Call) api.Decision {
 	return decision
 }
 
-// read takes from a response what the storm needs. The bodies of reads are not needed.
+// read takes from a response what the storm needs.
 func (c *conn) read(call *driver.Call, response response) driver.Reply {
 	reply, succeeded := driver.Coded(history.OK), response.status == http.StatusOK
-	if (call.Op == plan.ReadTeachers || call.Op == plan.ReadTopics) && succeeded {
-		c.etag = string(response.etag)
-	}
 	if call.Op.Reads() && (succeeded || response.status == http.StatusNotModified) {
+		reply.Answer = c.shown(call, response)
 		return reply
 	}
 	c.fields = replyFields{}
@@ -148,7 +152,7 @@ func turnedAway(op plan.Op, code history.Code) bool {
 	if code.Retryable() {
 		return op == plan.SignIn && code == history.RateLimited // only failed sign-ins are limited
 	}
-	return !code.Final() || !op.Decides() && code != history.OK
+	return !code.Final() || code == history.Stale || !op.Decides() && code != history.OK
 }
 
 func (c *conn) explain(call *driver.Call, reply driver.Reply) error {

@@ -30,6 +30,9 @@ type Driver struct {
 	// ahead is the servers' clock offset, and closes the round's deadline, as of the last reset.
 	ahead  clockOffset
 	closes time.Time
+	// round names the one that this driver last opened.
+	round string
+	lists *lists
 
 	cohort *plan.Cohort
 	index  plan.Index
@@ -39,11 +42,11 @@ type Driver struct {
 
 // New returns a driver that retries the office's calls for as long as timeout.
 func New(target driver.Target, codes Codes, timeout time.Duration) *Driver {
-	return &Driver{target: target, codes: codes, timeout: timeout}
+	return &Driver{target: target, codes: codes, timeout: timeout, lists: newLists()}
 }
 
 // SetCodes replaces the access codes, for a cohort that was made anew. Connect must follow.
-func (d *Driver) SetCodes(codes Codes) { d.codes, d.officeSession = codes, "" }
+func (d *Driver) SetCodes(codes Codes) { d.codes, d.officeSession, d.round = codes, "", "" }
 
 // Connect checks that the target is a rehearsal, signs in as its office and learns who can take part.
 func (d *Driver) Connect(ctx context.Context) (*plan.Cohort, error) {

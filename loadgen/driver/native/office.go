@@ -95,6 +95,11 @@ func (d *Driver) Reset(ctx context.Context, p *plan.Plan) (_ *history.Audit, err
 	if d.ahead, err = d.readClocks(); err != nil {
 		return nil, err
 	}
+	// Between two storms, a reset in answer to another's would only spoil theirs too.
+	if err := d.requireOwnRound(ctx); err != nil {
+		return nil, err
+	}
+	d.lists = newLists()
 	if err := d.newRound(ctx, p, openEnded); err != nil {
 		return nil, err
 	}
@@ -103,6 +108,9 @@ func (d *Driver) Reset(ctx context.Context, p *plan.Plan) (_ *history.Audit, err
 
 // Open sets the plan's deadline, if it has one, by a second reset.
 func (d *Driver) Open(ctx context.Context, p *plan.Plan) (driver.Deadline, error) {
+	if err := d.requireOwnRound(ctx); err != nil {
+		return driver.Deadline{}, err
+	}
 	if p.Window > 0 {
 		if err := d.newRound(ctx, p, p.Window); err != nil {
 			return driver.Deadline{}, err
@@ -115,7 +123,8 @@ func (d *Driver) Open(ctx context.Context, p *plan.Plan) (driver.Deadline, error
 
 // newRound empties the seats, and opens a round that closes after window.
 func (d *Driver) newRound(ctx context.Context, p *plan.Plan, window time.Duration) error {
-	reset := api.Reset{Mode: selection.Rush, Opens: time.Now().Add(d.ahead.least - openedAgo).Format(time.RFC3339), Closes: time.Now().Add(d.ahead.most + window).Format(time.RFC3339Nano)}
+	closes := time.Now().Add(d.ahead.most + window).Truncate(time.Millisecond)
+	reset := api.Reset{Mode: selection.Rush, Opens: time.Now().Add(d.ahead.least - openedAgo).Format(time.RFC3339), Closes: closes.Format(time.RFC3339Nano)}
 	if p.Ranked {
 		reset.Mode = selection.Ranked
 	} else if p.Apply {
@@ -131,6 +140,10 @@ func (d *Driver) newRound(ctx context.Context, p *plan.Plan, window time.Duratio
 	if err != nil {
 		return selection.Refusef("empty the rehearsal: %w", err)
 	}
-	d.closes = *round.Closes
+	// The reply is the latest round, which may already be another's.
+	if !round.Closes.Equal(closes) {
+		return selection.Refusef(history.ResetByAnother)
+	}
+	d.round, d.closes = round.Name, closes
 	return nil
 }
