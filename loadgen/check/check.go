@@ -152,9 +152,19 @@ func (c *checker) report(about subject, message string, proof ...*history.Reques
 		finding.Teachers = []string{about.teacher}
 	}
 	for _, request := range proof[max(0, len(proof)-proofLength):] {
-		finding.Proof = append(finding.Proof, request.Line(c.cohort))
+		finding.Proof = append(finding.Proof, c.proofLine(request))
 	}
 	c.result.Findings = append(c.result.Findings, finding)
+}
+
+func (c *checker) proofLine(r *history.Request) history.Line {
+	line := r.Line(c.cohort)
+	if r.Op == plan.Select {
+		for _, backup := range c.storm.Lists[r.Token] {
+			line.Backups = append(line.Backups, c.cohort.ChoiceID(backup))
+		}
+	}
+	return line
 }
 
 func (c *checker) say(phrase selection.Phrase, args ...any) string {

@@ -287,6 +287,8 @@ func TestWishesThatWerePassedOverWereFullAtOneMoment(t *testing.T) {
 		s.Lists = map[history.Token][]plan.Choice{3: {1}}
 		if result := check.Storm(cohort, s, selection.English); result.Counts[check.FalseFull] != want || len(result.Findings) != want {
 			t.Errorf("%s: %+v", selects, result.Findings)
+		} else if want > 0 && !slices.Equal(result.Findings[0].Proof[0].Backups, []string{"B"}) {
+			t.Errorf("the proof does not show the backup: %+v", result.Findings[0].Proof)
 		}
 	}
 }

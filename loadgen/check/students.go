@@ -3,6 +3,7 @@ package check
 import (
 	"slices"
 	"sort"
+	"strings"
 
 	"github.com/duoselect/duoselect/loadgen/history"
 	"github.com/duoselect/duoselect/loadgen/plan"
@@ -115,7 +116,7 @@ func (l *timeline) extend(d *decision) bool {
 	case !legal:
 		return l.fail(IllegalTransition, pair, "a %s succeeded while they were %s", d.Op, l.describe(last.snapshot))
 	case !l.eligible(last.snapshot, d):
-		return l.fail(IllegalTransition, pair, "a %s succeeded with a teacher who had rejected them or takes other majors", d.Op)
+		return l.fail(IllegalTransition, pair, "a %s succeeded with a choice that had rejected them, or is for other majors or types", d.Op)
 	case !d.blind() && !next.shows(d.State, d.Held), d.blind() && l.cohort.TeacherOf(next.held) == d.Teacher:
 		return l.fail(IllegalTransition, pair, "a %s should have made them %s", d.Op, l.describe(next))
 	}
@@ -184,7 +185,7 @@ func (c *checker) describe(s snapshot) string {
 	case s.state == history.NoState:
 		return c.say("nothing")
 	case s.state.HoldsSeat() || s.state == c.asked():
-		return c.say("%s with %s at version %d", s.state, c.cohort.ChoiceID(s.held), s.version)
+		return c.say("%s with %s at version %d", s.state, strings.TrimSuffix(c.cohort.TeacherID(s.held)+"/"+c.cohort.TopicID(s.held), "/"), s.version)
 	}
 	return c.say("%s at version %d", s.state, s.version)
 }

@@ -42,12 +42,14 @@ type endingLine struct {
 
 // A Line is a request as people and files see it, with IDs and names.
 type Line struct {
-	Op        string        `json:"op"`
-	Student   string        `json:"student,omitempty"`
-	Teacher   string        `json:"teacher,omitempty"`
-	Topic     string        `json:"topic,omitempty"`
-	From      string        `json:"from,omitempty"`
-	FromTopic string        `json:"from_topic,omitempty"`
+	Op        string `json:"op"`
+	Student   string `json:"student,omitempty"`
+	Teacher   string `json:"teacher,omitempty"`
+	Topic     string `json:"topic,omitempty"`
+	From      string `json:"from,omitempty"`
+	FromTopic string `json:"from_topic,omitempty"`
+	// Backups are spelt out only in a proof. A history has them in its storm's lists.
+	Backups   []string      `json:"backups,omitempty"`
 	Token     Token         `json:"token,omitempty"`
 	Server    uint8         `json:"server"`
 	Scheduled time.Duration `json:"scheduled_ns"`

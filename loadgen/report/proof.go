@@ -26,7 +26,8 @@ func Proof(f check.Finding) []string {
 }
 
 func asked(l history.Line) string {
-	return strings.Join(strings.Fields(fmt.Sprint(l.Student, " ", l.Op, " ", choice(l.From, l.FromTopic), " ", choice(l.Teacher, l.Topic))), " ")
+	question := strings.Join(strings.Fields(fmt.Sprint(l.Student, " ", l.Op, " ", choice(l.From, l.FromTopic), " ", choice(l.Teacher, l.Topic))), " ")
+	return strings.Join(append([]string{question}, l.Backups...), " > ")
 }
 
 func choice(teacher, topic string) string {
