@@ -20,7 +20,7 @@ func TestFaultsFromOutsideAreFeltAndEndClean(t *testing.T) {
 		{"duplicates --fault skew-clock", "token_expired", nil},
 		{"churn --fault disk-full", "busy", []string{"nsenter"}},
 		{"last-seat --fault pause-server", "ok", nil},
-		{"churn --env local --fault lock-row,partition-db", "busy", []string{"mysqld", "redis-server"}},
+		{"topics --env local --fault lock-row,partition-db", "busy", []string{"mysqld", "redis-server"}},
 	} {
 		t.Run(c.line, func(t *testing.T) {
 			t.Parallel()

@@ -33,7 +33,7 @@ func (s Strike) Wanted() (teachers, students []string) {
 	asked := make([]int, len(cohort.Teachers))
 	for _, step := range slices.Concat(slices.Concat(p.Setup, p.Race)...) {
 		if len(step.Teachers) > 0 {
-			asked[step.Teachers[0]]++
+			asked[cohort.TeacherOf(step.Teachers[0])]++
 		}
 	}
 	teachers = append(teachers, cohort.TeacherID(plan.Teacher(slices.Index(asked, slices.Max(asked)))))
