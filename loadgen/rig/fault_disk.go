@@ -25,6 +25,9 @@ func canFillDisk(s Spec) error {
 	if s.Env.Kind != Embedded && s.Env.Kind != testenv.Local {
 		return selection.Refusef("it needs --env embedded or --env local")
 	}
+	if s.Env.MySQLNodes > 1 {
+		return needsLoneMySQL(s)
+	}
 	return machineLacks(disk.Available())
 }
 
