@@ -4,6 +4,7 @@ import (
 	stdjson "encoding/json"
 	"errors"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/goccy/go-json"
@@ -58,7 +59,8 @@ func readJSON[Document any](ctx *fasthttp.RequestCtx, document *Document) error 
 		return nil
 	}
 	if wrong, ok := errors.AsType[*stdjson.UnmarshalTypeError](err); ok && wrong.Field != "" {
-		return selection.Refusef("%s has the wrong type: IDs are strings, and a version is a number", wrong.Field)
+		field := wrong.Field[strings.LastIndex(wrong.Field, ".")+1:] // the path names embedded Go types
+		return selection.Refusef("%s has the wrong type: IDs and texts are strings, and a version or a capacity is a number", field)
 	}
 	return selection.Refusef("the body must be one JSON object")
 }
