@@ -13,7 +13,7 @@ import (
 	"github.com/duoselect/duoselect/selection"
 )
 
-// fixture returns a history as the first release wrote it. Never write these
+// fixture returns a history as a release wrote it. Never write these
 // files again: a new format gets new ones beside them.
 func fixture(t *testing.T, name string) string {
 	t.Helper()
@@ -33,11 +33,14 @@ func fixture(t *testing.T, name string) string {
 	return string(text)
 }
 
-func TestHistoriesOfFormatOneKeepTheirVerdicts(t *testing.T) {
+func TestHistoriesOfEveryFormatKeepTheirVerdicts(t *testing.T) {
 	for name, want := range map[string]struct {
 		storms  int
 		verdict check.Verdict
-	}{"format1-clean": {9, check.Clean}, "format1-naive": {1, check.Violated}} {
+	}{
+		"format1-clean": {9, check.Clean}, "format1-naive": {1, check.Violated},
+		"format2-clean": {10, check.Clean}, "format2-office": {1, check.Clean}, "format2-faults": {2, check.Clean}, "format2-naive": {2, check.Violated},
+	} {
 		run, err := history.Read(strings.NewReader(fixture(t, name)))
 		if err != nil || len(run.Storms) != want.storms {
 			t.Fatalf("%s: %v", name, err)
