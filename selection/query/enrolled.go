@@ -19,11 +19,21 @@ type Enrolled struct {
 
 // LoadEnrolled reads everyone and every topic, and counts the seats under each limit from the records.
 func LoadEnrolled(snap *store.Snapshot) (Enrolled, error) {
-	return loadEnrolled(snap, snap.Students, snap.Records)
+	return loadEnrolled(snap, snap.Students, snap.RecordsWithMajors)
 }
 
+// loadUnseated is LoadEnrolled for the students without a seat.
+func loadUnseated(snap *store.Snapshot) (Enrolled, error) {
+	return loadEnrolled(snap, snap.UnseatedStudents, func(map[selection.StudentID]selection.Student) ([]selection.Record, error) {
+		return snap.UnseatedRecords()
+	})
+}
+
+// A recordReader reads the records of the students who have been read.
+type recordReader func(map[selection.StudentID]selection.Student) ([]selection.Record, error)
+
 // loadEnrolled is LoadEnrolled for some of the students.
-func loadEnrolled(snap *store.Snapshot, readStudents func() ([]selection.Student, error), readRecords func() ([]selection.Record, error)) (e Enrolled, err error) {
+func loadEnrolled(snap *store.Snapshot, readStudents func() ([]selection.Student, error), readRecords recordReader) (e Enrolled, err error) {
 	teachers, err := snap.Teachers()
 	if err != nil {
 		return e, err
@@ -36,7 +46,8 @@ func loadEnrolled(snap *store.Snapshot, readStudents func() ([]selection.Student
 	if err != nil {
 		return e, err
 	}
-	records, err := readRecords()
+	e.Students = Keyed(students, func(s selection.Student) selection.StudentID { return s.ID })
+	records, err := readRecords(e.Students)
 	gone := map[selection.Choice]bool{}
 	for _, teacher := range teachers {
 		if teacher.Removed {
@@ -53,7 +64,6 @@ func loadEnrolled(snap *store.Snapshot, readStudents func() ([]selection.Student
 	}
 	e.Topics = Keyed(topics, func(t selection.Topic) selection.TopicID { return t.ID })
 	e.Teachers = Keyed(teachers, func(t selection.Teacher) selection.TeacherID { return t.ID })
-	e.Students = Keyed(students, func(s selection.Student) selection.StudentID { return s.ID })
 	e.Records = Keyed(records, func(r selection.Record) selection.StudentID { return r.Student })
 	e.Held = make(selection.Tally, len(teachers))
 	for _, record := range records {

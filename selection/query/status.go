@@ -77,7 +77,7 @@ func (r *Reader) Status(ctx context.Context) (status Status, err error) {
 			return err
 		}
 		// The seated are only counted, which the database does far faster.
-		people, err := loadEnrolled(snap, snap.UnseatedStudents, snap.UnseatedRecords)
+		people, err := loadUnseated(snap)
 		if err != nil {
 			return err
 		}

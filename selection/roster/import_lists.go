@@ -115,13 +115,15 @@ func (r *Registrar) ImportLists(ctx context.Context, lists Lists, replace bool, 
 // file writes the lists in batches, so that the memory for deciding them does not grow with the cohort.
 func (r *Registrar) file(tx *store.Tx, filings []filing) error {
 	const batch = 8192
+	commands := make([]*selection.Command, min(len(filings), batch))
+	for i := range commands {
+		commands[i] = r.command(selection.Choose)
+	}
 	for some := range slices.Chunk(filings, batch) {
-		commands := make([]*selection.Command, len(some))
 		for i, filing := range some {
-			commands[i] = r.command(selection.Choose, filing.Student)
-			commands[i].Choices = filing.Choices
+			commands[i].At, commands[i].Students, commands[i].Choices = r.now(), []selection.StudentID{filing.Student}, filing.Choices
 		}
-		if err := tx.Require(commands...); err != nil {
+		if err := tx.Require(commands[:len(some)]...); err != nil {
 			return err
 		}
 	}

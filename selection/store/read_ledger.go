@@ -12,7 +12,7 @@ import (
 func (snap *Snapshot) load(commands []*selection.Command) (*selection.Ledger, error) {
 	ledger, students := selection.NewLedger(selection.Round{}, len(commands)), studentsNamed(commands)
 	load := snap.loadNamed
-	if slices.ContainsFunc(commands, (*selection.Command).Privileged) {
+	if slices.ContainsFunc(commands, needsCount) {
 		load = snap.loadAffected
 	}
 	if err := load(ledger, students, commands); err != nil {
@@ -21,7 +21,13 @@ func (snap *Snapshot) load(commands []*selection.Command) (*selection.Ledger, er
 	return ledger, snap.loadFromRosters(ledger, students, commands)
 }
 
-// loadNamed serves students and teachers, who name every teacher whom they can affect.
+// needsCount reports whether a command is decided on seats counted from the records.
+// A list takes no seat and leaves none, whoever files it.
+func needsCount(cmd *selection.Command) bool {
+	return cmd.Privileged() && cmd.Action != selection.Choose
+}
+
+// loadNamed serves commands that name every teacher whom they can affect, as students' and teachers' do.
 func (snap *Snapshot) loadNamed(ledger *selection.Ledger, students []any, commands []*selection.Command) error {
 	seats := append(snap.readTeachers(ledger, teachersNamed(commands), snap.rowLock), snap.readTopics(ledger, topicsNamed(commands), snap.rowLock)...)
 	if err := snap.loadStudents(ledger, students, commands, seats...); err != nil {

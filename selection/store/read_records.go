@@ -47,6 +47,19 @@ func (snap *Snapshot) Records() ([]selection.Record, error) {
 	return collect(snap, recordScanner(), selectRecords+"ORDER BY student_id")
 }
 
+// RecordsWithMajors is Records for a caller that has read all the students, and so has their majors.
+func (snap *Snapshot) RecordsWithMajors(students map[selection.StudentID]selection.Student) ([]selection.Record, error) {
+	records, scan := make([]selection.Record, 0, len(students)), recordScanner()
+	err := snap.each("SELECT "+ownColumns+", NULL FROM choose_record ORDER BY student_id", nil, func(rows *sql.Rows) error {
+		records = append(records, selection.Record{})
+		record := &records[len(records)-1]
+		err := scan(rows, record)
+		record.Major = students[record.Student].Major
+		return err
+	})
+	return records, err
+}
+
 // Record finds one student's record.
 func (snap *Snapshot) Record(id selection.StudentID) (selection.Record, bool, error) {
 	return first(collect(snap, recordScanner(), selectRecords+"WHERE student_id = ?", string(id)))

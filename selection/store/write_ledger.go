@@ -87,17 +87,23 @@ func (tx *Tx) writeTypes(records []recordWrite) error {
 	return nil
 }
 
-var teacherUpdate = bulkUpdate{
-	table: "teacher", key: "id", check: "version",
-	set: []string{"capacity", "remain", "version", "capacity_set", "removed", "quotas"},
-}
+var teacherUpdate = bulkUpdate{table: "teacher", key: "id", check: "version", set: []string{"remain", "version"}}
 
 // writeSeats writes the teachers and topics that changed, and the outbox message that names those teachers.
 func (tx *Tx) writeSeats(ledger *selection.Ledger) error {
 	ids := slices.Sorted(maps.Keys(ledger.TeachersBefore))
-	err := tx.updateMany(teacherUpdate, len(ids), func(args []any, i int) []any {
+	// A rush changes only counters, and MySQL would search a CASE of capacities for every row.
+	whole := slices.ContainsFunc(ids, func(id selection.TeacherID) bool {
+		before, after := ledger.TeachersBefore[id], ledger.Teachers[id]
+		return after.Capacity != before.Capacity || after.CapacitySet != before.CapacitySet || after.Removed != before.Removed ||
+			!slices.Equal(after.Quotas, before.Quotas)
+	})
+	err := tx.updateMany(teacherUpdate.also(whole, "capacity", "capacity_set", "removed", "quotas"), len(ids), func(args []any, i int) []any {
 		t := ledger.Teachers[ids[i]]
-		return append(args, t.Capacity, t.Remain, t.Version, t.CapacitySet, t.Removed, listValue(t.Quotas), string(t.ID), ledger.TeachersBefore[t.ID].Version)
+		if args = append(args, t.Remain, t.Version); whole {
+			args = append(args, t.Capacity, t.CapacitySet, t.Removed, listValue(t.Quotas))
+		}
+		return append(args, string(t.ID), ledger.TeachersBefore[t.ID].Version)
 	})
 	if err != nil || len(ids) == 0 {
 		return err
