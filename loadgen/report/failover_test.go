@@ -9,8 +9,8 @@ import (
 )
 
 func TestServiceHasResumedWhenTheSlowestServerHas(t *testing.T) {
-	answer := func(server uint8, token history.Token, code history.Code, ms time.Duration) history.Request {
-		return history.Request{Op: plan.Select, Server: server, Token: token, Answer: history.Answer{Code: code}, Answered: ms * time.Millisecond}
+	answer := func(server uint8, token history.Token, code history.Code, ms int) history.Request {
+		return history.Request{Op: plan.Select, Server: server, Token: token, Answer: history.Answer{Code: code}, Answered: time.Duration(ms) * time.Millisecond}
 	}
 	storm := &history.Storm{
 		Fault: &history.Fault{Blows: []history.Blow{{Primary: "frozen", Span: history.Span{From: time.Second, To: 7 * time.Second}}}},
