@@ -69,7 +69,8 @@ func (d *Disk) Enter(argv ...string) []string {
 // Fill leaves no room, and returns once a write has failed for that reason.
 func (d *Disk) Fill(ctx context.Context) error {
 	// Shrunk first to little more than it holds, it is filled without using much memory.
-	const spare, shrink = 16 << 20, `mount -o remount,size=$(( $(df -kP "$0" | awk 'END {print $3}') + $1 / 1024 ))k "$0"`
+	// Without a source named, mount would repeat the old options, whose uid is not mapped here.
+	const spare, shrink = 16 << 20, `mount -o remount,size=$(( $(df -kP "$0" | awk 'END {print $3}') + $1 / 1024 ))k none "$0"`
 	if err := d.run(ctx, "sh", "-c", shrink, d.dir, strconv.Itoa(spare)); err != nil {
 		return err
 	}
@@ -81,7 +82,7 @@ func (d *Disk) Fill(ctx context.Context) error {
 
 // Free undoes Fill.
 func (d *Disk) Free(ctx context.Context) error {
-	return errors.Join(os.RemoveAll(d.Path("filler")), d.run(ctx, "mount", "-o", "remount,size=50%", d.dir))
+	return errors.Join(os.RemoveAll(d.Path("filler")), d.run(ctx, "mount", "-o", "remount,size=50%", "none", d.dir))
 }
 
 // Close lets the disk and its files go, once the commands that entered it have ended.
