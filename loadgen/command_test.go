@@ -245,9 +245,11 @@ func TestALiveCohortIsRefusedUntouched(t *testing.T) {
 	d.write("students.csv", []byte("id,name\nS1,Li\n"))
 	d.run(0, "seed import --teachers teachers.csv --students students.csv")
 	d.run(0, "codes --out codes.csv")
+	const rows = "SELECT (SELECT COUNT(*) FROM journal) + (SELECT COUNT(*) FROM selection_round)"
+	before := storetest.Count(t, d.database(), rows) // the import and the codes are journalled
 	d.expect(1, "loadgen --codes codes.csv --target "+d.serve(""), "live cohort")
-	if changes := storetest.Count(t, d.database(), "SELECT (SELECT COUNT(*) FROM journal) + (SELECT COUNT(*) FROM selection_round)"); changes > 0 {
-		t.Errorf("the cohort has %d rounds and journal rows", changes)
+	if changes := storetest.Count(t, d.database(), rows) - before; changes != 0 {
+		t.Errorf("the cohort gained %d rounds and journal rows", changes)
 	}
 }
 
