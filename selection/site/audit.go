@@ -6,6 +6,7 @@ import (
 
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/internal/panics"
+	"github.com/duoselect/duoselect/selection/query"
 )
 
 const (
@@ -25,6 +26,7 @@ type AuditResult struct {
 	At       time.Time
 	Failed   bool
 	Findings []selection.Text
+	Repairs  []query.Event // read with the audit, so that no page waits for the journal
 	// Old is set where the result no longer speaks for the data, and another audit is under way.
 	Old bool
 
@@ -54,7 +56,9 @@ func (s *Site) LatestAudit(seenDamage bool) (result AuditResult) {
 func (s *Site) loadAudit(ctx context.Context, _ *AuditResult) (*AuditResult, error) {
 	result := &AuditResult{At: time.Now()}
 	err := panics.Catch(func() (err error) {
-		result.Findings, err = s.Findings(ctx)
+		if result.Findings, err = s.Findings(ctx); err == nil {
+			result.Repairs, err = s.repairs(ctx)
+		}
 		return err
 	})
 	took := time.Since(result.At)

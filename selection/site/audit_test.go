@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/query"
 )
 
 // These run in goroutines of their own, which the server's recovery does not reach.
@@ -37,6 +38,7 @@ func TestASlowAuditIsFollowedByALongPause(t *testing.T) {
 			time.Sleep(takes)
 			return nil, nil
 		}})
+		s.repairs = noRepairs
 		if got := s.LatestAudit(false); !got.At.IsZero() {
 			t.Errorf("before the first audit has ended, the result is %+v", got)
 		}
@@ -59,6 +61,7 @@ func TestACleanResultIsOldAfterAWhileOrBesideDamage(t *testing.T) {
 			time.Sleep(time.Second)
 			return nil, nil
 		}})
+		s.repairs = noRepairs
 		s.LatestAudit(false)
 		for _, step := range []struct {
 			after           time.Duration
@@ -71,3 +74,5 @@ func TestACleanResultIsOldAfterAWhileOrBesideDamage(t *testing.T) {
 		}
 	})
 }
+
+func noRepairs(context.Context) ([]query.Event, error) { return nil, nil }

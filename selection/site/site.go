@@ -80,6 +80,7 @@ type Site struct {
 	writable      *cache.Cache[struct{}]
 	counts        *cache.Cache[count]
 	audits        *cache.Cache[AuditResult]
+	repairs       func(context.Context) ([]query.Event, error)
 
 	signOnQueue  signOnQueue
 	signOnWrites *cache.Cache[campus] // each load is a transaction, which its callers share
@@ -120,7 +121,7 @@ func newSite(config Config) *Site {
 	s.complainOfTopics.Interval = time.Second
 	s.writable = cache.New(loadTimeout, s.probe)
 	s.counts = cache.New(scanTimeout, s.loadCount)
-	s.audits = cache.New(scanTimeout, s.loadAudit)
+	s.audits, s.repairs = cache.New(scanTimeout, s.loadAudit), s.Query.Repairs
 	s.signOnWrites = cache.New(loadTimeout, s.writeSignOns)
 	return s
 }

@@ -17,19 +17,13 @@ const (
 	countMaxAge = 15 * time.Second
 )
 
-// Progress is how far the cohort has come, and what repairs have done to it.
-type Progress struct {
-	query.Status
-	Repairs []query.Event
-}
-
 type count struct {
-	status Progress
+	status query.Status
 	cohort selection.Cohort
 }
 
 // Status counts the cohort's progress. It never gives a count from before a step of the office.
-func (s *Site) Status() (Progress, error) {
+func (s *Site) Status() (query.Status, error) {
 	last, age := s.counts.Last()
 	if last == nil || last.cohort != s.Cohort() || age >= countMaxAge {
 		return statusOf(s.counts.Get(Exact, scanTimeout))
@@ -42,18 +36,15 @@ func (s *Site) Status() (Progress, error) {
 	return last.status, nil
 }
 
-func statusOf(c *count, err error) (Progress, error) {
+func statusOf(c *count, err error) (query.Status, error) {
 	if err != nil {
-		return Progress{}, err
+		return query.Status{}, err
 	}
 	return c.status, nil
 }
 
 func (s *Site) loadCount(ctx context.Context, _ *count) (_ *count, err error) {
 	c := &count{cohort: s.Cohort()}
-	if c.status.Status, err = s.Query.Status(ctx); err != nil {
-		return c, err
-	}
-	c.status.Repairs, err = s.Query.Repairs(ctx)
+	c.status, err = s.Query.Status(ctx)
 	return c, err
 }

@@ -10,7 +10,7 @@ import (
 
 // progress is the office's overview.
 type progress struct {
-	site.Progress
+	query.Status
 	Scale    int // the length of the axis of the chart of demand
 	Audit    site.AuditResult
 	FirstRun query.FirstRun // read only before the first round
@@ -18,7 +18,7 @@ type progress struct {
 
 func (v *visit) overview() (err error) {
 	var p progress
-	if p.Progress, err = v.Status(); err != nil {
+	if p.Status, err = v.Status(); err != nil {
 		return err
 	}
 	if v.cohort.Round.ID == 0 {

@@ -51,7 +51,9 @@ async function preview(address) {
 }
 
 async function apply(stamp) {
-  const { address, fields } = previewed;
+  const { address } = previewed;
+  const fields = new FormData(); // a copy, so that no later preview carries the stamp
+  for (const [name, value] of previewed.fields) fields.append(name, value);
   const question = $("#sheet-heading").textContent;
   fields.set("stamp", stamp);
   // Codes change only once their file has arrived, so a lost one needs no asking after.
