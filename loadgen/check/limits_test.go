@@ -161,7 +161,8 @@ func miscounting(kind selection.LimitKind, by int, actions ...selection.Action) 
 		for _, t := range f.Teachers {
 			if kind == selection.TeacherLimit {
 				t.Remain += n
-			} else if kind == selection.QuotaLimit {
+			}
+			if kind == selection.QuotaLimit {
 				t.Quotas[0].Remain += n
 			}
 		}
