@@ -180,7 +180,8 @@ func TestARequestWithNoClearAnswerIsSentOnceAndStaysUnknown(t *testing.T) {
 	for _, each := range judged.Storms {
 		recorded += len(slices.DeleteFunc(each.Requests, func(r history.Request) bool { return r.Op != plan.Select }))
 	}
-	if outcomes := r.Storms[0].Outcomes; int64(recorded) != received.Load() || outcomes["no_reply"] == 0 || outcomes["unknown"] == 0 || len(judged.Storms[1].Pending) == 0 {
+	// One that is written to a connection as it closes is recorded, but never arrives.
+	if outcomes := r.Storms[0].Outcomes; int64(recorded) < received.Load() || outcomes["no_reply"] == 0 || outcomes["unknown"] == 0 || len(judged.Storms[1].Pending) == 0 {
 		t.Errorf("%d selections recorded of %d, with outcomes %v", recorded, received.Load(), outcomes)
 	}
 }
