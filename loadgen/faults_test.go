@@ -30,8 +30,8 @@ func TestFaultsFromOutsideAreFeltAndEndClean(t *testing.T) {
 				}
 			}
 			for _, storm := range newWorkdir(t).report(0, "loadgen --servers 2"+small+" "+c.line).Storms {
-				if len(storm.Fault.Blows) == 0 || storm.Outcomes[c.outcome] == 0 {
-					t.Errorf("%s had the blows %v and the outcomes %v", storm.Name, storm.Fault.Blows, storm.Outcomes)
+				if len(storm.Fault.Injections) == 0 || storm.Outcomes[c.outcome] == 0 {
+					t.Errorf("%s had the injections %v and the outcomes %v", storm.Name, storm.Fault.Injections, storm.Outcomes)
 				}
 			}
 		})

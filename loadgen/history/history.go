@@ -130,9 +130,9 @@ func (s Span) Overlaps(other Span) bool { return s.From <= other.To && other.Fro
 type Fault struct {
 	Name string `json:"name"`
 	Span
-	// MustBite is set if the storm counts only when a request felt one of the Blows.
-	MustBite bool   `json:"must_bite,omitempty"`
-	Blows    []Blow `json:"blows,omitempty"`
+	// MustBite is set if the storm counts only when a request felt one of the Injections.
+	MustBite   bool        `json:"must_bite,omitempty"`
+	Injections []Injection `json:"injections,omitempty"`
 }
 
 // An Audit is the service's state, and what its own audit found.

@@ -21,13 +21,13 @@ type Failover struct {
 
 // failoverOf leaves out repeats of what was answered before. The clients' own pauses are part of the time.
 func failoverOf(storm *history.Storm) *Failover {
-	if storm.Fault == nil || len(storm.Fault.Blows) == 0 || storm.Fault.Blows[0].Primary == "" {
+	if storm.Fault == nil || len(storm.Fault.Injections) == 0 || storm.Fault.Injections[0].Primary == "" {
 		return nil
 	}
-	blow := storm.Fault.Blows[0]
+	injection := storm.Fault.Injections[0]
 	settled := map[history.Token]bool{}
 	for i := range storm.Requests {
-		if r := &storm.Requests[i]; r.Op.Decides() && r.Code.Final() && r.Answered < blow.To {
+		if r := &storm.Requests[i]; r.Op.Decides() && r.Code.Final() && r.Answered < injection.To {
 			settled[r.Token] = true
 		}
 	}
@@ -39,9 +39,9 @@ func failoverOf(storm *history.Storm) *Failover {
 		}
 	}
 	seconds := func(d time.Duration) float64 { return d.Round(time.Millisecond).Seconds() }
-	f := &Failover{Primary: blow.Primary, Election: seconds(blow.To - blow.From)}
+	f := &Failover{Primary: injection.Primary, Election: seconds(injection.To - injection.From)}
 	if len(firstByServer) > 0 {
-		f.Resumed = new(seconds(slices.Max(slices.Collect(maps.Values(firstByServer))) - blow.To))
+		f.Resumed = new(seconds(slices.Max(slices.Collect(maps.Values(firstByServer))) - injection.To))
 	}
 	return f
 }

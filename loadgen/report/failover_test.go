@@ -13,7 +13,7 @@ func TestServiceHasResumedWhenTheSlowestServerHas(t *testing.T) {
 		return history.Request{Op: plan.Select, Server: server, Token: token, Answer: history.Answer{Code: code}, Answered: time.Duration(ms) * time.Millisecond}
 	}
 	storm := &history.Storm{
-		Fault: &history.Fault{Blows: []history.Blow{{Primary: "frozen", Span: history.Span{From: time.Second, To: 7 * time.Second}}}},
+		Fault: &history.Fault{Injections: []history.Injection{{Primary: "frozen", Span: history.Span{From: time.Second, To: 7 * time.Second}}}},
 		Requests: []history.Request{
 			answer(0, 1, history.OK, 500), answer(0, 2, history.Full, 7100), answer(1, 3, history.Busy, 7200),
 			answer(1, 1, history.OK, 7300), answer(1, 4, history.OK, 9000), answer(1, 3, history.OK, 7600),

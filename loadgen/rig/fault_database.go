@@ -14,10 +14,10 @@ const lockFor = 3 * time.Second
 
 // partitionDB lets no byte pass between one server and MySQL, and tells neither.
 func (r *Rig) partitionDB(_ context.Context, strike runner.Strike) error {
-	victim, blow := r.nextVictim()
+	victim, injection := r.nextVictim()
 	victim.dbLink.SetStalled(true)
 	defer victim.dbLink.SetStalled(false)
-	strike.Hold(silenceFor, blow)
+	strike.Hold(silenceFor, injection)
 	return nil
 }
 
@@ -33,16 +33,16 @@ func (r *Rig) lockRow(ctx context.Context, strike runner.Strike) error {
 		return err
 	}
 	defer tx.Rollback()
-	var blow history.Blow
-	blow.Teachers, blow.Students = strike.Wanted()
+	var injection history.Injection
+	injection.Teachers, injection.Students = strike.Wanted()
 	// In the servers' order, so that this cannot deadlock with them.
-	if err := lockEach(ctx, tx, "SELECT 1 FROM duoselect.choose_record WHERE student_id = ? FOR UPDATE", blow.Students); err != nil {
+	if err := lockEach(ctx, tx, "SELECT 1 FROM duoselect.choose_record WHERE student_id = ? FOR UPDATE", injection.Students); err != nil {
 		return err
 	}
-	if err := lockEach(ctx, tx, "SELECT 1 FROM duoselect.teacher WHERE id = ? FOR UPDATE", blow.Teachers); err != nil {
+	if err := lockEach(ctx, tx, "SELECT 1 FROM duoselect.teacher WHERE id = ? FOR UPDATE", injection.Teachers); err != nil {
 		return err
 	}
-	strike.Hold(lockFor, blow)
+	strike.Hold(lockFor, injection)
 	return tx.Commit() // fails if the connection, and so the locks, did not last
 }
 

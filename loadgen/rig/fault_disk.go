@@ -70,7 +70,7 @@ func (r *Rig) diskFull(ctx context.Context, strike runner.Strike) error {
 		strike.HoldWhile(func() bool {
 			time.Sleep(fullFor)
 			return r.complaintsOfNoRoom(ctx) > before
-		}, history.Blow{})
+		}, history.Injection{})
 	}
 	if err := errors.Join(err, r.disk.Free(ctx)); err != nil || r.env == nil {
 		return err

@@ -49,7 +49,7 @@ func (r *Rig) failOver(ctx context.Context, strike runner.Strike) error {
 	strike.HoldWhile(func() bool {
 		_, err = group.Primary(ctx, old)
 		return err == nil
-	}, history.Blow{Primary: string(how)})
+	}, history.Injection{Primary: string(how)})
 	time.Sleep(leftFailedFor)
 	if err := errors.Join(err, wake()); err != nil {
 		return err

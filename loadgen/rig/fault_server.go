@@ -24,36 +24,36 @@ const (
 )
 
 // nextVictim takes the servers in turn, so that over several storms each one is struck.
-func (r *Rig) nextVictim() (*server, history.Blow) {
+func (r *Rig) nextVictim() (*server, history.Injection) {
 	n := r.victims % len(r.servers)
 	r.victims++
-	return r.servers[n], history.Blow{Server: new(uint8(n))}
+	return r.servers[n], history.Injection{Server: new(uint8(n))}
 }
 
 func (r *Rig) pauseServer(_ context.Context, strike runner.Strike) error {
-	victim, blow := r.nextVictim()
+	victim, injection := r.nextVictim()
 	if err := victim.process.Pause(); err != nil {
 		return err
 	}
-	strike.Hold(silenceFor, blow)
+	strike.Hold(silenceFor, injection)
 	return victim.process.Resume()
 }
 
 // skewClock sets one server's clock behind and ahead in turn.
 func (r *Rig) skewClock(ctx context.Context, strike runner.Strike) error {
-	victim, blow := r.nextVictim()
-	blow.Skew = skewBy
+	victim, injection := r.nextVictim()
+	injection.Skew = skewBy
 	for range skewJumps {
-		blow.Skew = -blow.Skew
-		undo, err := victim.process.SkewClock(blow.Skew)
+		injection.Skew = -injection.Skew
+		undo, err := victim.process.SkewClock(injection.Skew)
 		if err != nil {
 			return err
 		}
 		strike.HoldWhile(func() bool {
 			time.Sleep(skewFor / skewJumps)
-			err = victim.expectSkew(ctx, blow.Skew)
+			err = victim.expectSkew(ctx, injection.Skew)
 			return err == nil
-		}, blow)
+		}, injection)
 		if err := errors.Join(err, undo()); err != nil {
 			return err
 		}

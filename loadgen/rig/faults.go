@@ -53,7 +53,7 @@ type recipe struct {
 	needs  func(Spec) error
 	lasts  time.Duration
 	inject func(*Rig, context.Context) error
-	// strike also records its blows, and its storm has no verdict unless a request felt one.
+	// strike also records its injections, and its storm has no verdict unless a request felt one.
 	strike func(*Rig, context.Context, runner.Strike) error
 }
 

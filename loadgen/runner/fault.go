@@ -15,7 +15,7 @@ type Fault struct {
 	Name string
 	// Lasts is about how long Inject keeps the damage up.
 	Lasts time.Duration
-	// MustBite is set if Inject records its blows, of which a request must feel one.
+	// MustBite is set if Inject records its injections, of which a request must feel one.
 	MustBite bool
 	// Inject does the damage, and returns once it has been undone.
 	Inject func(context.Context, Strike) error

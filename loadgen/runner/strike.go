@@ -11,17 +11,17 @@ import (
 // A Strike is a fault's view of the storm that it falls on.
 type Strike struct{ storm *storm }
 
-// Hold keeps up damage that is already in place for d, and records the blow.
-func (s Strike) Hold(d time.Duration, blow history.Blow) {
-	s.HoldWhile(func() bool { time.Sleep(d); return true }, blow)
+// Hold keeps up damage that is already in place for d, and records the injection.
+func (s Strike) Hold(d time.Duration, injection history.Injection) {
+	s.HoldWhile(func() bool { time.Sleep(d); return true }, injection)
 }
 
-// HoldWhile records the blow for as long as wait runs, if wait finds that it was felt.
-func (s Strike) HoldWhile(wait func() (felt bool), blow history.Blow) {
-	blow.From = s.storm.now()
+// HoldWhile records the injection for as long as wait runs, if wait finds that it was felt.
+func (s Strike) HoldWhile(wait func() (felt bool), injection history.Injection) {
+	injection.From = s.storm.now()
 	if felt := wait(); felt {
-		blow.To = s.storm.now()
-		s.storm.record.Fault.Blows = append(s.storm.record.Fault.Blows, blow)
+		injection.To = s.storm.now()
+		s.storm.record.Fault.Injections = append(s.storm.record.Fault.Injections, injection)
 	}
 }
 

@@ -2,9 +2,9 @@ package history
 
 import "time"
 
-// A Blow is one stretch for which a fault certainly held, and what it struck. It
+// An Injection is one stretch for which a fault certainly held, and what it struck. It
 // strikes every request unless it names a server or rows.
-type Blow struct {
+type Injection struct {
 	Span
 	Server *uint8 `json:"server,omitempty"`
 	// Teachers and Students are those whose rows were locked.
@@ -12,6 +12,6 @@ type Blow struct {
 	Students []string `json:"student_ids,omitempty"`
 	// Skew is how far ahead the server's clock was, by its own answer.
 	Skew time.Duration `json:"skew_ns,omitempty"`
-	// Primary is what became of a group's primary. The blow ends when another takes writes.
+	// Primary is what became of a group's primary. The injection ends when another takes writes.
 	Primary string `json:"primary,omitempty"`
 }
