@@ -21,7 +21,7 @@ const (
 type turn struct {
 	before *turn // nil once this turn has ended, so that the line does not grow
 	size   int
-	seats  store.Seats // empty unless it worked ahead, so that no forecast outlives a pause
+	seats  store.Seats // only its own unless it worked ahead, so that no forecast outlives a pause
 
 	decided, locked chan struct{}
 	decide, lock    func() // close them, once
@@ -76,6 +76,13 @@ func (e *Engine) batch(batch []*job, t *turn) error {
 	}
 	return e.transact(store.Locking, batch, func(tx *store.Tx, commands ...*selection.Command) ([]selection.Outcome, error) {
 		defer t.end()
-		return tx.Apply(commands...)
+		if t.ended() || !e.Store.IsMySQL() {
+			return tx.Apply(commands...)
+		}
+		// Otherwise the next batch would read these teachers before this commit,
+		// and every batch after it would inherit the error and be decided twice.
+		outcomes, seats, err := tx.ApplyWithSeats(commands...)
+		t.seats = seats
+		return outcomes, err
 	})
 }

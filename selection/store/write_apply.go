@@ -11,15 +11,29 @@ import (
 // order, and writes records, seat counts, journal and outbox. A refusal is an
 // outcome, and is journalled; an error means that the transaction must be undone.
 func (tx *Tx) Apply(commands ...*selection.Command) ([]selection.Outcome, error) {
+	outcomes, _, err := tx.apply(commands)
+	return outcomes, err
+}
+
+// ApplyWithSeats is Apply that also returns the teachers and topics as it leaves them.
+func (tx *Tx) ApplyWithSeats(commands ...*selection.Command) ([]selection.Outcome, Seats, error) {
+	outcomes, ledger, err := tx.apply(commands)
+	if err != nil {
+		return nil, Seats{}, err
+	}
+	return outcomes, seatsOf(ledger), nil
+}
+
+func (tx *Tx) apply(commands []*selection.Command) ([]selection.Outcome, *selection.Ledger, error) {
 	ledger, err := tx.load(commands)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	outcomes := ledger.ApplyAll(commands)
 	if err := tx.writeStudents(studentWritesOf(ledger)); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return outcomes, tx.writeSeats(ledger)
+	return outcomes, ledger, tx.writeSeats(ledger)
 }
 
 // Access is how a decision keeps others off its rows.
