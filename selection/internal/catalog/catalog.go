@@ -31,6 +31,8 @@ type Catalog struct {
 	Languages []string
 	printers  map[string]func() *message.Printer
 	matcher   func() language.Matcher
+	// constants keeps the messages without arguments, one of which is in every answer of a rush.
+	constants sync.Map
 }
 
 // Shipped has the languages that are built into the program.
@@ -93,15 +95,27 @@ func English(key string) string {
 
 // Sprintf formats a message in lang, or in English if there is no such language.
 func (c *Catalog) Sprintf(lang, key string, args ...any) string {
-	printer, ok := c.printers[lang]
-	if !ok {
-		printer = c.printers[Source]
+	if _, ok := c.printers[lang]; !ok {
+		lang = Source
 	}
+	if len(args) > 0 {
+		return c.format(lang, key, args)
+	}
+	worded, ok := c.constants.Load(constant{lang, key})
+	if !ok {
+		worded, _ = c.constants.LoadOrStore(constant{lang, key}, c.format(lang, key, nil))
+	}
+	return worded.(string)
+}
+
+type constant struct{ lang, key string }
+
+func (c *Catalog) format(lang, key string, args []any) string {
 	wrapped := make([]any, len(args))
 	for i, arg := range args {
 		wrapped[i] = asFmt{arg}
 	}
-	return printer().Sprintf(message.Key(key, English(key)), wrapped...)
+	return c.printers[lang]().Sprintf(message.Key(key, English(key)), wrapped...)
 }
 
 // asFmt prints a value as package fmt does. The printer would group digits,
