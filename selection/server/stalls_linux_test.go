@@ -110,7 +110,7 @@ func (s *site) suspendAt(table string, signal syscall.Signal, start func() *chil
 	process := start()
 	must.Eventually(s.t, "the write waits", func() bool {
 		return s.count("SELECT COUNT(*) FROM information_schema.processlist WHERE db = DATABASE() AND info REGEXP ?",
-			"^(INSERT INTO|REPLACE INTO|DELETE FROM|UPDATE) "+table) > 0
+			"(?s)^(INSERT|REPLACE|DELETE|UPDATE)( .*)? "+table) > 0
 	})
 	suspend(s.t, process, signal)
 }
