@@ -23,7 +23,7 @@ demo: build
 test: build
 	@: > '$(SKIP_LOG)'
 	@DUOSELECT_TEST_BINARY='$(DUOSELECT)' DUOSELECT_TEST_SKIP_LOG='$(SKIP_LOG)' \
-		go test -count=1 $(TESTFLAGS) $(PACKAGES); status=$$?; \
+		go test -count=1 -timeout 20m $(TESTFLAGS) $(PACKAGES); status=$$?; \
 		sort '$(SKIP_LOG)' | awk -f .ci/skips.awk; exit $$status
 
 # The server's tests run the program, so it is built with the detector too. It
@@ -34,7 +34,7 @@ race:
 	rm -rf '$(RACE)'
 	go build -race -o '$(RACE)/duoselect' ./cmd/duoselect
 	@DUOSELECT_TEST_BINARY='$(RACE)/duoselect' GORACE='log_path="$(RACE)/report" atexit_sleep_ms=0' \
-		go test -race -count=1 $(TESTFLAGS) ./selection/engine ./selection/guard ./selection/server; status=$$?; \
+		go test -race -count=1 -timeout 20m $(TESTFLAGS) ./selection/engine ./selection/guard ./selection/server; status=$$?; \
 		if cat '$(RACE)'/report.* 2>/dev/null; then exit 1; fi; exit $$status
 
 # make test runs the fuzz tests' seeds. This goes on from them, guided by coverage.

@@ -209,7 +209,12 @@ func (b *tab) upload(selector string, lines ...string) {
 	b.t.Helper()
 	path := filepath.Join(b.t.TempDir(), "upload.csv")
 	must.Succeed(b.t, os.WriteFile(path, []byte(strings.Join(lines, "\n")), 0o600))
-	b.do(chromedp.SetUploadFiles(chromedp.CSS(selector), []string{path}))
+	b.until(`document.readyState === "complete" && document.querySelector(%q)`, selector)
+	// Just after a navigation, chromedp may still hold the nodes of the page before.
+	must.Eventually(b.t, "the file is chosen", func() bool {
+		_, err := run(b, chromedp.SetUploadFiles(chromedp.CSS(selector), []string{path}))
+		return err == nil
+	})
 }
 
 // download returns the CSV file that the browser saves because of act.

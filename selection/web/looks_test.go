@@ -79,7 +79,7 @@ func (s *scene) start(mode selection.Mode) {
 	s.apply(commands...)
 }
 
-// look checks that what is open fits the screen and has no element made of someone's text.
+// look checks that what is open fits the screen, has no element made of someone's text, and works by keyboard.
 func (s *scene) look(b *tab, name string) {
 	s.t.Helper()
 	for _, width := range []int64{1280, 375} {
@@ -97,6 +97,7 @@ func (s *scene) look(b *tab, name string) {
 	if evaluate[bool](b, `Boolean(document.querySelector("body script, img[src=x], b")) || /%%!|\{\w+\}|undefined/.test(document.body.innerText)`) {
 		s.t.Errorf("%s has markup or a gap in its wording:\n%s", name, evaluate[string](b, "document.body.innerText"))
 	}
+	s.tabThrough(b, name)
 }
 
 func (s *scene) visit(b *tab, name, path string) {
@@ -175,7 +176,7 @@ func (s *scene) tourOffice(b *tab) {
 	for _, who := range []selection.Actor{s.student, s.teacher} {
 		s.visit(b, "person-"+string(who.Role), "/office/person?"+url.Values{"role": {string(who.Role)}, "id": {who.ID}}.Encode())
 	}
-	for _, name := range []string{"topics", "print", "staff", "log"} {
+	for _, name := range []string{"topics", "print", "staff", "log", "mail"} {
 		s.visit(b, name, "/office/"+name)
 	}
 	s.visit(b, "codes", "/office/codes")
