@@ -46,8 +46,9 @@ func TestPlacingWPI2017(t *testing.T) {
 }
 
 func TestPlacingGlasgow(t *testing.T) {
+	data := need.Data(t)
 	for year, want := range map[string]struct{ placed, rankSum int }{"4": {34, 50}, "8": {51, 101}} {
-		file := func(name string) string { return filepath.Join(need.Data(t), "glasgow", year, name+".csv") }
+		file := func(name string) string { return filepath.Join(data, "glasgow", year, name+".csv") }
 		need.Databases(t, func(t *testing.T, url string) {
 			run := officeAt(t, url)
 			run("seed", "import", "--teachers", file("teachers"), "--students", file("students"), "--topics", file("topics"))
