@@ -72,8 +72,10 @@ func (c *conn) Close() {
 	}
 }
 
+// usable asks Available and not Err, which stays nil while net/http is closing the connection. It
+// does that by itself after a reply, if a busy machine kept its writer waiting for 50 ms.
 func (c *conn) usable() bool {
-	return c.client != nil && c.client.Err() == nil && time.Since(c.lastUsed) < maxIdle
+	return c.client != nil && c.client.Available() > 0 && time.Since(c.lastUsed) < maxIdle
 }
 
 // Dial spaces out the connections of bursts. Opened all at once, they overflow a

@@ -4,10 +4,12 @@ import (
 	"bytes"
 	"context"
 	"io"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -156,9 +158,12 @@ func TestEachTabUsesTheFormThatItFetched(t *testing.T) {
 }
 
 func TestARequestWithNoClearAnswerIsSentOnceAndStaysUnknown(t *testing.T) {
-	var received atomic.Int64
+	var mu sync.Mutex
+	received := map[string]int{}
 	s := foreigntest.Start(t, foreigntest.Options{Shape: foreigntest.JSON, Wrap: onSelect(func(n int64, w http.ResponseWriter, r *http.Request, system http.Handler) {
-		received.Add(1)
+		mu.Lock()
+		received[r.Header.Get("Idempotency-Key")]++
+		mu.Unlock()
 		switch n % 12 {
 		case 0: // done, and the reply is lost
 			system.ServeHTTP(httptest.NewRecorder(), r)
@@ -173,16 +178,24 @@ func TestARequestWithNoClearAnswerIsSentOnceAndStaysUnknown(t *testing.T) {
 		}
 	})})
 	// With this header, an http.Client would send the POST again.
-	s.Edit(`{Authorization:`, `{Idempotency-Key: same, Authorization:`)
+	s.Edit(`{Authorization:`, `{Idempotency-Key: "${student.id}/${teacher.id}", Authorization:`)
 	judged, r := storm(t, s, 1, plan.Rush, plan.Rush)
 	requireClean(t, r)
-	recorded := 0
+	recorded := map[string]int{}
 	for _, each := range judged.Storms {
-		recorded += len(slices.DeleteFunc(each.Requests, func(r history.Request) bool { return r.Op != plan.Select }))
+		for _, sent := range each.Requests {
+			if sent.Op == plan.Select {
+				recorded[judged.Cohort.StudentID(sent.Student)+"/"+judged.Cohort.TeacherID(sent.Teacher)]++
+			}
+		}
 	}
-	// One that is written to a connection as it closes is recorded, but never arrives.
-	if outcomes := r.Storms[0].Outcomes; int64(recorded) < received.Load() || outcomes["no_reply"] == 0 || outcomes["unknown"] == 0 || len(judged.Storms[1].Pending) == 0 {
-		t.Errorf("%d selections recorded of %d, with outcomes %v", recorded, received.Load(), outcomes)
+	mu.Lock()
+	defer mu.Unlock()
+	if !maps.Equal(recorded, received) {
+		t.Errorf("the history has the selections\n%v\nbut the system received\n%v", recorded, received)
+	}
+	if outcomes := r.Storms[0].Outcomes; outcomes["no_reply"] == 0 || outcomes["unknown"] == 0 || len(judged.Storms[1].Pending) == 0 {
+		t.Errorf("the outcomes are %v, and %d are pending in the next storm", outcomes, len(judged.Storms[1].Pending))
 	}
 }
 
