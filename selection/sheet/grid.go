@@ -3,6 +3,7 @@ package sheet
 import (
 	"errors"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -45,10 +46,16 @@ func (b *budget) spend(rows, cells, text int) error {
 	return nil
 }
 
+// colourCode comes along with text that was copied from a terminal's log.
+var colourCode = regexp.MustCompile(`\x1b\[[0-9;]*[mK]`)
+
 // put trims a cell and adds it to a row, unless it is empty.
 func (b *budget) put(row Cells, c cell) (Cells, error) {
 	if err := b.spend(0, 0, len(c.text)); err != nil {
 		return row, err
+	}
+	if strings.Contains(c.text, "\x1b[") {
+		c.text = colourCode.ReplaceAllString(c.text, "")
 	}
 	if c.text = strings.TrimFunc(c.text, isBlank); c.text == "" {
 		return row, nil

@@ -162,3 +162,11 @@ func TestFarCellsAndMergesTakeNoMemory(t *testing.T) {
 		t.Errorf("%d rows took %d MB", read, (after.TotalAlloc-before.TotalAlloc)>>20)
 	}
 }
+
+func TestATerminalsColourCodesAreNoPartOfACell(t *testing.T) {
+	table, err := Read(File{Data: []byte("\x1b[1mid\x1b[0m,name\n7,\x1b[1;32m王 [32m\x1b[m\x1b[K\n")}, people)
+	must.Succeed(t, err)
+	if got := table.Rows[0].Get("name"); got != "王 [32m" {
+		t.Errorf("got %q", got)
+	}
+}
