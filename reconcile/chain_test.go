@@ -2,6 +2,7 @@ package reconcile_test
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -254,4 +255,26 @@ func TestACapacityChangedBySQLIsAWarningUntilItIsOnRecord(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestARecordAheadOfItsJournalIsToldFromAnEditedOne(t *testing.T) {
+	c := rushCohort(t, filepath.Join(t.TempDir(), "cohort.db"))
+	c.deleteEntry("S000002", "confirm")
+	c.sql(set("S000003", "status = 'CONFIRMED'"))
+	c.wantFindings("after the damage", "journal_mismatch S000002, journal_mismatch S000003")
+	for i, want := range []string{"record at version 3, where the journal ends at 2 (its last rows were deleted", "record: expected SELECTED T0001"} {
+		if got := c.audit().Findings[i].Message().String(); !strings.Contains(got, want) {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestAnAcceptedRejectionOfAnotherRoundBecomesTheOffices(t *testing.T) {
+	c := rushCohort(t, filepath.Join(t.TempDir(), "cohort.db"))
+	c.sql(set("S000005", `rejected_by = '[{"teacher_id":"T0001","round":7}]'`))
+	c.wantFindings("after the damage", "journal_mismatch S000005")
+	_, err := repair.Accept(t.Context(), c.db, selection.Office, "S000005", "looked at")
+	must.Succeed(t, err)
+	c.wantFindings("once accepted", "")
+	c.waitFor(1, `choose_record WHERE rejected_by = '[{"teacher_id":"T0001","round":1,"office":true}]'`)
 }

@@ -122,6 +122,10 @@ var limitDamages = []damage{
 		found: "drift T0000, drift T0000/学硕, drift T0000/P0000-0, missing_record S000000", then: "choose_record WHERE source = 'apply'"},
 	{name: "a topic's rejection wiped", cohort: applyCohort, sql: []string{set("S000001", "rejected_by = NULL")},
 		found: "journal_mismatch S000001", then: `choose_record WHERE rejected_by = '[{"teacher_id":"T0000","topic_id":"P0000-0","round":1}]'`},
+	{name: "a rejection's round dropped", cohort: applyCohort, sql: []string{set("S000001", `rejected_by = '[{"teacher_id":"T0000","topic_id":"P0000-0"}]'`)},
+		found: "journal_mismatch S000001", then: `choose_record WHERE rejected_by = '[{"teacher_id":"T0000","topic_id":"P0000-0","round":1}]'`},
+	{name: "a rejection made the office's", cohort: applyCohort, sql: []string{set("S000001", `rejected_by = REPLACE(rejected_by, '"round":1', '"round":1,"office":true')`)},
+		found: "journal_mismatch S000001", then: `choose_record WHERE rejected_by = '[{"teacher_id":"T0000","topic_id":"P0000-0","round":1}]'`},
 
 	{name: "ahead of the pass", cohort: rankedTopicCohort, sql: []string{set("S000000", "teacher_id = 'T0000', topic_id = 'P0000-1'")},
 		found: "contradiction S000000", then: "choose_record WHERE topic_id = 'P0001-0'"},

@@ -13,6 +13,10 @@ func (c Census) flawAgainstJournal(r selection.Record) *flaw {
 	switch {
 	case c.Replay == nil:
 		return nil
+	case !Agree(r, journal.Record) && r.Version > journal.Version && !c.Control:
+		// An edit seldom raises the version, and a repair would undo the decisions whose rows were lost.
+		what := selection.Textf("record at version %d, where the journal ends at %d (its last rows were deleted, or the version was edited too)", r.Version, journal.Version)
+		return &flaw{JournalMismatch, what, verbatim(Describe(journal.Record)), verbatim(Describe(r))}
 	case !Agree(r, journal.Record):
 		return &flaw{JournalMismatch, theRecord, verbatim(Describe(journal.Record)), verbatim(Describe(r))}
 	case r.Type != journal.Type:
@@ -26,7 +30,26 @@ func (c Census) flawAgainstJournal(r selection.Record) *flaw {
 	case holdsSeat(r) && len(r.Choices) > 0 && !slices.Equal(r.Choices, journal.Choices):
 		return &flaw{JournalMismatch, selection.Textf("list behind the seat"), listed(journal.Choices), listed(r.Choices)}
 	}
+	for _, given := range journal.RejectedBy {
+		if i := slices.Index(r.RejectedBy.Choices(), given.Choice); !c.SameRejection(r.RejectedBy[i], given) {
+			return &flaw{JournalMismatch, selection.Textf("rejection by %s", given.Choice), origin(given), origin(r.RejectedBy[i])}
+		}
+	}
 	return nil
+}
+
+// SameRejection compares a stored rejection with the journal's. Its round and its author decide whether
+// a teacher can undo it, and whether a cancelled round lifts it. Format 1 left those of ended rounds without one.
+func (s *Snapshot) SameRejection(stored, journalled selection.Rejection) bool {
+	running := journalled.Round == s.Round.ID && s.roundRuns(s.Round.Mode)
+	return stored.Choice == journalled.Choice && stored.Office == journalled.Office && (stored.Round == journalled.Round || stored.Round == 0 && !running)
+}
+
+func origin(r selection.Rejection) selection.Text {
+	if r.Office {
+		return selection.Textf("the office's, in round %d", r.Round)
+	}
+	return selection.Textf("the teacher's, in round %d", r.Round)
 }
 
 // flawOfChain reports damage that a later decision has written over.

@@ -62,25 +62,29 @@ func acceptable(c audit.Census, id selection.StudentID) (audit.Finding, error) {
 // acceptance journals all of the record that a replay compares.
 func acceptance(c audit.Census, by selection.Actor, id selection.StudentID, reason string) []*selection.Command {
 	row := c.Rows[id][0]
+	same := func(journalled, stored selection.Rejection) bool { return c.SameRejection(stored, journalled) }
 	commands := append([]*selection.Command{{Action: selection.Accept, Students: []selection.StudentID{id}, Choices: row.Choices}},
-		rejectionCommands(id, c.Replay.Of(id).RejectedBy, row.RejectedBy)...)
+		rejectionCommands(id, c.Replay.Of(id).RejectedBy, row.RejectedBy, same)...)
 	for _, cmd := range commands {
 		cmd.Actor, cmd.At, cmd.Reason = by, time.Now(), reason
 	}
 	return commands
 }
 
-// rejectionCommands turn one set of a student's rejections into another.
-func rejectionCommands(id selection.StudentID, from, to selection.Rejections) (commands []*selection.Command) {
-	add := func(action selection.Action, choices, except []selection.Choice) {
-		for _, choice := range choices {
-			if slices.Contains(except, choice) {
-				continue
-			}
-			commands = append(commands, &selection.Command{Action: action, Students: []selection.StudentID{id}, Teacher: choice.Teacher, Topic: choice.Topic})
+// rejectionCommands turn one set of a student's rejections into another. same says which need no change.
+func rejectionCommands(id selection.StudentID, from, to selection.Rejections, same func(from, to selection.Rejection) bool) (commands []*selection.Command) {
+	add := func(action selection.Action, r selection.Rejection) {
+		commands = append(commands, &selection.Command{Action: action, Students: []selection.StudentID{id}, Teacher: r.Teacher, Topic: r.Topic})
+	}
+	for _, r := range from {
+		if !slices.Contains(to.Choices(), r.Choice) {
+			add(selection.Lift, r)
 		}
 	}
-	add(selection.Lift, from.Choices(), to.Choices())
-	add(selection.Bar, to.Choices(), from.Choices())
+	for _, r := range to {
+		if !slices.ContainsFunc(from, func(old selection.Rejection) bool { return same(old, r) }) {
+			add(selection.Bar, r)
+		}
+	}
 	return commands
 }

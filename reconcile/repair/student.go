@@ -42,7 +42,7 @@ func move(tx *store.Tx, steps []Step, counts audit.Limits) (taken []Step, err er
 			}
 		}
 		step.count(counts, rows)
-		taken, commands = append(taken, step), append(commands, slices.Concat(step.commands(row), step.followUps(row))...)
+		taken, commands = append(taken, step), append(commands, slices.Concat(step.commands(row), step.followUps(now, row))...)
 	}
 	if err := submit(tx, steps, commands...); err != nil {
 		return nil, err
@@ -56,7 +56,7 @@ func readStudents(snap *store.Snapshot, steps []Step) (audit.Census, error) {
 		ids[i] = step.Student.ID
 	}
 	records, garbled, err := snap.RecordRows(ids...)
-	return audit.NewCensus(&audit.Snapshot{Records: records, Garbled: garbled}), err
+	return audit.NewCensus(&audit.Snapshot{Round: snap.Cohort.Round, Records: records, Garbled: garbled}), err
 }
 
 // deleteOrphans deletes the records of students on no roster, once the journal has their last entry.
@@ -122,11 +122,11 @@ func (s Step) commands(row selection.Record) (commands []*selection.Command) {
 }
 
 // followUps restore the record's rejections, and end the break in its journal.
-func (s Step) followUps(row selection.Record) []*selection.Command {
+func (s Step) followUps(now audit.Census, row selection.Record) []*selection.Command {
 	if s.Kind != RestoreRecord {
 		return nil
 	}
-	commands := rejectionCommands(s.Student.ID, row.RejectedBy, s.target.RejectedBy)
+	commands := rejectionCommands(s.Student.ID, row.RejectedBy, s.target.RejectedBy, now.SameRejection)
 	for _, cmd := range commands {
 		cmd.Facts.Cause = selection.CauseDamagedRecord
 		if i := slices.Index(s.target.RejectedBy.Choices(), cmd.Choice()); i >= 0 {
