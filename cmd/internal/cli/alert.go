@@ -16,11 +16,11 @@ type alertOptions struct {
 	url, service, secret string
 }
 
-func (o *alertOptions) addFlags(cmd *cobra.Command) {
+func (o *alertOptions) addFlags(a *app, cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&o.url, "alert-webhook", "", "`URL` of a chat robot or any webhook")
-	flags.StringVar(&o.service, "alert-service", "", "dingtalk, wecom, feishu, slack or json; by default from the URL")
-	flags.StringVar(&o.secret, "alert-secret", "", "the robot's signing secret")
+	flags.StringVar(&o.url, "alert-webhook", "", a.say("`URL` of a chat robot or any webhook"))
+	flags.StringVar(&o.service, "alert-service", "", a.say("dingtalk, wecom, feishu, slack or json; by default from the URL"))
+	flags.StringVar(&o.secret, "alert-secret", "", a.say("the robot's signing secret"))
 }
 
 // webhook is nil if none is set.
@@ -45,15 +45,15 @@ func newAlertCommand(a *app) *cobra.Command {
 	var o alertOptions
 	test := &cobra.Command{
 		Use:   "test",
-		Short: "Send one test message to the webhook",
+		Short: a.say("Send one test message to the webhook"),
 		Example: `  export DUOSELECT_ALERT_WEBHOOK='https://oapi.dingtalk.com/robot/send?access_token=…'
   export DUOSELECT_ALERT_SECRET=SEC…
   duoselect alert test`,
-		Args: cobra.NoArgs,
+		Args: noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return o.sendTest(cmd, a) },
 	}
-	o.addFlags(test)
-	return newGroupCommand("alert", "Check that alerts reach the people on call", groupService, test)
+	o.addFlags(a, test)
+	return newGroupCommand("alert", a.say("Check that alerts reach the people on call"), groupService, test)
 }
 
 func (o *alertOptions) sendTest(cmd *cobra.Command, a *app) error {

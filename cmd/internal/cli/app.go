@@ -23,6 +23,9 @@ type app struct {
 	json      bool
 	lang      selection.Lang
 	langGiven bool // by flag or environment, rather than by the locale
+	// helpLang and firstWord are known even if the command line cannot be parsed.
+	helpLang  selection.Lang
+	firstWord string
 	began     time.Time
 	started   bool // the command line was understood
 	onlyReads bool // so it never upgrades the database

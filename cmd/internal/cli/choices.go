@@ -13,7 +13,7 @@ import (
 )
 
 func newChoicesCommand(a *app) *cobra.Command {
-	return newGroupCommand("choices", "Load ranked lists that were collected elsewhere", groupOffice, newChoicesImportCommand(a))
+	return newGroupCommand("choices", a.say("Load ranked lists that were collected elsewhere"), groupOffice, newChoicesImportCommand(a))
 }
 
 type choicesImportOptions struct {
@@ -27,27 +27,27 @@ func newChoicesImportCommand(a *app) *cobra.Command {
 	var opts choicesImportOptions
 	cmd := &cobra.Command{
 		Use:   "import [--choices FILE] [--rankings FILE]",
-		Short: "Load students' choices and teachers' rankings into the current ranked round",
-		Long: `Load students' choices and teachers' rankings into the current ranked round,
+		Short: a.say("Load students' choices and teachers' rankings into the current ranked round"),
+		Long: a.say(`Load students' choices and teachers' rankings into the current ranked round,
 all or nothing, before or after its deadline.
 
 Choices have the columns student_id, teacher_id (or topic_id) and rank. Or they
 have a row for each student, as survey tools export them: with a column for each
 choice, a column for each teacher or topic, or the whole list in one cell. Names
 and titles may stand for IDs. Rankings have teacher_id, student_id and rank, and
-decide who gets a contested seat under place --method stable.`,
+decide who gets a contested seat under place --method stable.`),
 		Example: `  duoselect choices import --choices 志愿表.xlsx --dry-run
   duoselect choices import --choices choices.csv --rankings rankings.csv`,
-		Args: cobra.NoArgs,
+		Args: noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return runChoicesImport(cmd.Context(), a, opts) },
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&opts.choices, "choices", "", "the `FILE` of students' choices")
-	flags.StringVar(&opts.rankings, "rankings", "", "the `FILE` of teachers' rankings")
-	flags.BoolVar(&opts.dryRun, "dry-run", false, "show what would be loaded, and change nothing")
-	flags.BoolVar(&opts.replace, "replace", false, "overwrite lists that are on file")
-	flags.StringVar((*string)(&opts.best), "best", "", "`lowest|highest`: which number is the first choice, where each teacher or topic has a column")
-	opts.tables.register(cmd)
+	flags.StringVar(&opts.choices, "choices", "", a.say("the `FILE` of students' choices"))
+	flags.StringVar(&opts.rankings, "rankings", "", a.say("the `FILE` of teachers' rankings"))
+	flags.BoolVar(&opts.dryRun, "dry-run", false, a.say("show what would be loaded, and change nothing"))
+	flags.BoolVar(&opts.replace, "replace", false, a.say("overwrite lists that are on file"))
+	flags.StringVar((*string)(&opts.best), "best", "", a.say("`lowest|highest`: which number is the first choice, where each teacher or topic has a column"))
+	opts.tables.register(a, cmd)
 	return cmd
 }
 

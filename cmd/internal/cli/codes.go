@@ -27,13 +27,13 @@ func newCodesCommand(a *app) *cobra.Command {
 	var opts codesOptions
 	cmd := &cobra.Command{
 		Use:   "codes (--out FILE | --mail) [--reissue ID...]",
-		Short: "Issue access codes to those who have none",
-		Long: `Issue access codes to the students and teachers who have none. The office's codes
+		Short: a.say("Issue access codes to those who have none"),
+		Long: a.say(`Issue access codes to the students and teachers who have none. The office's codes
 go into a file of their own, with --role office; only a rehearsal's file has the
 shared account's too, for loadgen.
 
 The file is the only copy: the database keeps hashes. It is private to you, and
-never overwrites another. A reissued code ends the old one and its sessions.`,
+never overwrites another. A reissued code ends the old one and its sessions.`),
 		Example: `  duoselect codes --out codes.csv
   duoselect codes --out software.xlsx --major 软件工程
   duoselect codes --out lost.csv --reissue 031500001 031500002
@@ -57,14 +57,14 @@ never overwrites another. A reissued code ends the old one and its sessions.`,
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&opts.out, "out", "", "the new `FILE`: a workbook if it ends in .xlsx, else CSV")
-	flags.StringVar((*string)(&opts.Role), "role", "", "only student, teacher or office")
-	flags.StringVar(&opts.Major, "major", "", "only this major's students or, with --role teacher, the teachers who take it")
-	flags.StringSliceVar(&opts.Reissue, "reissue", nil, "give new codes to each `ID` and nobody else")
-	flags.BoolVar(&opts.ReissueAll, "reissue-all", false, "give new codes to those who have one too")
-	opts.mail.addFlags(flags)
-	cmd.MarkFlagsMutuallyExclusive("out", "mail")
-	cmd.MarkFlagsMutuallyExclusive("reissue", "reissue-all")
+	flags.StringVar(&opts.out, "out", "", a.say("the new `FILE`: a workbook if it ends in .xlsx, else CSV"))
+	flags.StringVar((*string)(&opts.Role), "role", "", a.say("only student, teacher or office"))
+	flags.StringVar(&opts.Major, "major", "", a.say("only this major's students or, with --role teacher, the teachers who take it"))
+	flags.StringSliceVar(&opts.Reissue, "reissue", nil, a.say("give new codes to each `ID` and nobody else"))
+	flags.BoolVar(&opts.ReissueAll, "reissue-all", false, a.say("give new codes to those who have one too"))
+	opts.mail.addFlags(a, flags)
+	forbidTogether(cmd, "out", "mail")
+	forbidTogether(cmd, "reissue", "reissue-all")
 	return cmd
 }
 

@@ -21,10 +21,10 @@ type mailCodesOptions struct {
 	publicURL string
 }
 
-func (o *mailCodesOptions) addFlags(flags *pflag.FlagSet) {
-	flags.BoolVar(&o.wanted, "mail", false, "mail each person their code, in place of --out; run it again to resume")
-	flags.StringVar(&o.publicURL, "public-url", "", "the `URL` at which people sign in, for --mail")
-	o.mailOptions.addFlags(flags)
+func (o *mailCodesOptions) addFlags(a *app, flags *pflag.FlagSet) {
+	flags.BoolVar(&o.wanted, "mail", false, a.say("mail each person their code, in place of --out; run it again to resume"))
+	flags.StringVar(&o.publicURL, "public-url", "", a.say("the `URL` at which people sign in, for --mail"))
+	o.mailOptions.addFlags(a, flags)
 }
 
 func (o *mailCodesOptions) run(ctx context.Context, a *app, request roster.CodeRequest) error {

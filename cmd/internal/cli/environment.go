@@ -56,15 +56,15 @@ func (a *app) readEnvironment(cmd *cobra.Command) (err error) {
 }
 
 // nameVariablesInHelp adds each setting's variable to the help of cmd and its subcommands.
-func nameVariablesInHelp(cmd *cobra.Command) {
+func (a *app) nameVariablesInHelp(cmd *cobra.Command) {
 	describe := func(flag *pflag.Flag) {
 		if isSetting(cmd, flag) && !strings.Contains(flag.Usage, variableOf(flag)) {
-			flag.Usage += " (or " + variableOf(flag) + ")"
+			flag.Usage = a.say("%s (or %s) ## a flag's help and its variable", flag.Usage, variableOf(flag))
 		}
 	}
 	cmd.PersistentFlags().VisitAll(describe)
 	cmd.Flags().VisitAll(describe)
 	for _, sub := range cmd.Commands() {
-		nameVariablesInHelp(sub)
+		a.nameVariablesInHelp(sub)
 	}
 }

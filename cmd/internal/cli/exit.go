@@ -52,7 +52,7 @@ func (a *app) exit(ctx context.Context, cmd *cobra.Command, err error) int {
 	case errors.Is(err, errThreshold):
 		return exitThreshold
 	case misused || !a.started:
-		a.complain(selection.Textf("%v\nSee `%s --help`.", wordFlagError(err), cmd.CommandPath()).In(a.usageLang()))
+		a.complain(a.say("%v\nSee `%s --help`.", wordFlagError(err), cmd.CommandPath()))
 		return exitUsage
 	}
 	a.complain(selection.Explain(err, a.lang))

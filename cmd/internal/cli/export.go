@@ -22,19 +22,19 @@ func newExportCommand(a *app) *cobra.Command {
 	var opts resultsOptions
 	cmd := &cobra.Command{
 		Use:   "export --by student|teacher|topic --out FILE",
-		Short: "Write the results to a .csv or .xlsx file",
-		Long: `Write a row for every student, placed or not, or for every teacher or topic.
+		Short: a.say("Write the results to a .csv or .xlsx file"),
+		Long: a.say(`Write a row for every student, placed or not, or for every teacher or topic.
 Placements not yet published are included. Headers and wording follow --lang.
 
-An earlier export is replaced; any other file is never overwritten.`,
+An earlier export is replaced; any other file is never overwritten.`),
 		Example: `  duoselect export --by student --out results.csv
   duoselect export --by teacher --out 导师名单.xlsx --lang zh`,
 		GroupID: groupOffice,
-		Args:    cobra.NoArgs,
+		Args:    noArgs,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return runExport(cmd.Context(), a, opts) },
 	}
-	cmd.Flags().StringVar(&opts.by, "by", "student", "a row for each student, teacher or topic")
-	cmd.Flags().StringVar(&opts.out, "out", "", "the `FILE`, ending in .csv or .xlsx")
+	cmd.Flags().StringVar(&opts.by, "by", "student", a.say("a row for each student, teacher or topic"))
+	cmd.Flags().StringVar(&opts.out, "out", "", a.say("the `FILE`, ending in .csv or .xlsx"))
 	requireFlags(cmd, "out")
 	return cmd
 }

@@ -11,16 +11,6 @@ import (
 	"github.com/duoselect/duoselect/selection"
 )
 
-// usageLang is the reader's language even if parsing failed before start could settle it.
-func (a *app) usageLang() selection.Lang {
-	for _, lang := range []selection.Lang{a.lang, selection.Lang(a.Getenv("DUOSELECT_LANG"))} {
-		if lang.Known() {
-			return lang
-		}
-	}
-	return a.localeLang()
-}
-
 // wordFlagError rewords pflag's errors, which exist only in English, from the catalogue.
 func wordFlagError(err error) error {
 	if e, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
@@ -31,6 +21,8 @@ func wordFlagError(err error) error {
 	}
 	if e, ok := errors.AsType[*pflag.NotExistError](err); ok && e.GetSpecifiedShortnames() == "" {
 		return selection.Errorf("unknown flag: --%s", e.GetSpecifiedName())
+	} else if ok {
+		return selection.Errorf("unknown flag: -%s", e.GetSpecifiedShortnames())
 	}
 	return err
 }
@@ -45,6 +37,29 @@ func exactArgs(n int) cobra.PositionalArgs {
 	}
 }
 
+func atMostOneArg(cmd *cobra.Command, args []string) error {
+	return exactArgs(min(len(args), 1))(cmd, args)
+}
+
+// noArgs is cobra.NoArgs, with its errors from the catalogue.
+func noArgs(cmd *cobra.Command, args []string) error {
+	switch {
+	case len(args) == 0:
+		return nil
+	case cmd.HasSubCommands():
+		return unknownCommand(cmd, args[0])
+	}
+	return selection.Errorf("%q is not a flag or a flag's value; put quotes around a value that has spaces", args[0])
+}
+
+func unknownCommand(parent *cobra.Command, name string) error {
+	parent.SuggestionsMinimumDistance = 2
+	if similar := parent.SuggestionsFor(name); len(similar) > 0 {
+		return selection.Errorf("unknown command %q for %q; did you mean %s?", name, parent.CommandPath(), strings.Join(similar, ", "))
+	}
+	return selection.Errorf("unknown command %q for %q", name, parent.CommandPath())
+}
+
 // checkRequiredFlags is cobra's ValidateRequiredFlags, with its error from the catalogue.
 func checkRequiredFlags(cmd *cobra.Command) error {
 	var missing []string
@@ -57,4 +72,22 @@ func checkRequiredFlags(cmd *cobra.Command) error {
 		return selection.Errorf("required flag(s) %s not set", strings.Join(missing, ", "))
 	}
 	return nil
+}
+
+// checkFlagPairs holds the flags that were given to forbidTogether and requireTogether.
+func checkFlagPairs(cmd *cobra.Command) (err error) {
+	flags := cmd.Flags()
+	flags.Visit(func(flag *pflag.Flag) {
+		for _, other := range flag.Annotations[forbids] {
+			if err == nil && other != flag.Name && flags.Changed(other) {
+				err = selection.Errorf("--%s and --%s cannot be given together", flag.Name, other)
+			}
+		}
+		for _, other := range flag.Annotations[needs] {
+			if err == nil && !flags.Changed(other) {
+				err = selection.Errorf("--%s needs --%s", flag.Name, other)
+			}
+		}
+	})
+	return err
 }

@@ -15,13 +15,28 @@ func requireFlags(cmd *cobra.Command, names ...string) {
 	}
 }
 
-func addReasonFlag(cmd *cobra.Command, reason *string) {
-	cmd.Flags().StringVar(reason, "reason", "", "why, in `TEXT` that the history keeps (required)")
+// The annotations in which a flag names others. Cobra's own groups have errors only in English.
+const (
+	forbids = "forbids"
+	needs   = "needs"
+)
+
+func forbidTogether(cmd *cobra.Command, names ...string)  { annotateFlags(cmd, forbids, names) }
+func requireTogether(cmd *cobra.Command, names ...string) { annotateFlags(cmd, needs, names) }
+
+func annotateFlags(cmd *cobra.Command, key string, names []string) {
+	for _, name := range names {
+		_ = cmd.Flags().SetAnnotation(name, key, slices.Concat(cmd.Flag(name).Annotations[key], names)) // the flag exists
+	}
+}
+
+func addReasonFlag(a *app, cmd *cobra.Command, reason *string) {
+	cmd.Flags().StringVar(reason, "reason", "", a.say("why, in `TEXT` that the history keeps (required)"))
 	requireFlags(cmd, "reason")
 }
 
-func addRoleFlag(cmd *cobra.Command, role *selection.Role) {
-	cmd.Flags().StringVar((*string)(role), "role", "", "`student|teacher`, for an ID that is both")
+func addRoleFlag(a *app, cmd *cobra.Command, role *selection.Role) {
+	cmd.Flags().StringVar((*string)(role), "role", "", a.say("`student|teacher`, for an ID that is both"))
 }
 
 // pickNamed returns the known things that were named, each once; "all" names them all.

@@ -17,9 +17,9 @@ func newHistoryCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "history ID",
 		GroupID: groupOffice,
-		Short:   "Show every decision about a student or teacher, refusals included",
-		Long: `Show every decision about a student or teacher, in order and in plain words,
-refusals and unpublished results included.`,
+		Short:   a.say("Show every decision about a student or teacher, refusals included"),
+		Long: a.say(`Show every decision about a student or teacher, in order and in plain words,
+refusals and unpublished results included.`),
 		Example: `  duoselect history 2023010101
   duoselect history 1001 --role teacher --lang zh`,
 		Args: exactArgs(1),
@@ -37,7 +37,7 @@ refusals and unpublished results included.`,
 			})
 		},
 	}
-	addRoleFlag(cmd, &role)
+	addRoleFlag(a, cmd, &role)
 	return cmd
 }
 

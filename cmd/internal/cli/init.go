@@ -21,12 +21,12 @@ func newInitCommand(a *app) *cobra.Command {
 	cohort, rehearsal := office.EmptyCohort{Kind: selection.Live}, false
 	cmd := &cobra.Command{
 		Use:   "init",
-		Short: "Create an empty cohort, and print the office's first sign-in",
-		Long: `Create an empty cohort, and print the office's first sign-in. The office does the
-rest in its browser: rosters, access codes, staff and rounds.`,
+		Short: a.say("Create an empty cohort, and print the office's first sign-in"),
+		Long: a.say(`Create an empty cohort, and print the office's first sign-in. The office does the
+rest in its browser: rosters, access codes, staff and rounds.`),
 		Example: `  duoselect init --zone Asia/Shanghai --title 计算机学院导师双选`,
 		GroupID: groupOffice,
-		Args:    cobra.NoArgs,
+		Args:    noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if rehearsal {
 				cohort.Kind = selection.Rehearsal
@@ -35,9 +35,9 @@ rest in its browser: rosters, access codes, staff and rounds.`,
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&cohort.Zone, "zone", "", "the IANA zone of the cohort's times, such as Asia/Shanghai")
-	flags.StringVar(&cohort.Title, "title", "", "what heads every page, such as the faculty's name")
-	flags.BoolVar(&rehearsal, "rehearsal", false, "create a rehearsal, which can be stormed and replaced, rather than a live cohort")
+	flags.StringVar(&cohort.Zone, "zone", "", a.say("the IANA zone of the cohort's times, such as Asia/Shanghai"))
+	flags.StringVar(&cohort.Title, "title", "", a.say("what heads every page, such as the faculty's name"))
+	flags.BoolVar(&rehearsal, "rehearsal", false, a.say("create a rehearsal, which can be stormed and replaced, rather than a live cohort"))
 	return cmd
 }
 

@@ -17,8 +17,8 @@ func newLoadgenCommand(a *app) *cobra.Command {
 	var opts loadgenOptions
 	cmd := &cobra.Command{
 		Use:   "loadgen [SCENARIO…]",
-		Short: "Storm a throwaway cohort, a rehearsal or another system, and judge its data",
-		Long: `Storm real servers over HTTP, then hold every answer against the final state.
+		Short: a.say("Storm a throwaway cohort, a rehearsal or another system, and judge its data"),
+		Long: a.say(`Storm real servers over HTTP, then hold every answer against the final state.
 Without --target it builds a throwaway cohort and servers, and never opens --db.
 With no scenario named, it runs them all:
 
@@ -35,7 +35,7 @@ With no scenario named, it runs them all:
   mixed         a blend with page reads, for --duration
   office        the office changes seats, people and the deadline in mid-rush
 
-Exit status: 0 clean, 1 no verdict, 3 violated, 4 a threshold was missed.`,
+Exit status: 0 clean, 1 no verdict, 3 violated, 4 a threshold was missed.`),
 		Example: `  duoselect loadgen rush
   duoselect loadgen rush --backups
   duoselect loadgen --strategy naive      # the control, which must be caught
@@ -48,10 +48,10 @@ Exit status: 0 clean, 1 no verdict, 3 violated, 4 a threshold was missed.`,
 		ValidArgs: namesOf(plan.Scenarios),
 		RunE:      func(cmd *cobra.Command, args []string) error { return runLoadgen(cmd, a, &opts, args) },
 	}
-	opts.addFlags(cmd)
-	opts.output.addHTMLFlag(cmd)
-	opts.site.addStrategyFlag(cmd)
-	opts.site.addTargetFlags(cmd, "teachers", "students", "capacity", "topics", "types", "fault")
+	opts.addFlags(a, cmd)
+	opts.output.addHTMLFlag(a, cmd)
+	opts.site.addStrategyFlag(a, cmd)
+	opts.site.addTargetFlags(a, cmd, "teachers", "students", "capacity", "topics", "types", "fault")
 	cmd.AddCommand(newLoadgenReplayCommand(a), newLoadgenReportCommand(a), newLoadgenCompareCommand(a), newLoadgenProfileCommand(a))
 	return cmd
 }
@@ -65,13 +65,13 @@ type loadgenOptions struct {
 	backups bool
 }
 
-func (o *loadgenOptions) addFlags(cmd *cobra.Command) {
-	o.stormOptions.addFlags(cmd)
-	o.people.addFlags(cmd)
+func (o *loadgenOptions) addFlags(a *app, cmd *cobra.Command) {
+	o.stormOptions.addFlags(a, cmd)
+	o.people.addFlags(a, cmd)
 	cmd.Flags().StringSliceVar(&o.faults, "fault", nil,
-		"run each scenario once under each `NAME`: "+strings.Join(namesOf(rig.Faults), ", ")+", or all that can be made here")
-	cmd.Flags().BoolVar(&o.backups, "backups", false, "send each student's wishes as one decision, not one after another")
-	cmd.Flags().Int64Var(&o.seed, "rand-seed", 0, "the same number gives the same people and plans (default: drawn and printed)")
+		a.say("run each scenario once under each `NAME`: %s, or all that can be made here", strings.Join(namesOf(rig.Faults), ", ")))
+	cmd.Flags().BoolVar(&o.backups, "backups", false, a.say("send each student's wishes as one decision, not one after another"))
+	cmd.Flags().Int64Var(&o.seed, "rand-seed", 0, a.say("the same number gives the same people and plans (default: drawn and printed)"))
 }
 
 func runLoadgen(cmd *cobra.Command, a *app, opts *loadgenOptions, args []string) error {

@@ -20,16 +20,16 @@ func newLoadgenCompareCommand(a *app) *cobra.Command {
 	var opts compareOptions
 	cmd := &cobra.Command{
 		Use:   "compare [SCENARIO…]",
-		Short: "Run one plan under each strategy, and print them side by side",
-		Long:  "Run one plan under each strategy, each on a fresh cohort, and print them side by side.\nThe scenario is rush unless others are named.",
+		Short: a.say("Run one plan under each strategy, and print them side by side"),
+		Long:  a.say("Run one plan under each strategy, each on a fresh cohort, and print them side by side.\nThe scenario is rush unless others are named."),
 		Example: `  duoselect loadgen compare --env local
   duoselect loadgen compare last-seat churn --strategy batch,optimistic`,
 		Args:      cobra.ArbitraryArgs,
 		ValidArgs: namesOf(plan.Scenarios),
 		RunE:      func(cmd *cobra.Command, args []string) error { return runLoadgenCompare(cmd, a, &opts, args) },
 	}
-	opts.addFlags(cmd)
-	cmd.Flags().StringSliceVar(&opts.strategies, "strategy", nil, "compare only these `NAMES` (default: every real one that --env can run)")
+	opts.addFlags(a, cmd)
+	cmd.Flags().StringSliceVar(&opts.strategies, "strategy", nil, a.say("compare only these `NAMES` (default: every real one that --env can run)"))
 	return cmd
 }
 

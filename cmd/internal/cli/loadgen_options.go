@@ -28,15 +28,15 @@ type stormOptions struct {
 	duration, timeout time.Duration
 }
 
-func (o *stormOptions) addFlags(cmd *cobra.Command) {
-	o.site.addFlags(cmd)
-	o.output.addFlags(cmd)
+func (o *stormOptions) addFlags(a *app, cmd *cobra.Command) {
+	o.site.addFlags(a, cmd)
+	o.output.addFlags(a, cmd)
 	flags := cmd.Flags()
-	flags.IntVar(&o.clients, "clients", 500, "connections in use at once")
-	flags.StringVar(&o.rate, "rate", "", "send `N` requests a second whatever the answers, or FROM..TO to ramp over --duration")
-	flags.DurationVar(&o.duration, "duration", 5*time.Second, "the length of mixed, and of a ramp")
-	flags.DurationVar(&o.latency, "latency", 0, "add this to every round trip, such as 3ms")
-	flags.DurationVar(&o.timeout, "patience", 30*time.Second, "give up when a request has had no final answer for this long")
+	flags.IntVar(&o.clients, "clients", 500, a.say("connections in use at once"))
+	flags.StringVar(&o.rate, "rate", "", a.say("send `N` requests a second whatever the answers, or FROM..TO to ramp over --duration"))
+	flags.DurationVar(&o.duration, "duration", 5*time.Second, a.say("the length of mixed, and of a ramp"))
+	flags.DurationVar(&o.latency, "latency", 0, a.say("add this to every round trip, such as 3ms"))
+	flags.DurationVar(&o.timeout, "patience", 30*time.Second, a.say("give up when a request has had no final answer for this long"))
 }
 
 // newJob checks the flags, and returns a job that still lacks its orders and people, and the load that the flags ask for.

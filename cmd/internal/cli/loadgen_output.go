@@ -22,15 +22,15 @@ type outputOptions struct {
 	thresholds       []string
 }
 
-func (o *outputOptions) addFlags(cmd *cobra.Command) {
+func (o *outputOptions) addFlags(a *app, cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringSliceVar(&o.thresholds, "threshold", nil, "exit 4 unless every storm meets this `LIMIT`, such as 'p99<200ms', 'rate>1000' or 'errors<1%'; repeatable")
-	flags.StringVar(&o.dir, "out", "", "keep the history, reports, final tables and server logs in `DIR`")
-	flags.StringVar(&o.junit, "junit", "", "write a JUnit report to `FILE`")
+	flags.StringSliceVar(&o.thresholds, "threshold", nil, a.say("exit 4 unless every storm meets this `LIMIT`, such as 'p99<200ms', 'rate>1000' or 'errors<1%%'; repeatable"))
+	flags.StringVar(&o.dir, "out", "", a.say("keep the history, reports, final tables and server logs in `DIR`"))
+	flags.StringVar(&o.junit, "junit", "", a.say("write a JUnit report to `FILE`"))
 }
 
-func (o *outputOptions) addHTMLFlag(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&o.html, "html", "", "write the HTML report to `FILE`")
+func (o *outputOptions) addHTMLFlag(a *app, cmd *cobra.Command) {
+	cmd.Flags().StringVar(&o.html, "html", "", a.say("write the HTML report to `FILE`"))
 }
 
 func (o *outputOptions) parse(a *app) (loadgen.Output, error) {

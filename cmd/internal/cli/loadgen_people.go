@@ -22,15 +22,15 @@ type peopleOptions struct {
 	tables tableFlags
 }
 
-func (o *peopleOptions) addFlags(cmd *cobra.Command) {
-	addSizeFlags(cmd, &o.Spec)
-	cmd.Flags().StringVar(&o.from, "from", "", "take people and wishes from teachers.csv, students.csv and choices.csv in `DIR`, with topics.csv and quotas.csv if it has them")
+func (o *peopleOptions) addFlags(a *app, cmd *cobra.Command) {
+	addSizeFlags(a, cmd, &o.Spec)
+	cmd.Flags().StringVar(&o.from, "from", "", a.say("take people and wishes from teachers.csv, students.csv and choices.csv in `DIR`, with topics.csv and quotas.csv if it has them"))
 	for _, name := range []string{"topics", "types"} {
-		cmd.Flags().Lookup(name).Usage += " (default: some, if the topics or apply scenario runs)"
+		cmd.Flags().Lookup(name).Usage += a.say(" (default: some, if the topics or apply scenario runs)")
 	}
-	o.tables.register(cmd)
+	o.tables.register(a, cmd)
 	for _, invented := range []string{"teachers", "students", "capacity", "topics", "types"} {
-		cmd.MarkFlagsMutuallyExclusive("from", invented)
+		forbidTogether(cmd, "from", invented)
 	}
 }
 

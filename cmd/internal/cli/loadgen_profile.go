@@ -25,9 +25,9 @@ type profileOptions struct {
 	yes  bool
 }
 
-func (o *profileOptions) addFlags(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&o.path, "profile", "", "the target is another system, which this YAML `FILE` describes")
-	cmd.Flags().BoolVarP(&o.yes, "yes", "y", false, "empty the profile's system without asking")
+func (o *profileOptions) addFlags(a *app, cmd *cobra.Command) {
+	cmd.Flags().StringVar(&o.path, "profile", "", a.say("the target is another system, which this YAML `FILE` describes"))
+	cmd.Flags().BoolVarP(&o.yes, "yes", "y", false, a.say("empty the profile's system without asking"))
 }
 
 func (o *profileOptions) driver(a *app, target driver.Target, timeout time.Duration) (*foreign.Driver, error) {
@@ -43,14 +43,14 @@ func (o *profileOptions) driver(a *app, target driver.Target, timeout time.Durat
 }
 
 func newLoadgenProfileCommand(a *app) *cobra.Command {
-	return newGroupCommand("profile", "Describe another selection system, so that it can be stormed", "", newProfileInitCommand(a), newProfileCheckCommand(a))
+	return newGroupCommand("profile", a.say("Describe another selection system, so that it can be stormed"), "", newProfileInitCommand(a), newProfileCheckCommand(a))
 }
 
 func newProfileInitCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "init [FILE]",
-		Short: "Write a commented profile to begin from (default: " + defaultProfile + ")",
-		Args:  cobra.MaximumNArgs(1),
+		Short: a.say("Write a commented profile to begin from (default: %s)", defaultProfile),
+		Args:  atMostOneArg,
 		RunE: func(_ *cobra.Command, args []string) error {
 			return runProfileInit(a, cmp.Or(append(args, defaultProfile)...))
 		},
@@ -82,12 +82,12 @@ func newProfileCheckCommand(a *app) *cobra.Command {
 	var o profileCheckOptions
 	cmd := &cobra.Command{
 		Use:   "check [FILE]",
-		Short: "Play one student through a profile, and show what is sent and answered",
-		Long: `Sign in one student who has no seat, select, and withdraw if the profile can,
+		Short: a.say("Play one student through a profile, and show what is sent and answered"),
+		Long: a.say(`Sign in one student who has no seat, select, and withdraw if the profile can,
 running the queries in between. It shows each request, its reply and the rule
-that matched, with secrets masked. Nothing is emptied without --reset.`,
+that matched, with secrets masked. Nothing is emptied without --reset.`),
 		Example: "  duoselect loadgen profile check --target http://127.0.0.1:8000 --profile legacy.yaml",
-		Args:    cobra.MaximumNArgs(1),
+		Args:    atMostOneArg,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) > 0 && o.path != "" || o.timeout <= 0 {
 				return usageErrorf("name one profile, and a --patience above zero")
@@ -96,12 +96,12 @@ that matched, with secrets masked. Nothing is emptied without --reset.`,
 			return o.run(cmd.Context(), a)
 		},
 	}
-	o.addFlags(cmd)
+	o.addFlags(a, cmd)
 	flags := cmd.Flags()
-	flags.StringVar(&o.target, "target", "", "the system's `URL`")
-	flags.StringVar(&o.caCert, "ca-cert", "", "trust the certificates in this PEM `FILE` for an https target")
-	flags.BoolVar(&o.reset, "reset", false, "first empty the system with the profile's reset, after asking")
-	flags.DurationVar(&o.timeout, "patience", 30*time.Second, "give up when a step has had no final answer for this long")
+	flags.StringVar(&o.target, "target", "", a.say("the system's `URL`"))
+	flags.StringVar(&o.caCert, "ca-cert", "", a.say("trust the certificates in this PEM `FILE` for an https target"))
+	flags.BoolVar(&o.reset, "reset", false, a.say("first empty the system with the profile's reset, after asking"))
+	flags.DurationVar(&o.timeout, "patience", 30*time.Second, a.say("give up when a step has had no final answer for this long"))
 	requireFlags(cmd, "target")
 	return cmd
 }

@@ -15,20 +15,20 @@ func newLoadgenReplayCommand(a *app) *cobra.Command {
 	var opts stormOptions
 	cmd := &cobra.Command{
 		Use:   "replay FILE",
-		Short: "Send the plans of a recorded storm again",
-		Long: `Send the plans of a recorded storm again, to a throwaway cohort of the same
+		Short: a.say("Send the plans of a recorded storm again"),
+		Long: a.say(`Send the plans of a recorded storm again, to a throwaway cohort of the same
 people or to a --target that has them. The load is as recorded unless flags
-change it; the environment, strategy and servers are as the flags say.`,
+change it; the environment, strategy and servers are as the flags say.`),
 		Example: `  duoselect loadgen replay storm/history.jsonl --env local --strategy optimistic
   duoselect loadgen replay storm --target http://127.0.0.1:8080 --codes codes.csv`,
 		Args: exactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error { return runLoadgenReplay(cmd, a, &opts, args[0]) },
 	}
-	opts.addFlags(cmd)
-	opts.output.addHTMLFlag(cmd)
-	opts.site.addStrategyFlag(cmd)
-	opts.site.addTargetFlags(cmd)
-	cmd.Flags().Lookup("duration").Usage = "the length of a ramp"
+	opts.addFlags(a, cmd)
+	opts.output.addHTMLFlag(a, cmd)
+	opts.site.addStrategyFlag(a, cmd)
+	opts.site.addTargetFlags(a, cmd)
+	cmd.Flags().Lookup("duration").Usage = a.say("the length of a ramp")
 	return cmd
 }
 

@@ -10,15 +10,15 @@ func newLoadgenReportCommand(a *app) *cobra.Command {
 	var opts outputOptions
 	cmd := &cobra.Command{
 		Use:   "report FILE",
-		Short: "Check and summarise a recorded storm again",
-		Long:  "Check and summarise a recorded storm again. FILE is a history.jsonl, or the directory that holds it.",
+		Short: a.say("Check and summarise a recorded storm again"),
+		Long:  a.say("Check and summarise a recorded storm again. FILE is a history.jsonl, or the directory that holds it."),
 		Example: `  duoselect loadgen report storm/history.jsonl --threshold 'p99<50ms'
   duoselect loadgen report storm --lang zh --html 报告.html`,
 		Args: exactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error { return runLoadgenReport(a, &opts, args[0]) },
 	}
-	opts.addFlags(cmd)
-	opts.addHTMLFlag(cmd)
+	opts.addFlags(a, cmd)
+	opts.addHTMLFlag(a, cmd)
 	return cmd
 }
 

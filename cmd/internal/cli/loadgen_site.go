@@ -29,28 +29,28 @@ type siteOptions struct {
 	profile             profileOptions
 }
 
-func (o *siteOptions) addFlags(cmd *cobra.Command) {
+func (o *siteOptions) addFlags(a *app, cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar((*string)(&o.env.Kind), "env", string(rig.Embedded),
-		"embedded (SQLite), local (mysqld and redis-server from PATH) or containers")
-	flags.IntVar(&o.servers, "servers", 1, "how many throwaway servers")
-	flags.StringVar(&o.rateLimit, "rate-limit", "1000/5s", "the throwaway servers' limit for each person; loose, so that it does not shield the engine")
-	addImageFlags(cmd, &o.env)
+		a.say("embedded (SQLite), local (mysqld and redis-server from PATH) or containers"))
+	flags.IntVar(&o.servers, "servers", 1, a.say("how many throwaway servers"))
+	flags.StringVar(&o.rateLimit, "rate-limit", "1000/5s", a.say("the throwaway servers' limit for each person; loose, so that it does not shield the engine"))
+	addImageFlags(a, cmd, &o.env)
 }
 
-func (o *siteOptions) addStrategyFlag(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&o.strategy, "strategy", string(selection.Batch), "one of "+strings.Join(namesOf(stormStrategies), ", "))
+func (o *siteOptions) addStrategyFlag(a *app, cmd *cobra.Command) {
+	cmd.Flags().StringVar(&o.strategy, "strategy", string(selection.Batch), a.say("one of %s", strings.Join(namesOf(stormStrategies), ", ")))
 }
 
 // addTargetFlags adds --target, which cannot go with the flags that build a throwaway site.
-func (o *siteOptions) addTargetFlags(cmd *cobra.Command, alsoThrowaway ...string) {
+func (o *siteOptions) addTargetFlags(a *app, cmd *cobra.Command, alsoThrowaway ...string) {
 	flags := cmd.Flags()
-	flags.StringSliceVar(&o.targets, "target", nil, "storm the rehearsal or other system at `URL`, emptying its seats; repeat it for several servers")
-	flags.StringVar(&o.codes, "codes", "", "the target's access codes, as `FILE` was written by duoselect codes")
-	flags.StringVar(&o.caCert, "ca-cert", "", "trust the certificates in this PEM `FILE` for an https target")
-	o.profile.addFlags(cmd)
+	flags.StringSliceVar(&o.targets, "target", nil, a.say("storm the rehearsal or other system at `URL`, emptying its seats; repeat it for several servers"))
+	flags.StringVar(&o.codes, "codes", "", a.say("the target's access codes, as `FILE` was written by duoselect codes"))
+	flags.StringVar(&o.caCert, "ca-cert", "", a.say("trust the certificates in this PEM `FILE` for an https target"))
+	o.profile.addFlags(a, cmd)
 	for _, flag := range append(alsoThrowaway, "env", "servers", "strategy", "rate-limit", "mysql-image", "redis-image", "mysql-nodes") {
-		cmd.MarkFlagsMutuallyExclusive("target", flag)
+		forbidTogether(cmd, "target", flag)
 	}
 }
 

@@ -16,13 +16,13 @@ func newLogCommand(a *app) *cobra.Command {
 	var page, limit int
 	cmd := &cobra.Command{
 		Use:   "log",
-		Short: "Show what the office did, who did it and when",
-		Long: `Show what the office did, who did it and when, newest first. A step on a page
+		Short: a.say("Show what the office did, who did it and when"),
+		Long: a.say(`Show what the office did, who did it and when, newest first. A step on a page
 names its staff account, and a command the operating system's user. A step on many
-students is one line; history ID has each student's part in it.`,
+students is one line; history ID has each student's part in it.`),
 		Example: "  duoselect log\n  duoselect log --page 2\n  duoselect log --limit 10000 --json",
 		GroupID: groupOffice,
-		Args:    cobra.NoArgs,
+		Args:    noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if page < 1 || limit < 1 || limit > mostLogSteps {
 				return usageErrorf("--page must be at least 1, and --limit from 1 to %d", mostLogSteps)
@@ -36,8 +36,8 @@ students is one line; history ID has each student's part in it.`,
 			})
 		},
 	}
-	cmd.Flags().IntVar(&page, "page", 1, "which page; the first has the latest steps")
-	cmd.Flags().IntVar(&limit, "limit", query.LogPage, "how many steps a page has")
+	cmd.Flags().IntVar(&page, "page", 1, a.say("which page; the first has the latest steps"))
+	cmd.Flags().IntVar(&limit, "limit", query.LogPage, a.say("how many steps a page has"))
 	return cmd
 }
 

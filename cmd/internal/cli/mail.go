@@ -13,13 +13,13 @@ import (
 )
 
 func newMailCommand(a *app) *cobra.Command {
-	return newGroupCommand("mail", "See what mail failed, send it again, and remind people", groupOffice,
+	return newGroupCommand("mail", a.say("See what mail failed, send it again, and remind people"), groupOffice,
 		newMailStatusCommand(a), newMailRemindCommand(a), newMailRetryCommand(a))
 }
 
 func newMailStatusCommand(a *app) *cobra.Command {
 	return &cobra.Command{
-		Use: "status", Short: "Show what was sent, what waits and what failed", Args: cobra.NoArgs,
+		Use: "status", Short: a.say("Show what was sent, what waits and what failed"), Args: noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return a.withReader(cmd.Context(), func(r *query.Reader) error {
 				status, err := r.MailStatus(cmd.Context())
@@ -36,19 +36,19 @@ func newMailRemindCommand(a *app) *cobra.Command {
 	var reminders mail.Reminders
 	var dryRun bool
 	cmd := &cobra.Command{
-		Use: "remind", Short: "Remind the students who have not chosen and the teachers who have not answered", Args: cobra.NoArgs,
-		Long:    "Queue reminders, which a running select-serve with --smtp sends. Nobody is reminded twice within an hour.",
+		Use: "remind", Short: a.say("Remind the students who have not chosen and the teachers who have not answered"), Args: noArgs,
+		Long:    a.say("Queue reminders, which a running select-serve with --smtp sends. Nobody is reminded twice within an hour."),
 		Example: "  duoselect mail remind --role student --dry-run",
 		RunE:    func(cmd *cobra.Command, _ []string) error { return requestMail(cmd.Context(), a, reminders, dryRun) },
 	}
-	cmd.Flags().StringVar((*string)(&reminders.Role), "role", "", "only student or teacher")
-	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "count who would be reminded, and queue nothing")
+	cmd.Flags().StringVar((*string)(&reminders.Role), "role", "", a.say("only student or teacher"))
+	cmd.Flags().BoolVar(&dryRun, "dry-run", false, a.say("count who would be reminded, and queue nothing"))
 	return cmd
 }
 
 func newMailRetryCommand(a *app) *cobra.Command {
 	return &cobra.Command{
-		Use: "retry", Short: "Queue again the mail that failed, as after mending addresses", Args: cobra.NoArgs,
+		Use: "retry", Short: a.say("Queue again the mail that failed, as after mending addresses"), Args: noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return requestMail(cmd.Context(), a, mail.Retry{}, false) },
 	}
 }

@@ -19,10 +19,10 @@ type mailOptions struct {
 	link    string
 }
 
-func (o *mailOptions) addFlags(flags *pflag.FlagSet) {
-	flags.StringVar(&o.account.URL, "smtp", "", "the mail server's `URL`: smtps://user:password@host:465, or smtp:// for STARTTLS")
-	flags.StringVar(&o.account.From, "mail-from", "", "the `ADDRESS` that mail comes from")
-	flags.Var(&o.account.Rate, "mail-rate", "the most mail to send, such as 30/m or 1000/d (default 2/s, or 50/s to this machine)")
+func (o *mailOptions) addFlags(a *app, flags *pflag.FlagSet) {
+	flags.StringVar(&o.account.URL, "smtp", "", a.say("the mail server's `URL`: smtps://user:password@host:465, or smtp:// for STARTTLS"))
+	flags.StringVar(&o.account.From, "mail-from", "", a.say("the `ADDRESS` that mail comes from"))
+	flags.Var(&o.account.Rate, "mail-rate", a.say("the most mail to send, such as 30/m or 1000/d (default 2/s, or 50/s to this machine)"))
 }
 
 func (o *mailOptions) prepare(publicURL string) (err error) {

@@ -20,8 +20,8 @@ func newPlaceCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "place --method stable|optimal [--fill] [--apply]",
 		GroupID: groupOffice,
-		Short:   "Preview or apply a placement of the students without a seat",
-		Long: `After the students' deadline, place those without a seat by their lists. Nothing
+		Short:   a.say("Preview or apply a placement of the students without a seat"),
+		Long: a.say(`After the students' deadline, place those without a seat by their lists. Nothing
 changes without --apply, and the same data always gives the same placement.
 
   stable   no student and teacher would both rather have each other. A contested
@@ -29,20 +29,20 @@ changes without --apply, and the same data always gives the same placement.
   optimal  the most students are placed, and then the sum of ranks is least
 
 --fill then gives the remaining eligible seats to students whose lists ran out,
-and after them to students who never chose.`,
+and after them to students who never chose.`),
 		Example: `  duoselect place --method stable --rankings rankings.csv
   duoselect place --method optimal --fill --apply`,
-		Args: cobra.NoArgs,
+		Args: noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return opts.run(cmd, a) },
 	}
 	flags := cmd.Flags()
 	flags.StringVar((*string)(&opts.step.Method), "method", "", "`stable|optimal`")
-	flags.BoolVar(&opts.step.Fill, "fill", false, "give the seats that remain to the students who remain")
-	flags.Int64Var(&opts.step.LotterySeed, "lottery-seed", 0, "a positive `NUMBER` for the lottery, such as one drawn in public; by default the round's own")
-	flags.StringVar(&opts.rankings, "rankings", "", "a `FILE` of teachers' rankings, in place of those on file for the same teachers")
-	flags.BoolVar(&opts.apply, "apply", false, "make the placement, in one transaction")
-	flags.BoolVar(&opts.all, "all", false, "list everyone placed and everyone left")
-	opts.tables.register(cmd)
+	flags.BoolVar(&opts.step.Fill, "fill", false, a.say("give the seats that remain to the students who remain"))
+	flags.Int64Var(&opts.step.LotterySeed, "lottery-seed", 0, a.say("a positive `NUMBER` for the lottery, such as one drawn in public; by default the round's own"))
+	flags.StringVar(&opts.rankings, "rankings", "", a.say("a `FILE` of teachers' rankings, in place of those on file for the same teachers"))
+	flags.BoolVar(&opts.apply, "apply", false, a.say("make the placement, in one transaction"))
+	flags.BoolVar(&opts.all, "all", false, a.say("list everyone placed and everyone left"))
+	opts.tables.register(a, cmd)
 	requireFlags(cmd, "method")
 	return cmd
 }

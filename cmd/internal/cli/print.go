@@ -9,23 +9,25 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/duoselect/duoselect/cmd/internal/render"
+	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/office"
 	"github.com/duoselect/duoselect/selection/paper"
 	"github.com/duoselect/duoselect/selection/query"
 )
 
 func newPrintCommand(a *app) *cobra.Command {
-	return newGroupCommand("print", "Lay out forms, lists, the notice or code slips for A4 paper", groupOffice,
+	return newGroupCommand("print", a.say("Lay out forms, lists, the notice or code slips for A4 paper"), groupOffice,
 		newPrintResultsCommand(a, paper.KindForms, "One form for each student, with lines to sign"),
 		newPrintResultsCommand(a, paper.KindLists, "One list of students for each teacher"),
 		newPrintResultsCommand(a, paper.KindNotice, "The public notice (公示), with masked student numbers"),
 		newPrintSlipsCommand(a))
 }
 
-func newPrintResultsCommand(a *app, kind paper.Kind, short string) *cobra.Command {
+func newPrintResultsCommand(a *app, kind paper.Kind, short selection.Phrase) *cobra.Command {
 	var out, only string
 	cmd := &cobra.Command{
-		Use: string(kind) + " --out FILE.html", Short: short, Long: short + ". Only published results are printed.", Args: cobra.NoArgs,
+		Use: string(kind) + " --out FILE.html", Short: a.say(short), Long: a.say("%s. Only published results are printed.", short),
+		Args: noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return a.withReader(cmd.Context(), func(r *query.Reader) error {
 				results, err := r.Results(cmd.Context())
@@ -40,22 +42,22 @@ func newPrintResultsCommand(a *app, kind paper.Kind, short string) *cobra.Comman
 			})
 		},
 	}
-	addPaperFileFlag(cmd, &out)
-	cmd.Flags().StringVar(&only, "only", "", "only this student or teacher ID, class, major or department")
+	addPaperFileFlag(a, cmd, &out)
+	cmd.Flags().StringVar(&only, "only", "", a.say("only this student or teacher ID, class, major or department"))
 	return cmd
 }
 
 func newPrintSlipsCommand(a *app) *cobra.Command {
 	var out, codes, address string
 	cmd := &cobra.Command{
-		Use: "slips --codes FILE --out FILE.html", Short: "Access codes to cut apart, by class", Args: cobra.NoArgs,
+		Use: "slips --codes FILE --out FILE.html", Short: a.say("Access codes to cut apart, by class"), Args: noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return runPrintSlips(cmd.Context(), a, codes, address, out)
 		},
 	}
-	addPaperFileFlag(cmd, &out)
-	cmd.Flags().StringVar(&codes, "codes", "", "the `FILE` that duoselect codes wrote")
-	cmd.Flags().StringVar(&address, "public-url", "", "the `URL` at which to sign in, for each slip")
+	addPaperFileFlag(a, cmd, &out)
+	cmd.Flags().StringVar(&codes, "codes", "", a.say("the `FILE` that duoselect codes wrote"))
+	cmd.Flags().StringVar(&address, "public-url", "", a.say("the `URL` at which to sign in, for each slip"))
 	requireFlags(cmd, "codes")
 	return cmd
 }
@@ -74,8 +76,8 @@ func runPrintSlips(ctx context.Context, a *app, codes, address, out string) erro
 	})
 }
 
-func addPaperFileFlag(cmd *cobra.Command, out *string) {
-	cmd.Flags().StringVar(out, "out", "", "the new `FILE`, to print from a browser")
+func addPaperFileFlag(a *app, cmd *cobra.Command, out *string) {
+	cmd.Flags().StringVar(out, "out", "", a.say("the new `FILE`, to print from a browser"))
 	requireFlags(cmd, "out")
 }
 

@@ -31,12 +31,12 @@ func newReconcileCommand(a *app) *cobra.Command {
 	var o reconcileOptions
 	cmd := &cobra.Command{
 		Use:     "reconcile",
-		Short:   "Audit the seats, and repair them",
+		Short:   a.say("Audit the seats, and repair them"),
 		GroupID: groupService,
-		Long: `Audit the cohort on one snapshot, which is safe while a round runs.
+		Long: a.say(`Audit the cohort on one snapshot, which is safe while a round runs.
 Nothing changes without --repair or --accept, and nobody loses a seat without --evict.
 
-Exit status: 0 clean, 3 violated, 1 no verdict.`,
+Exit status: 0 clean, 3 violated, 1 no verdict.`),
 		Example: `  duoselect reconcile
   duoselect reconcile --repair --dry-run
   duoselect reconcile --repair --evict
@@ -44,24 +44,24 @@ Exit status: 0 clean, 3 violated, 1 no verdict.`,
   duoselect reconcile --teachers teachers.xlsx --selections selections.csv
   duoselect reconcile --profile legacy.yaml
   duoselect reconcile --watch`,
-		Args: cobra.NoArgs,
+		Args: noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return o.run(cmd, a) },
 	}
 	flags := cmd.Flags()
-	flags.BoolVar(&o.repair, "repair", false, "mend what can be mended without taking a seat, then audit again")
-	flags.BoolVar(&o.evict, "evict", false, "with --repair, also take seats back, after asking")
-	flags.BoolVar(&o.dryRun, "dry-run", false, "print the plan of a repair and change nothing")
-	flags.BoolVarP(&o.yes, "yes", "y", false, "evict without asking")
-	flags.StringVar(&o.junit, "junit", "", "also write a JUnit report to `FILE`")
-	flags.BoolVar(&o.watch, "watch", false, "keep healing drift and alerting, as select-serve does, until stopped")
-	flags.StringVar(&o.profile, "profile", "", "audit another system, only reading the database that this YAML `FILE` describes")
-	o.accept.addFlags(cmd)
-	o.exports.addFlags(cmd)
-	o.watching.addFlags(cmd)
+	flags.BoolVar(&o.repair, "repair", false, a.say("mend what can be mended without taking a seat, then audit again"))
+	flags.BoolVar(&o.evict, "evict", false, a.say("with --repair, also take seats back, after asking"))
+	flags.BoolVar(&o.dryRun, "dry-run", false, a.say("print the plan of a repair and change nothing"))
+	flags.BoolVarP(&o.yes, "yes", "y", false, a.say("evict without asking"))
+	flags.StringVar(&o.junit, "junit", "", a.say("also write a JUnit report to `FILE`"))
+	flags.BoolVar(&o.watch, "watch", false, a.say("keep healing drift and alerting, as select-serve does, until stopped"))
+	flags.StringVar(&o.profile, "profile", "", a.say("audit another system, only reading the database that this YAML `FILE` describes"))
+	o.accept.addFlags(a, cmd)
+	o.exports.addFlags(a, cmd)
+	o.watching.addFlags(a, cmd)
 	for _, flag := range []string{"repair", "evict", "dry-run"} {
-		cmd.MarkFlagsMutuallyExclusive(flag, "teachers", "watch", "accept", "profile")
+		forbidTogether(cmd, flag, "teachers", "watch", "accept", "profile")
 	}
-	cmd.MarkFlagsMutuallyExclusive("junit", "watch", "accept")
+	forbidTogether(cmd, "junit", "watch", "accept")
 	return cmd
 }
 

@@ -14,10 +14,10 @@ import (
 // acceptOptions are the flags of `reconcile --accept`.
 type acceptOptions struct{ student, reason string }
 
-func (o *acceptOptions) addFlags(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&o.student, "accept", "", "keep the record of student `ID` as it is, though the journal disagrees, and put that on record")
-	cmd.Flags().StringVar(&o.reason, "reason", "", "with --accept, why; it is kept in the history")
-	cmd.MarkFlagsRequiredTogether("accept", "reason")
+func (o *acceptOptions) addFlags(a *app, cmd *cobra.Command) {
+	cmd.Flags().StringVar(&o.student, "accept", "", a.say("keep the record of student `ID` as it is, though the journal disagrees, and put that on record"))
+	cmd.Flags().StringVar(&o.reason, "reason", "", a.say("with --accept, why; it is kept in the history"))
+	requireTogether(cmd, "accept", "reason")
 }
 
 // acceptDocument is what `reconcile --accept --json` prints. It gives no verdict.

@@ -14,13 +14,13 @@ type exportOptions struct {
 	tables               tableFlags
 }
 
-func (o *exportOptions) addFlags(cmd *cobra.Command) {
+func (o *exportOptions) addFlags(a *app, cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&o.teachers, "teachers", "", "audit another system: `FILE` with its teachers and their seats")
-	flags.StringVar(&o.selections, "selections", "", "audit another system: `FILE` with its students' selections")
-	flags.StringSliceVar(&o.seatStatuses, "seat-status", nil, "the `VALUES` of the other system's status column that hold a seat")
-	o.tables.register(cmd)
-	cmd.MarkFlagsRequiredTogether("teachers", "selections")
+	flags.StringVar(&o.teachers, "teachers", "", a.say("audit another system: `FILE` with its teachers and their seats"))
+	flags.StringVar(&o.selections, "selections", "", a.say("audit another system: `FILE` with its students' selections"))
+	flags.StringSliceVar(&o.seatStatuses, "seat-status", nil, a.say("the `VALUES` of the other system's status column that hold a seat"))
+	o.tables.register(a, cmd)
+	requireTogether(cmd, "teachers", "selections")
 }
 
 func (o *exportOptions) audit(a *app) (audit.Report, error) {

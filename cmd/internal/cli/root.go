@@ -42,12 +42,17 @@ func Main() int {
 // Run runs one command line and returns its exit status.
 func Run(ctx context.Context, process Process) int {
 	a := &app{Process: process, began: time.Now()}
+	a.peek()
 	root := newRootCommand(a)
 	root.SetArgs(process.Args)
 	root.SetIn(process.Stdin)
 	root.SetOut(process.Stdout)
 	root.SetErr(process.Stderr)
+	a.wordCobrasHelp(root) // the completion command keeps the output that it finds
 	cmd, err := root.ExecuteContextC(ctx)
+	if _, _, unknown := root.Find(process.Args); err != nil && unknown != nil {
+		err = unknownCommand(root, a.firstWord)
+	}
 	return a.exit(ctx, cmd, err)
 }
 
@@ -61,7 +66,7 @@ const (
 func newRootCommand(a *app) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "duoselect",
-		Short: "Run thesis-advisor selection rounds (导师双选), and prove them correct under load",
+		Short: a.say("Run thesis-advisor selection rounds (导师双选), and prove them correct under load"),
 		Example: `  duoselect loadgen rush           # seed, serve, storm and audit a throwaway cohort
   duoselect select-serve --demo    # play a round in a browser`,
 		Version:           programVersion(),
@@ -70,14 +75,14 @@ func newRootCommand(a *app) *cobra.Command {
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error { return a.start(cmd) },
 	}
 	flags := root.PersistentFlags()
-	flags.StringVar(&a.db, "db", "duoselect.db", "a SQLite path, or mysql://user:password@host:port/name, with commas between a group's hosts")
-	flags.StringVar(&a.redis, "redis", "", "redis://… or rediss://…, shared by several servers")
-	flags.BoolVar(&a.json, "json", false, "print one JSON document")
-	flags.StringVar((*string)(&a.lang), "lang", "", "en or zh; by default from the locale or the browser")
+	flags.StringVar(&a.db, "db", "duoselect.db", a.say("a SQLite path, or mysql://user:password@host:port/name, with commas between a group's hosts"))
+	flags.StringVar(&a.redis, "redis", "", a.say("redis://… or rediss://…, shared by several servers"))
+	flags.BoolVar(&a.json, "json", false, a.say("print one JSON document"))
+	flags.StringVar((*string)(&a.lang), "lang", "", a.say("en or zh; by default from the locale or the browser"))
 	root.AddGroup(
-		&cobra.Group{ID: groupOffice, Title: "The office's round:"},
-		&cobra.Group{ID: groupService, Title: "Serving and auditing:"},
-		&cobra.Group{ID: groupTesting, Title: "Testing:"},
+		&cobra.Group{ID: groupOffice, Title: a.say("The office's round:")},
+		&cobra.Group{ID: groupService, Title: a.say("Serving and auditing:")},
+		&cobra.Group{ID: groupTesting, Title: a.say("Testing:")},
 	)
 	root.AddCommand(
 		newInitCommand(a), newStaffCommand(a), newLogCommand(a), newTitleCommand(a), newNoticeCommand(a), newMailCommand(a), newPrintCommand(a),
@@ -87,7 +92,7 @@ func newRootCommand(a *app) *cobra.Command {
 		newServeCommand(a), newStrategyCommand(a), newReconcileCommand(a), newAlertCommand(a), newUpgradeCommand(a),
 		newLoadgenCommand(a), newTestenvCommand(a),
 	)
-	nameVariablesInHelp(root)
+	a.nameVariablesInHelp(root)
 	return root
 }
 
@@ -105,7 +110,7 @@ func (a *app) start(cmd *cobra.Command) error {
 	if err := checkRequiredFlags(cmd); err != nil {
 		return err
 	}
-	if err := cmd.ValidateFlagGroups(); err != nil {
+	if err := checkFlagPairs(cmd); err != nil {
 		return err
 	}
 	a.onlyReads, _ = cmd.Flags().GetBool("dry-run") // false where there is no such flag
@@ -133,7 +138,7 @@ func programVersion() string {
 // newGroupCommand returns a command that only holds others.
 func newGroupCommand(use, short, group string, commands ...*cobra.Command) *cobra.Command {
 	cmd := &cobra.Command{
-		Use: use, Short: short, GroupID: group, Args: cobra.NoArgs,
+		Use: use, Short: short, GroupID: group, Args: noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return errors.Join(cmd.Help(), usageErrorf("%s needs one of its commands", cmd.Name()))
 		},

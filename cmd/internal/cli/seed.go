@@ -23,23 +23,23 @@ func newSeedCommand(a *app) *cobra.Command {
 	var opts seedOptions
 	cmd := &cobra.Command{
 		Use:   "seed",
-		Short: "Invent a rehearsal cohort, or import the real one",
-		Long: `Invent a rehearsal cohort with one open rush round. Every teacher takes every
+		Short: a.say("Invent a rehearsal cohort, or import the real one"),
+		Long: a.say(`Invent a rehearsal cohort with one open rush round. Every teacher takes every
 major, and nobody has an access code yet. With --topics the round is by topic,
 and with --types most teachers have a quota for each type of student.
-For real people, see seed import.`,
+For real people, see seed import.`),
 		Example: `  duoselect seed
   duoselect seed --teachers 20 --students 200 --capacity 12 --reset
   duoselect seed --topics 900 --types 2 --reset
   duoselect seed import --teachers teachers.xlsx --students students.xlsx`,
 		GroupID: groupOffice,
-		Args:    cobra.NoArgs,
+		Args:    noArgs,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return runSeed(cmd.Context(), a, opts) },
 	}
 	flags := cmd.Flags()
-	addSizeFlags(cmd, &opts.Spec)
-	flags.Int64Var(&opts.Seed, "rand-seed", 1, "the same number gives the same people")
-	flags.BoolVar(&opts.reset, "reset", false, "replace the rehearsal in --db")
+	addSizeFlags(a, cmd, &opts.Spec)
+	flags.Int64Var(&opts.Seed, "rand-seed", 1, a.say("the same number gives the same people"))
+	flags.BoolVar(&opts.reset, "reset", false, a.say("replace the rehearsal in --db"))
 	cmd.AddCommand(newSeedImportCommand(a), newSeedTemplateCommand(a))
 	return cmd
 }
@@ -79,13 +79,13 @@ func runSeed(ctx context.Context, a *app, opts seedOptions) error {
 	})
 }
 
-func addSizeFlags(cmd *cobra.Command, spec *seeds.Spec) {
+func addSizeFlags(a *app, cmd *cobra.Command, spec *seeds.Spec) {
 	flags := cmd.Flags()
-	flags.IntVar(&spec.Teachers, "teachers", 300, "how many teachers to invent")
-	flags.IntVar(&spec.Students, "students", 5000, "how many students to invent")
-	flags.IntVar(&spec.Capacity, "capacity", 17, "each invented teacher's seats")
-	flags.IntVar(&spec.Topics, "topics", 0, "how many topics to invent, shared among the teachers")
-	flags.IntVar(&spec.Types, "types", 0, "how many types of student to invent, with quotas for them")
+	flags.IntVar(&spec.Teachers, "teachers", 300, a.say("how many teachers to invent"))
+	flags.IntVar(&spec.Students, "students", 5000, a.say("how many students to invent"))
+	flags.IntVar(&spec.Capacity, "capacity", 17, a.say("each invented teacher's seats"))
+	flags.IntVar(&spec.Topics, "topics", 0, a.say("how many topics to invent, shared among the teachers"))
+	flags.IntVar(&spec.Types, "types", 0, a.say("how many types of student to invent, with quotas for them"))
 }
 
 func checkSize(spec seeds.Spec, leastCapacity int) error {

@@ -28,18 +28,18 @@ func newSeedImportCommand(a *app) *cobra.Command {
 	var capacity int
 	cmd := &cobra.Command{
 		Use:   "import [--teachers FILE] [--students FILE] [--topics FILE] [--quotas FILE]",
-		Short: "Create a cohort from rosters, or update one",
-		Long: `Create a cohort from rosters, or update one. It opens no round.
+		Short: a.say("Create a cohort from rosters, or update one"),
+		Long: a.say(`Create a cohort from rosters, or update one. It opens no round.
 
 A roster is CSV, .xlsx or .xls, with Chinese or English headers. Teachers need
 an ID, a name and a capacity, or quotas in its place; students an ID and a name.
 Topics have id, teacher_id, title and capacity. Quotas have teacher_id, type and
 capacity, or are columns such as 学硕名额 in the teachers' roster. The import is all
-or nothing, and lists every problem. Importing again updates and drops nothing.`,
+or nothing, and lists every problem. Importing again updates and drops nothing.`),
 		Example: `  duoselect seed import --teachers 教师名单.xlsx --students 学生名单.xlsx --dry-run
   duoselect seed import --students late.csv --column id=考生号
   duoselect seed import --teachers staff.xlsx --capacity 6 --topics 课题.xlsx`,
-		Args: cobra.NoArgs,
+		Args: noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if cmd.Flags().Changed("capacity") {
 				opts.capacity = &capacity
@@ -48,16 +48,16 @@ or nothing, and lists every problem. Importing again updates and drops nothing.`
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&opts.teachers, "teachers", "", "the teachers' `FILE`")
-	flags.StringVar(&opts.students, "students", "", "the students' `FILE`")
-	flags.StringVar(&opts.topics, "topics", "", "the `FILE` of topics, which are approved as they are imported")
-	flags.StringVar(&opts.quotas, "quotas", "", "the `FILE` of teachers' quotas for each type of student")
-	flags.IntVar(&capacity, "capacity", 0, "the `SEATS` of each teacher who has no capacity in --teachers")
-	flags.BoolVar(&opts.dryRun, "dry-run", false, "show what would be added and changed, and change nothing")
-	flags.BoolVar(&opts.rehearsal, "rehearsal", false, "create a rehearsal, which can be stormed and replaced, rather than a live cohort")
-	flags.BoolVar(&opts.reset, "reset", false, "replace the rehearsal in --db")
-	flags.BoolVar(&opts.override, "override-exceptions", false, "bring back removed people and topics, and overwrite capacities that the office set")
-	opts.tables.register(cmd)
+	flags.StringVar(&opts.teachers, "teachers", "", a.say("the teachers' `FILE`"))
+	flags.StringVar(&opts.students, "students", "", a.say("the students' `FILE`"))
+	flags.StringVar(&opts.topics, "topics", "", a.say("the `FILE` of topics, which are approved as they are imported"))
+	flags.StringVar(&opts.quotas, "quotas", "", a.say("the `FILE` of teachers' quotas for each type of student"))
+	flags.IntVar(&capacity, "capacity", 0, a.say("the `SEATS` of each teacher who has no capacity in --teachers"))
+	flags.BoolVar(&opts.dryRun, "dry-run", false, a.say("show what would be added and changed, and change nothing"))
+	flags.BoolVar(&opts.rehearsal, "rehearsal", false, a.say("create a rehearsal, which can be stormed and replaced, rather than a live cohort"))
+	flags.BoolVar(&opts.reset, "reset", false, a.say("replace the rehearsal in --db"))
+	flags.BoolVar(&opts.override, "override-exceptions", false, a.say("bring back removed people and topics, and overwrite capacities that the office set"))
+	opts.tables.register(a, cmd)
 	return cmd
 }
 

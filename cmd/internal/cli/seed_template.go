@@ -18,16 +18,16 @@ func newSeedTemplateCommand(a *app) *cobra.Command {
 	var opts seedTemplateOptions
 	cmd := &cobra.Command{
 		Use:   "template",
-		Short: "Write empty rosters and lists to fill in",
-		Long: `Write teachers, students, topics, quotas, choices and rankings files to fill in,
+		Short: a.say("Write empty rosters and lists to fill in"),
+		Long: a.say(`Write teachers, students, topics, quotas, choices and rankings files to fill in,
 with headers in --lang. In .xlsx the ID columns are formatted as text, which keeps
-leading zeros. No file is overwritten.`,
+leading zeros. No file is overwritten.`),
 		Example: "  duoselect seed template --out forms --lang zh",
-		Args:    cobra.NoArgs,
+		Args:    noArgs,
 		RunE:    func(*cobra.Command, []string) error { return runSeedTemplate(a, opts) },
 	}
-	cmd.Flags().StringVar(&opts.out, "out", ".", "the `DIR` to write to")
-	cmd.Flags().StringVar(&opts.format, "format", "xlsx", "xlsx or csv")
+	cmd.Flags().StringVar(&opts.out, "out", ".", a.say("the `DIR` to write to"))
+	cmd.Flags().StringVar(&opts.format, "format", "xlsx", a.say("xlsx or csv"))
 	return cmd
 }
 

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"runtime/debug"
 	"sync"
@@ -42,10 +41,10 @@ func newServeCommand(a *app) *cobra.Command {
 	o := &serveOptions{limit: guard.DefaultLimit}
 	cmd := &cobra.Command{
 		Use:     "select-serve",
-		Short:   "Serve the round: the API and the pages",
-		Long:    "Serve the round. On SIGTERM or Ctrl-C it stops accepting, answers what it had accepted, and exits.",
+		Short:   a.say("Serve the round: the API and the pages"),
+		Long:    a.say("Serve the round. On SIGTERM or Ctrl-C it stops accepting, answers what it had accepted, and exits."),
 		GroupID: groupService,
-		Args:    cobra.NoArgs,
+		Args:    noArgs,
 		Example: `  duoselect select-serve --demo
   duoselect select-serve --listen :8443 --tls-cert cert.pem --tls-key key.pem
   duoselect select-serve --listen 10.0.0.11:8080 --trusted-proxy 10.0.0.2
@@ -53,17 +52,17 @@ func newServeCommand(a *app) *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error { return o.run(cmd.Context(), a, cmd.Flags()) },
 	}
 	flags := cmd.Flags()
-	o.cohorts.addFlags(flags)
-	o.listen.addFlags(flags)
+	o.cohorts.addFlags(a, flags)
+	o.listen.addFlags(a, flags)
 	flags.StringVar((*string)(&o.strategy), "strategy", "",
-		fmt.Sprintf("one of %v, until the next switch (default: the last one set)", selection.Strategies))
-	flags.Var(&o.limit, "rate-limit", "decisions for each person, or off; tokens and reads get ten times as many")
-	flags.TextVar(&o.logLevel, "log-level", slog.LevelInfo, "debug (a line for every decision), info, warn or error")
-	o.watch.addFlags(cmd)
-	o.pages.addFlags(cmd)
-	flags.StringVar(&o.publicURL, "public-url", "", "the `URL` at which browsers reach this service, without a cohort's name")
-	o.signOn.addFlags(flags)
-	o.mail.addFlags(flags)
+		a.say("one of %v, until the next switch (default: the last one set)", selection.Strategies))
+	flags.Var(&o.limit, "rate-limit", a.say("decisions for each person, or off; tokens and reads get ten times as many"))
+	flags.TextVar(&o.logLevel, "log-level", slog.LevelInfo, a.say("debug (a line for every decision), info, warn or error"))
+	o.watch.addFlags(a, cmd)
+	o.pages.addFlags(a, cmd)
+	flags.StringVar(&o.publicURL, "public-url", "", a.say("the `URL` at which browsers reach this service, without a cohort's name"))
+	o.signOn.addFlags(a, flags)
+	o.mail.addFlags(a, flags)
 	return cmd
 }
 

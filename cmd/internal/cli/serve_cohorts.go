@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"sync"
 	"time"
 
@@ -24,10 +23,10 @@ type cohortOptions struct {
 	connections int
 }
 
-func (o *cohortOptions) addFlags(flags *pflag.FlagSet) {
-	flags.StringArrayVar(&o.entries, "cohort", nil, "in place of --db, serve `NAME=DB` under /NAME/; repeat it for each cohort")
+func (o *cohortOptions) addFlags(a *app, flags *pflag.FlagSet) {
+	flags.StringArrayVar(&o.entries, "cohort", nil, a.say("in place of --db, serve `NAME=DB` under /NAME/; repeat it for each cohort"))
 	flags.IntVar(&o.connections, "db-connections", 0,
-		fmt.Sprintf("the most MySQL connections for all cohorts together (default: %d for each, and 16 to share)", store.ReservedConnections))
+		a.say("the most MySQL connections for all cohorts together (default: %d for each, and 16 to share)", store.ReservedConnections))
 }
 
 // named returns the cohorts of --cohort. The command line wins over the environment, and --cohort over DUOSELECT_DB.

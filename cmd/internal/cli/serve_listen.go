@@ -25,13 +25,13 @@ type listenOptions struct {
 	proxies               []string
 }
 
-func (o *listenOptions) addFlags(flags *pflag.FlagSet) {
-	flags.StringVar(&o.listen, "listen", "127.0.0.1:8080", "the address to serve on")
-	flags.StringVar(&o.certFile, "tls-cert", "", "a PEM certificate chain, to serve HTTPS")
-	flags.StringVar(&o.keyFile, "tls-key", "", "the certificate's PEM key")
-	flags.StringSliceVar(&o.proxies, "trusted-proxy", nil, "the address or CIDR range of a TLS proxy in front; only its X-Forwarded-For counts")
+func (o *listenOptions) addFlags(a *app, flags *pflag.FlagSet) {
+	flags.StringVar(&o.listen, "listen", "127.0.0.1:8080", a.say("the address to serve on"))
+	flags.StringVar(&o.certFile, "tls-cert", "", a.say("a PEM certificate chain, to serve HTTPS"))
+	flags.StringVar(&o.keyFile, "tls-key", "", a.say("the certificate's PEM key"))
+	flags.StringSliceVar(&o.proxies, "trusted-proxy", nil, a.say("the address or CIDR range of a TLS proxy in front; only its X-Forwarded-For counts"))
 	flags.StringVar(&o.metricsListen, "metrics-listen", "",
-		"a loopback address for /metrics and /debug/pprof/, or off (default "+defaultMetricsAddress+", or a free port if that is taken)")
+		a.say("a loopback address for /metrics and /debug/pprof/, or off (default %s, or a free port if that is taken)", defaultMetricsAddress))
 }
 
 // listeners are a server's open sockets.

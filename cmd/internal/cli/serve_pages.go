@@ -17,9 +17,9 @@ type pagesOptions struct {
 	signIns []demoSignIn
 }
 
-func (o *pagesOptions) addFlags(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&o.title, "title", "", "what heads every page, such as the faculty's name")
-	cmd.Flags().BoolVar(&o.demo, "demo", false, "serve a throwaway rehearsal instead of --db, and print three sign-ins")
+func (o *pagesOptions) addFlags(a *app, cmd *cobra.Command) {
+	cmd.Flags().StringVar(&o.title, "title", "", a.say("what heads every page, such as the faculty's name"))
+	cmd.Flags().BoolVar(&o.demo, "demo", false, a.say("serve a throwaway rehearsal instead of --db, and print three sign-ins"))
 }
 
 func auditForPages(ctx context.Context, s *store.Store) (findings []selection.Text, err error) {

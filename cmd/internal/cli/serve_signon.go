@@ -19,20 +19,20 @@ type signOnOptions struct {
 	provider *signon.Provider // nil if there is no sign-on
 }
 
-func (o *signOnOptions) addFlags(flags *pflag.FlagSet) {
-	flags.StringVar(&o.cas, "cas", "", "sign on by the CAS server at this `URL`, such as https://ids.example.edu/authserver")
-	flags.StringVar(&o.validatePath, "cas-validate-path", signon.DefaultValidatePath, "where below --cas a ticket is validated; CAS 3.0 has /p3/serviceValidate")
-	flags.StringVar(&o.client.Issuer, "oidc-issuer", "", "sign on by the OpenID provider with this issuer `URL`")
-	flags.StringVar(&o.client.ID, "oidc-client-id", "", "this service's client ID at the OpenID provider")
-	flags.StringVar(&o.client.Secret, "oidc-client-secret", "", "its client secret")
-	flags.StringSliceVar(&o.client.Scopes, "oidc-scopes", []string{"openid", "profile"}, "the scopes that release the number")
-	flags.StringVar(&o.attributes.ID, "sso-id-attribute", "", "the attribute or claim that holds the student or staff number (default: CAS's user, or sub)")
-	flags.StringVar(&o.attributes.Role, "sso-role-attribute", "", "the attribute or claim that tells a student from a teacher with the same number")
+func (o *signOnOptions) addFlags(a *app, flags *pflag.FlagSet) {
+	flags.StringVar(&o.cas, "cas", "", a.say("sign on by the CAS server at this `URL`, such as https://ids.example.edu/authserver"))
+	flags.StringVar(&o.validatePath, "cas-validate-path", signon.DefaultValidatePath, a.say("where below --cas a ticket is validated; CAS 3.0 has /p3/serviceValidate"))
+	flags.StringVar(&o.client.Issuer, "oidc-issuer", "", a.say("sign on by the OpenID provider with this issuer `URL`"))
+	flags.StringVar(&o.client.ID, "oidc-client-id", "", a.say("this service's client ID at the OpenID provider"))
+	flags.StringVar(&o.client.Secret, "oidc-client-secret", "", a.say("its client secret"))
+	flags.StringSliceVar(&o.client.Scopes, "oidc-scopes", []string{"openid", "profile"}, a.say("the scopes that release the number"))
+	flags.StringVar(&o.attributes.ID, "sso-id-attribute", "", a.say("the attribute or claim that holds the student or staff number (default: CAS's user, or sub)"))
+	flags.StringVar(&o.attributes.Role, "sso-role-attribute", "", a.say("the attribute or claim that tells a student from a teacher with the same number"))
 	flags.StringSliceVar(&o.attributes.Students, "sso-student-values",
-		[]string{"student", "学生", "本科生", "研究生"}, "its values that mean a student")
+		[]string{"student", "学生", "本科生", "研究生"}, a.say("its values that mean a student"))
 	flags.StringSliceVar(&o.attributes.Teachers, "sso-teacher-values",
-		[]string{"teacher", "faculty", "staff", "employee", "教师", "教职工", "教工"}, "its values that mean a teacher or other employee")
-	flags.StringVar(&o.caFile, "sso-ca-cert", "", "trust the sign-on server if this PEM `file` has its certificate's authority")
+		[]string{"teacher", "faculty", "staff", "employee", "教师", "教职工", "教工"}, a.say("its values that mean a teacher or other employee"))
+	flags.StringVar(&o.caFile, "sso-ca-cert", "", a.say("trust the sign-on server if this PEM `file` has its certificate's authority"))
 }
 
 func (o *signOnOptions) prepare(publicURL string) (err error) {

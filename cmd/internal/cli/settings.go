@@ -17,7 +17,7 @@ func newNoticeCommand(a *app) *cobra.Command {
 	turn := func(on bool) func([]string) office.Step {
 		return func([]string) office.Step { return office.SetPublicNotice{On: on} }
 	}
-	return newGroupCommand("notice", "Turn the public notice (公示) of published results on or off", groupOffice,
+	return newGroupCommand("notice", a.say("Turn the public notice (公示) of published results on or off"), groupOffice,
 		newPlainStepCommand(a, "on", "Let anyone read the published results at /notice, with masked student numbers", 0, turn(true)),
 		newPlainStepCommand(a, "off", "Take the public notice down", 0, turn(false)))
 }

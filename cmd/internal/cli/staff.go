@@ -10,7 +10,7 @@ import (
 )
 
 func newStaffCommand(a *app) *cobra.Command {
-	return newGroupCommand("staff", "Add, list and remove the office's named accounts", groupOffice,
+	return newGroupCommand("staff", a.say("Add, list and remove the office's named accounts"), groupOffice,
 		newStaffAddCommand(a), newStaffListCommand(a),
 		newPlainStepCommand(a, "remove ID", "End a staff account, its code and its sessions", 1,
 			func(args []string) office.Step { return office.RemoveStaff{ID: args[0]} }),
@@ -20,21 +20,13 @@ func newStaffCommand(a *app) *cobra.Command {
 			func(args []string) office.Step { return office.LinkStaff{ID: args[0]} }))
 }
 
-// newPlainStepCommand returns the command of a step that has arguments and no flags.
-func newPlainStepCommand(a *app, use, short string, arguments int, step func(args []string) office.Step) *cobra.Command {
-	return &cobra.Command{
-		Use: use, Short: short, Args: exactArgs(arguments),
-		RunE: func(cmd *cobra.Command, args []string) error { return stepOptions{}.take(cmd.Context(), a, step(args)) },
-	}
-}
-
 func newStaffAddCommand(a *app) *cobra.Command {
 	var step office.AddStaff
 	cmd := &cobra.Command{
 		Use:   "add ID --name NAME",
-		Short: "Add a staff account, and print its access code once",
-		Long: `Add a staff account, and print its access code once. It signs in with the role
-office, can do all that the office does, and is named in the log.`,
+		Short: a.say("Add a staff account, and print its access code once"),
+		Long: a.say(`Add a staff account, and print its access code once. It signs in with the role
+office, can do all that the office does, and is named in the log.`),
 		Example: `  duoselect staff add wang --name 王芳
   duoselect staff add li --name 李强 --campus-id 2009012`,
 		Args: exactArgs(1),
@@ -53,15 +45,15 @@ office, can do all that the office does, and is named in the log.`,
 			})
 		},
 	}
-	cmd.Flags().StringVar(&step.Name, "name", "", "the person's `NAME`, for the log")
-	cmd.Flags().StringVar(&step.CampusID, "campus-id", "", "let campus sign-on reach the account under this `ID`")
+	cmd.Flags().StringVar(&step.Name, "name", "", a.say("the person's `NAME`, for the log"))
+	cmd.Flags().StringVar(&step.CampusID, "campus-id", "", a.say("let campus sign-on reach the account under this `ID`"))
 	requireFlags(cmd, "name")
 	return cmd
 }
 
 func newStaffListCommand(a *app) *cobra.Command {
 	return &cobra.Command{
-		Use: "list", Short: "List the accounts that can sign in as the office", Args: cobra.NoArgs,
+		Use: "list", Short: a.say("List the accounts that can sign in as the office"), Args: noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return a.withReader(cmd.Context(), func(r *query.Reader) error {
 				members, err := r.Staff(cmd.Context())

@@ -21,12 +21,12 @@ type stepOptions struct {
 	yes, dryRun, all bool
 }
 
-func (o *stepOptions) addAskingFlags(cmd *cobra.Command) {
+func (o *stepOptions) addAskingFlags(a *app, cmd *cobra.Command) {
 	o.ofRound, o.asks = true, true
 	flags := cmd.Flags()
-	flags.BoolVarP(&o.yes, "yes", "y", false, "go on without being asked")
-	flags.BoolVar(&o.dryRun, "dry-run", false, "show who is affected, and change nothing")
-	flags.BoolVar(&o.all, "all", false, "list everyone affected, not only the first few")
+	flags.BoolVarP(&o.yes, "yes", "y", false, a.say("go on without being asked"))
+	flags.BoolVar(&o.dryRun, "dry-run", false, a.say("show who is affected, and change nothing"))
+	flags.BoolVar(&o.all, "all", false, a.say("list everyone affected, not only the first few"))
 }
 
 // take previews, confirms and does a step, as far as the options say.
@@ -105,4 +105,12 @@ func (o stepOptions) show(a *app, plan office.Plan, alreadySeen bool) error {
 			out.Line(dryRunNotice)
 		}
 	})
+}
+
+// newPlainStepCommand returns the command of a step that has arguments and no flags.
+func newPlainStepCommand(a *app, use string, short selection.Phrase, arguments int, step func(args []string) office.Step) *cobra.Command {
+	return &cobra.Command{
+		Use: use, Short: a.say(short), Args: exactArgs(arguments),
+		RunE: func(cmd *cobra.Command, args []string) error { return stepOptions{}.take(cmd.Context(), a, step(args)) },
+	}
 }

@@ -2,8 +2,8 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -25,22 +25,22 @@ type strategies struct {
 }
 
 func newStrategyCommand(a *app) *cobra.Command {
-	cmd := &cobra.Command{
-		Use:     "strategy [NAME]",
-		Short:   "Show or switch the strategy of every running server",
-		Long:    fmt.Sprintf("Show or switch the strategy of every running server, with no restart. NAME is one of %v.", selection.Strategies),
-		GroupID: groupService,
-		Args:    cobra.MatchAll(cobra.MaximumNArgs(1), cobra.OnlyValidArgs),
-		Example: "  duoselect strategy\n  duoselect strategy pessimistic",
+	return &cobra.Command{
+		Use:       "strategy [NAME]",
+		Short:     a.say("Show or switch the strategy of every running server"),
+		Long:      a.say("Show or switch the strategy of every running server, with no restart. NAME is one of %v.", selection.Strategies),
+		ValidArgs: namesOf(selection.Strategies),
+		GroupID:   groupService,
+		Args:      atMostOneArg,
+		Example:   "  duoselect strategy\n  duoselect strategy pessimistic",
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 1 && !slices.Contains(cmd.ValidArgs, args[0]) {
+				return usageErrorf("there is no strategy %q: choose from %s", args[0], strings.Join(cmd.ValidArgs, ", "))
+			}
 			a.onlyReads = len(args) == 0
 			return a.withStore(cmd.Context(), func(s *store.Store) error { return runStrategy(cmd.Context(), a, s, args) })
 		},
 	}
-	for _, strategy := range selection.Strategies {
-		cmd.ValidArgs = append(cmd.ValidArgs, string(strategy))
-	}
-	return cmd
 }
 
 func runStrategy(ctx context.Context, a *app, s *store.Store, args []string) error {

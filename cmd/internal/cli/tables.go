@@ -22,11 +22,11 @@ type tableFlags struct {
 	encodings, sheets, columns []string
 }
 
-func (t *tableFlags) register(cmd *cobra.Command) {
+func (t *tableFlags) register(a *app, cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringArrayVar(&t.columns, "column", nil, "`[FILE.]FIELD=HEADER` for a header that is not recognised, as in teachers.id=编号; repeatable")
-	flags.StringArrayVar(&t.sheets, "sheet", nil, "read only the sheet `[FILE.]NAME`; by default every sheet that fits")
-	flags.StringArrayVar(&t.encodings, "encoding", nil, "`[FILE.]NAME` of a text file's encoding, such as gb18030; by default detected")
+	flags.StringArrayVar(&t.columns, "column", nil, a.say("`[FILE.]FIELD=HEADER` for a header that is not recognised, as in teachers.id=编号; repeatable"))
+	flags.StringArrayVar(&t.sheets, "sheet", nil, a.say("read only the sheet `[FILE.]NAME`; by default every sheet that fits"))
+	flags.StringArrayVar(&t.encodings, "encoding", nil, a.say("`[FILE.]NAME` of a text file's encoding, such as gb18030; by default detected"))
 }
 
 // tableInput is one file of a command. An empty path means that it was not given.

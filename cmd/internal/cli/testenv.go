@@ -19,24 +19,24 @@ type testenvDocument struct {
 }
 
 func newTestenvCommand(a *app) *cobra.Command {
-	return newGroupCommand("testenv", "Run a throwaway MySQL and Redis", groupTesting, newTestenvUpCommand(a))
+	return newGroupCommand("testenv", a.say("Run a throwaway MySQL and Redis"), groupTesting, newTestenvUpCommand(a))
 }
 
 func newTestenvUpCommand(a *app) *cobra.Command {
 	var opts testenv.Options
 	cmd := &cobra.Command{
 		Use:   "up",
-		Short: "Start MySQL and Redis, print their URLs, and stop them on Ctrl-C",
-		Long: `Start MySQL and Redis on loopback and print their URLs as shell variables.
+		Short: a.say("Start MySQL and Redis, print their URLs, and stop them on Ctrl-C"),
+		Long: a.say(`Start MySQL and Redis on loopback and print their URLs as shell variables.
 Ctrl-C stops both and deletes their data.
 
 Without --env it uses mysqld and redis-server if both are on PATH and no image
-is named, and otherwise the Docker engine.`,
+is named, and otherwise the Docker engine.`),
 		Example: `  duoselect testenv up > /tmp/services.sh     # then, in another terminal:
   . /tmp/services.sh && make test
   duoselect testenv up --mysql-image mariadb:10.11
   duoselect testenv up --mysql-nodes 3        # a replication group`,
-		Args: cobra.NoArgs,
+		Args: noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if err := checkMySQLNodes(opts); err != nil {
 				return err
@@ -51,15 +51,15 @@ is named, and otherwise the Docker engine.`,
 			return runTestenvUp(cmd.Context(), a, opts, kinds)
 		},
 	}
-	cmd.Flags().StringVar((*string)(&opts.Kind), "env", "", "local (programs on PATH) or containers (a Docker engine)")
-	addImageFlags(cmd, &opts)
+	cmd.Flags().StringVar((*string)(&opts.Kind), "env", "", a.say("local (programs on PATH) or containers (a Docker engine)"))
+	addImageFlags(a, cmd, &opts)
 	return cmd
 }
 
-func addImageFlags(cmd *cobra.Command, opts *testenv.Options) {
-	cmd.Flags().StringVar(&opts.MySQLImage, "mysql-image", testenv.DefaultMySQLImage, "the MySQL or MariaDB image of --env containers")
-	cmd.Flags().StringVar(&opts.RedisImage, "redis-image", testenv.DefaultRedisImage, "the Redis image of --env containers")
-	cmd.Flags().IntVar(&opts.MySQLNodes, "mysql-nodes", 1, "with --env local, 3 or more start a MySQL replication group")
+func addImageFlags(a *app, cmd *cobra.Command, opts *testenv.Options) {
+	cmd.Flags().StringVar(&opts.MySQLImage, "mysql-image", testenv.DefaultMySQLImage, a.say("the MySQL or MariaDB image of --env containers"))
+	cmd.Flags().StringVar(&opts.RedisImage, "redis-image", testenv.DefaultRedisImage, a.say("the Redis image of --env containers"))
+	cmd.Flags().IntVar(&opts.MySQLNodes, "mysql-nodes", 1, a.say("with --env local, 3 or more start a MySQL replication group"))
 }
 
 func checkMySQLNodes(opts testenv.Options) error {

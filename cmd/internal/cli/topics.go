@@ -14,7 +14,7 @@ import (
 )
 
 func newTopicsCommand(a *app) *cobra.Command {
-	return newGroupCommand("topics", "Review teachers' topics, and withdraw them", groupOffice,
+	return newGroupCommand("topics", a.say("Review teachers' topics, and withdraw them"), groupOffice,
 		newTopicsListCommand(a), newTopicsApproveCommand(a), newTopicsDeclineCommand(a), newTopicsWithdrawCommand(a))
 }
 
@@ -22,7 +22,7 @@ func newTopicsListCommand(a *app) *cobra.Command {
 	var teacher string
 	var waiting bool
 	cmd := &cobra.Command{
-		Use: "list", Short: "List the topics, and where each is in the review", Args: cobra.NoArgs,
+		Use: "list", Short: a.say("List the topics, and where each is in the review"), Args: noArgs,
 		Example: `  duoselect topics list --waiting`,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return a.withReader(cmd.Context(), func(r *query.Reader) error {
@@ -38,8 +38,8 @@ func newTopicsListCommand(a *app) *cobra.Command {
 			})
 		},
 	}
-	cmd.Flags().BoolVar(&waiting, "waiting", false, "only those that wait for review, with their whole texts")
-	cmd.Flags().StringVar(&teacher, "teacher", "", "only those of the teacher with this `ID`")
+	cmd.Flags().BoolVar(&waiting, "waiting", false, a.say("only those that wait for review, with their whole texts"))
+	cmd.Flags().StringVar(&teacher, "teacher", "", a.say("only those of the teacher with this `ID`"))
 	return cmd
 }
 
@@ -77,7 +77,7 @@ func printProposals(out *render.Printer, topics []api.ReviewedTopic) {
 // asReview completes a command that answers the proposals for the topics in its arguments.
 func asReview(a *app, cmd *cobra.Command, step func([]selection.TopicID) office.Step) *cobra.Command {
 	var opts stepOptions
-	cmd.Flags().BoolVar(&opts.dryRun, "dry-run", false, "show what would happen, and change nothing")
+	cmd.Flags().BoolVar(&opts.dryRun, "dry-run", false, a.say("show what would happen, and change nothing"))
 	cmd.Args = cobra.ArbitraryArgs
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		topics := make([]selection.TopicID, len(args))
@@ -92,29 +92,29 @@ func asReview(a *app, cmd *cobra.Command, step func([]selection.TopicID) office.
 func newTopicsApproveCommand(a *app) *cobra.Command {
 	var all bool
 	cmd := asReview(a, &cobra.Command{
-		Use: "approve TOPIC…", Short: "Show students a new topic, or an edit to one",
+		Use: "approve TOPIC…", Short: a.say("Show students a new topic, or an edit to one"),
 		Example: `  duoselect topics approve T001-p1 T001-p2
   duoselect topics approve --all`,
 	}, func(topics []selection.TopicID) office.Step { return office.ApproveTopics{Topics: topics, All: all} })
-	cmd.Flags().BoolVar(&all, "all", false, "approve everything that waits")
+	cmd.Flags().BoolVar(&all, "all", false, a.say("approve everything that waits"))
 	return cmd
 }
 
 func newTopicsDeclineCommand(a *app) *cobra.Command {
 	var reason string
 	cmd := asReview(a, &cobra.Command{
-		Use: "decline TOPIC…", Short: "Send a new topic or an edit back to its teacher",
+		Use: "decline TOPIC…", Short: a.say("Send a new topic or an edit back to its teacher"),
 		Example: `  duoselect topics decline T001-p1 --reason "too wide for one term"`,
 	}, func(topics []selection.TopicID) office.Step {
 		return office.DeclineTopics{Topics: topics, Reason: reason}
 	})
-	cmd.Flags().StringVar(&reason, "reason", "", "`TEXT` for the teacher to read")
+	cmd.Flags().StringVar(&reason, "reason", "", a.say("`TEXT` for the teacher to read"))
 	return cmd
 }
 
 func newTopicsWithdrawCommand(a *app) *cobra.Command {
 	cmd := asException(a, &cobra.Command{
-		Use: "withdraw TOPIC --reason TEXT", Short: "Take a topic that nobody holds off the list", Args: exactArgs(1),
+		Use: "withdraw TOPIC --reason TEXT", Short: a.say("Take a topic that nobody holds off the list"), Args: exactArgs(1),
 	}, func(args []string, reason string) (office.Step, error) {
 		return office.WithdrawTopic{Topic: selection.TopicID(args[0]), Reason: reason}, nil
 	})

@@ -12,16 +12,16 @@ import (
 func newUpgradeCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:     "upgrade",
-		Short:   "Bring an older release's database to this release's format",
+		Short:   a.say("Bring an older release's database to this release's format"),
 		GroupID: groupService,
-		Long: `Bring an older release's database to this release's format, and do nothing else.
+		Long: a.say(`Bring an older release's database to this release's format, and do nothing else.
 The older release cannot open it afterwards, so stop its servers and back up first.
 If the upgrade is interrupted, run it again.
 
 select-serve and every command that writes also upgrade. On MySQL the account
-needs CREATE, ALTER and INDEX.`,
+needs CREATE, ALTER and INDEX.`),
 		Example: "  duoselect upgrade",
-		Args:    cobra.NoArgs,
+		Args:    noArgs,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return runUpgrade(cmd.Context(), a) },
 	}
 }

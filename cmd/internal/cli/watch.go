@@ -44,10 +44,10 @@ func (i *interval) Set(text string) error {
 	return nil
 }
 
-func (o *watchOptions) addFlags(cmd *cobra.Command) {
+func (o *watchOptions) addFlags(a *app, cmd *cobra.Command) {
 	o.every = interval(10 * time.Second)
-	cmd.Flags().Var(&o.every, "reconcile-every", "how often the watcher recounts all seats and heals drift")
-	o.alerts.addFlags(cmd)
+	cmd.Flags().Var(&o.every, "reconcile-every", a.say("how often the watcher recounts all seats and heals drift"))
+	o.alerts.addFlags(a, cmd)
 }
 
 // prepare checks the flags, before anything is started.
