@@ -132,8 +132,11 @@ func TestAClusterIsFoundFromAnyNodeAndFollowed(t *testing.T) {
 			n.says(t, "slave", "CLUSTER", "NODES")
 		}
 
-		one, other := openRedis(t, "redis://duoselect:secret@"+nodes[0].addr), openRedis(t, "redis://duoselect:secret@"+nodes[2].addr+","+nodes[1].addr)
+		one, other := openRedis(t, "redis://duoselect:secret@"+nodes[0].addr+"?protocol=2"), openRedis(t, "redis://duoselect:secret@"+nodes[2].addr+","+nodes[1].addr)
 		must.Eventually(t, "the servers share leases", func() bool { return sharesLeases(one, other) })
+		if !sharesLeases(one, openRedis(t, "redis://duoselect:secret@"+nodes[1].addr)) {
+			t.Error("one node was not enough under the default protocol")
+		}
 		nodes[2].Kill()
 		replica.says(t, "role:master", "INFO", "replication")
 		must.Eventually(t, "they share leases on the promoted replica", func() bool { return sharesLeases(one, other) })
