@@ -31,6 +31,11 @@ func parseMySQL(rawURL string) (address mysqlAddress, err error) {
 	if err != nil || len(u.Path) < 2 || u.Fragment != "" || strings.Contains(u.Path+u.RawQuery, "@") {
 		return address, malformed
 	}
+	// u.Query would drop a pair that it cannot read, and with it the wish for TLS.
+	options, err := url.ParseQuery(u.RawQuery)
+	if err != nil {
+		return address, malformed
+	}
 	for _, host := range append([]string{u.Host}, moreHosts...) {
 		parsed, err := url.Parse("//" + strings.TrimSpace(host))
 		if err != nil || parsed.Hostname() == "" || parsed.Fragment != "" || parsed.User != nil {
@@ -49,7 +54,7 @@ func parseMySQL(rawURL string) (address mysqlAddress, err error) {
 	config.ClientFoundRows = true   // a version check must count rows matched, not rows changed
 	config.RejectReadOnly = true    // leave a demoted primary instead of failing on it for good
 	config.Logger = &mysql.NopLogger{}
-	config.TLS, err = mysqlTLS(u.Query())
+	config.TLS, err = mysqlTLS(options)
 	address.Config = configFor(config, address.hosts[0])
 	return address, err
 }
@@ -74,12 +79,12 @@ func mysqlTLS(query url.Values) (*tls.Config, error) {
 			return nil, selection.Refusef("--db takes only the options tls=true and tls-ca=FILE")
 		}
 	}
-	switch mode, caFile := query.Get("tls"), query.Get("tls-ca"); {
-	case caFile == "" && (mode == "" || mode == "false"):
+	switch mode := query.Get("tls"); {
+	case !query.Has("tls-ca") && (mode == "" || mode == "false"):
 		return nil, nil // no TLS was asked for
 	case mode != "" && mode != "true":
 		return nil, selection.Refusef("in --db, tls must be true; name a private authority with tls-ca=FILE")
 	default:
-		return auth.ClientTLS("", caFile)
+		return auth.ClientTLS("", query.Get("tls-ca"))
 	}
 }

@@ -31,6 +31,14 @@ func TestAMistypedListNeverShowsThePassword(t *testing.T) {
 	}
 }
 
+func TestAMistypedWishForTLSNeverGivesAPlainConnection(t *testing.T) {
+	for _, options := range []string{"tls=true;", "tls=true;tls-ca=ca.pem", "tls-ca=100%/ca.pem", "tls-ca=", "tls-ca", "ssl=true", "tls=1"} {
+		if address, err := parseMySQL("mysql://me@db/cs?" + options); err == nil && address.TLS == nil {
+			t.Errorf("%s was taken for no TLS", options)
+		}
+	}
+}
+
 func TestAListOfServersThatAreNoGroupIsRefused(t *testing.T) {
 	for _, server := range []func(testing.TB) string{need.MySQL, need.MariaDB} {
 		url := server(t)

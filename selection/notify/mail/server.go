@@ -44,16 +44,17 @@ func parseServer(rawURL, from string) (s server, err error) {
 	if s.from, err = mail.ParseAddress(from); err != nil || strings.ContainsAny(from, "\r\n") {
 		return s, selection.Refusef("--mail-from must be one address on one line, as in office@example.edu or \"Faculty Office <office@example.edu>\"")
 	}
-	return s, s.secure(u.Query())
+	return s, s.secure(u.RawQuery)
 }
 
-func (s *server) secure(options url.Values) (err error) {
+func (s *server) secure(query string) error {
+	options, err := url.ParseQuery(query)
 	authority, plain := options.Get("tls-ca"), options.Get("tls") == "off"
 	if options.Del("tls-ca"); plain {
 		options.Del("tls")
 	}
 	switch {
-	case len(options) > 0:
+	case err != nil || len(options) > 0:
 		return selection.Refusef("--smtp takes only the options tls-ca=FILE and tls=off")
 	case plain && (s.implicitTLS || !s.local):
 		return selection.Refusef("tls=off is only for smtp:// to this machine, since mail carries access codes")
