@@ -13,6 +13,7 @@ import (
 	"github.com/redis/go-redis/v9/logging"
 
 	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/internal/wait"
 )
 
 const (
@@ -127,13 +128,8 @@ func probe(ctx context.Context, client redis.UniversalClient) error {
 
 // Watch notices a failure even while no request needs Redis, until ctx ends.
 func (r *Redis) Watch(ctx context.Context) {
-	for r != nil {
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(2 * probeInterval):
-			r.try(func(ctx context.Context) error { return probe(ctx, r.client()) })
-		}
+	for r != nil && wait.For(ctx, 2*probeInterval) {
+		r.try(func(ctx context.Context) error { return probe(ctx, r.client()) })
 	}
 }
 

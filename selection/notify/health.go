@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/internal/wait"
 	"github.com/duoselect/duoselect/selection/store"
 )
 
@@ -75,12 +76,8 @@ func Repeat(ctx context.Context, every time.Duration, work func()) {
 
 func (h *Health) probeDatabase(ctx context.Context) {
 	err := h.checkWritable(ctx)
-	if err != nil && h.outage == noOutage {
-		select {
-		case <-ctx.Done():
-		case <-time.After(confirmAfter):
-			err = h.checkWritable(ctx)
-		}
+	if err != nil && h.outage == noOutage && wait.For(ctx, confirmAfter) {
+		err = h.checkWritable(ctx)
 	}
 	probe, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
+
+	"github.com/duoselect/duoselect/selection/internal/wait"
 )
 
 const (
@@ -69,13 +71,13 @@ func (n *Notifier) post(a Alert) {
 // what is left.
 func (n *Notifier) Run(ctx context.Context) {
 	var undelivered []Alert
-	for wait := gatherEvery; undelivered == nil && sleep(ctx, wait); {
-		wait = gatherEvery
+	for delay := gatherEvery; undelivered == nil && wait.For(ctx, delay); {
+		delay = gatherEvery
 		alerts := n.take(false)
 		if len(alerts) == 0 || n.webhook == nil {
 			continue
 		}
-		wait = protocols[n.webhook.service].gap
+		delay = protocols[n.webhook.service].gap
 		if err := n.deliver(ctx, alerts); err != nil && ctx.Err() != nil {
 			undelivered = alerts
 		} else if err != nil {
@@ -106,9 +108,9 @@ func (n *Notifier) deliver(ctx context.Context, alerts []Alert) error {
 		if !failed || ctx.Err() != nil || time.Now().After(giveUp) {
 			return err
 		}
-		wait := max(waits.NextBackOff(), min(failure.retryAfter, retryFor))
-		n.log.Warn("alert not delivered yet", "error", err, "retry_in", wait)
-		if !sleep(ctx, wait) {
+		delay := max(waits.NextBackOff(), min(failure.retryAfter, retryFor))
+		n.log.Warn("alert not delivered yet", "error", err, "retry_in", delay)
+		if !wait.For(ctx, delay) {
 			return err
 		}
 	}
@@ -122,15 +124,5 @@ func (n *Notifier) lastWords(ctx context.Context, alerts []Alert) {
 	defer cancel()
 	if err := n.webhook.Send(ctx, Message{Source: n.source, Alerts: alerts}); err != nil {
 		n.log.Error("alert given up", "error", err)
-	}
-}
-
-// sleep reports whether the whole wait passed before ctx ended.
-func sleep(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(d):
-		return true
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/internal/wait"
 )
 
 // askInterval is most of the time between a new primary taking writes and the pools going to it.
@@ -63,10 +64,8 @@ func (g *group) keepAsking(ctx context.Context, i int, member mysqlAddress, sett
 		if g.hear(i, askThrough(ctx, pool)) {
 			settle()
 		}
-		select {
-		case <-ctx.Done():
+		if !wait.For(ctx, askInterval) {
 			return
-		case <-time.After(askInterval):
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/internal/wait"
 	"github.com/duoselect/duoselect/selection/query"
 	"github.com/duoselect/duoselect/selection/roster"
 	"github.com/duoselect/duoselect/selection/store"
@@ -85,7 +86,7 @@ func (s *Sender) sendCodes(ctx context.Context) error {
 		if err != nil || !b.due || b.paused && b.delivery.Setbacks > 1 {
 			return err
 		}
-		if !pause(ctx, pollInterval/4) {
+		if !wait.For(ctx, pollInterval/4) {
 			return ctx.Err()
 		}
 	}

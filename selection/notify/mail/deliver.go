@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/internal/wait"
 	"github.com/duoselect/duoselect/selection/query"
 	"github.com/duoselect/duoselect/selection/roster"
 	"github.com/duoselect/duoselect/selection/store"
@@ -85,7 +86,7 @@ func (s *Sender) sendNext(ctx context.Context, kind selection.MailKind) (more bo
 		}
 	}
 	// Sending on without a record would repeat the mail, so this is tried for as long as the lease lasts.
-	for err = s.settle(ctx, d, b.delivery); err != nil && pause(ctx, time.Second); {
+	for err = s.settle(ctx, d, b.delivery); err != nil && wait.For(ctx, time.Second); {
 		err = s.settle(ctx, d, b.delivery)
 	}
 	return true, err

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/duoselect/duoselect/selection/internal/wait"
 	"github.com/duoselect/duoselect/selection/store"
 )
 
@@ -38,7 +39,7 @@ func (s *Sender) withLease(ctx context.Context, work func(context.Context) error
 	}
 	var renewing sync.WaitGroup
 	renewing.Go(func() {
-		for pause(ctx, leaseRenewal) {
+		for wait.For(ctx, leaseRenewal) {
 			if held, err := renew(); !held && err == nil {
 				cancel()
 			}
@@ -53,13 +54,4 @@ func (s *Sender) withLease(ctx context.Context, work func(context.Context) error
 	releasing, stop := context.WithTimeout(context.WithoutCancel(ctx), shutdownGrace)
 	defer stop()
 	return errors.Join(err, s.Store.ReleaseLease(releasing, lease))
-}
-
-// pause reports whether ctx outlasted it.
-func pause(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-ctx.Done():
-	case <-time.After(d):
-	}
-	return ctx.Err() == nil
 }

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/internal/wait"
 )
 
 // Account is what an admin says about the mail server.
@@ -75,7 +76,7 @@ func (m *Mailer) send(ctx context.Context, l letter, idle time.Duration) (proble
 		return problem, began, err
 	}
 	defer m.turn.Release(1)
-	if !pause(ctx, max(time.Until(allowed), m.spacing()-time.Since(m.lastSent))) {
+	if !wait.For(ctx, max(time.Until(allowed), m.spacing()-time.Since(m.lastSent))) {
 		return problem, began, ctx.Err()
 	}
 	m.lastSent = time.Now()

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/internal/wait"
 	"github.com/duoselect/duoselect/selection/store"
 )
 
@@ -76,7 +77,7 @@ func (s *Sender) poll(ctx context.Context, work func() error) {
 		if err := work(); err != nil && ctx.Err() == nil {
 			s.errorLog.Do(func() { s.Log.Warn("mail is waiting for the database", "error", err) })
 		}
-		pause(ctx, pollInterval)
+		wait.For(ctx, pollInterval)
 	}
 }
 
