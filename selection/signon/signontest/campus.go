@@ -58,7 +58,12 @@ type grant struct {
 }
 
 // New starts a server on loopback.
-func New(t testing.TB, faults Faults) *Campus {
+func New(t testing.TB, faults Faults) *Campus { return start(t, faults, httptest.NewServer) }
+
+// NewTLS starts one with HTTPS, under a certificate that no system trusts.
+func NewTLS(t testing.TB, faults Faults) *Campus { return start(t, faults, httptest.NewTLSServer) }
+
+func start(t testing.TB, faults Faults, serve func(http.Handler) *httptest.Server) *Campus {
 	// Signing by RSA would take more of a benchmark's processors than the server under test does.
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	if err != nil {
@@ -75,7 +80,7 @@ func New(t testing.TB, faults Faults) *Campus {
 	for path, handler := range paths {
 		mux.Handle(path, handler)
 	}
-	c.Server = httptest.NewServer(mux)
+	c.Server = serve(mux)
 	t.Cleanup(c.Close)
 	return c
 }
