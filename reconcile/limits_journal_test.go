@@ -1,12 +1,15 @@
 package reconcile_test
 
 import (
+	"errors"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/duoselect/duoselect/reconcile/audit"
 	"github.com/duoselect/duoselect/reconcile/repair"
 	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/store"
 	"github.com/duoselect/duoselect/selection/store/storetest"
 	"github.com/duoselect/duoselect/testenv/must"
 	"github.com/duoselect/duoselect/testenv/need"
@@ -104,5 +107,28 @@ func TestALimitChangedBySQLIsAWarningUntilItIsOnRecord(t *testing.T) {
 		c.sql(setQuotas("{"))
 		c.repair(false)
 		c.waitFor(1, `teacher WHERE quotas LIKE '%"学硕","capacity":3,"remain":1,"capacity_set":true%'`)
+	})
+}
+
+func TestOnlyTheChangeThatDuoselectMakesGoesOnRecord(t *testing.T) {
+	need.Databases(t, func(t *testing.T, url string) {
+		c := topicCohort(t, url)
+		c.sql("UPDATE student SET major = 'Law' WHERE id = 'S000000'", `UPDATE teacher SET majors = '["Law", "Art"]' WHERE id = 'T0000'`,
+			setTopic("P0000-0", `types = '["专硕"]'`))
+		rewrite := func(change func(*audit.Snapshot)) {
+			s := c.snapshot()
+			change(s)
+			must.Succeed(t, c.db.Update(t.Context(), func(tx *store.Tx) error {
+				return errors.Join(tx.UpdateStudents(s.Students), tx.UpdateTeachers(s.Teachers), tx.UpdateTopics(s.Topics))
+			}))
+		}
+		rewrite(func(s *audit.Snapshot) {
+			s.Students[1].Major, s.Teachers[1].Majors, s.Topics[0].Majors, s.Topics[1].Types = "Art", []string{"Art"}, []string{"Art"}, []string{"学硕"}
+		})
+		c.wantFindings("with the edits written back", "contradiction S000000, contradiction T0000, contradiction T0000")
+		rewrite(func(s *audit.Snapshot) {
+			s.Students[0].Major, s.Teachers[0].Majors, s.Topics[0].Types = "Art", nil, []string{"学硕"}
+		})
+		c.wantFindings("with the edits replaced", "")
 	})
 }

@@ -110,6 +110,12 @@ var limitDamages = []damage{
 	{name: "quota without a type", cohort: topicCohort, sql: []string{setQuotas(`[{"capacity":2}]`)}, found: "contradiction T0000", then: quotasAsBefore},
 	{name: "two quotas for one type", cohort: topicCohort, sql: []string{setQuotas(`[{"type":"学硕","capacity":2},{"type":" 学硕","capacity":9}]`)},
 		found: "contradiction T0000", then: quotasAsBefore},
+	{name: "student's major changed", cohort: topicCohort, sql: []string{"UPDATE student SET major = 'Law' WHERE id = 'S000002'"},
+		found: "contradiction S000002", then: "journal WHERE action = 'restore-column' AND student_id = 'S000002'"},
+	{name: "teacher's majors changed", cohort: topicCohort, sql: []string{`UPDATE teacher SET majors = '["Law"]' WHERE id = 'T0001'`},
+		found: "contradiction T0001", then: "teacher WHERE id = 'T0001' AND majors IS NULL"},
+	{name: "topic's majors and types changed", cohort: topicCohort, sql: []string{setTopic("P0000-1", `majors = '["Law"]', types = '["专硕"]'`)},
+		found: "contradiction T0000, contradiction T0000", then: "topic WHERE id = 'P0000-1' AND majors IS NULL AND types IS NULL"},
 
 	{name: "application to nobody", cohort: applyCohort, sql: []string{set("S000007", "status = 'SELECTING'")}, found: "contradiction S000007"},
 	{name: "application with a list", cohort: applyCohort, sql: []string{set("S000002", `choices = '["T0000"]'`)}, found: "contradiction S000002"},

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -11,24 +12,47 @@ import (
 	"github.com/duoselect/duoselect/selection/store"
 )
 
-// An Edit is a value that other checks rest on, and that differs from the one on record.
-// The snapshot has the one on record in its place, so that the edit is its only finding.
+// An Edit is a value that decides seats, and that differs from the one on record. Where other
+// checks rest on it, the snapshot has the one on record in its place, so that the edit is its only finding.
 type Edit struct {
 	// Column is where it is stored, as table(column).
 	Column           string
+	Student          selection.StudentID
 	Teacher          selection.TeacherID
 	Topic            selection.TopicID
 	Stored, OnRecord string
 	// Undo writes the value on record, unless the row has changed again.
 	Undo func(*store.Tx) (done bool, err error)
 
-	subject string // where there is no teacher
+	subject string // where there is no student or teacher
 	what    selection.Text
 }
 
 // setEditsAside needs a replay of the whole journal.
 func (s *Snapshot) setEditsAside() {
-	s.Edits = slices.Concat(s.recoverQuotas(), s.recoverTopicTeachers(), s.recoverPass())
+	s.Edits = slices.Concat(s.recoverQuotas(), s.recoverTopicTeachers(), s.recoverPass(), s.eligibilityEdits())
+}
+
+func (s *Snapshot) eligibilityEdits() (edits []Edit) {
+	for _, e := range s.EligibilityEdits {
+		edit := Edit{
+			Column: e.Table + "(" + e.Column + ")", Student: e.Student, Teacher: e.Teacher, Topic: e.Topic,
+			Stored: cmp.Or(e.Stored, "[]"), OnRecord: cmp.Or(e.OnRecord, "[]"),
+			Undo: func(tx *store.Tx) (bool, error) { return tx.UndoEligibilityEdit(e) },
+		}
+		switch {
+		case e.Student != "":
+			edit.what, edit.Stored, edit.OnRecord = selection.Textf("major ## a field of a roster"), strconv.Quote(e.Stored), strconv.Quote(e.OnRecord)
+		case e.Topic == "":
+			edit.what = selection.Textf("majors ## a field of a roster")
+		case e.Column == "majors":
+			edit.what = selection.Textf("majors of the topic %s", e.Topic)
+		default:
+			edit.what = selection.Textf("types of the topic %s", e.Topic)
+		}
+		edits = append(edits, edit)
+	}
+	return edits
 }
 
 // recoverQuotas gives them no free seat, until a repair has counted them.
@@ -105,6 +129,9 @@ func (c Census) checkEdits() (findings []Finding) {
 		f := Finding{Kind: Contradiction, Subject: edit.subject, What: edit.what, Expected: verbatim(edit.OnRecord), Found: verbatim(edit.Stored), Fix: RepairFix}
 		if edit.Teacher != "" {
 			f.Teachers, f.Subject = []Teacher{c.Teacher(edit.Teacher)}, c.Teacher(edit.Teacher).String()
+		}
+		if edit.Student != "" {
+			f.Students, f.Subject = []Student{c.Student(edit.Student)}, c.Student(edit.Student).String()
 		}
 		findings = append(findings, f)
 	}

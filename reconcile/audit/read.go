@@ -58,6 +58,9 @@ func readTables(snap *store.Snapshot) (s *Snapshot, err error) {
 	if s.FirstCapacities, err = snap.FirstCapacities(); err != nil {
 		return nil, err
 	}
+	if s.EligibilityEdits, err = snap.EligibilityEdits(); err != nil {
+		return nil, err
+	}
 	if s.Students, err = snap.Students(); err != nil {
 		return nil, err
 	}

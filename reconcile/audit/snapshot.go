@@ -19,7 +19,9 @@ type Snapshot struct {
 	Garbled map[selection.StudentID]bool
 	// GarbledQuotas has the stored text of the quotas that cannot be read.
 	GarbledQuotas map[selection.TeacherID]string
-	Edits         []Edit
+	// EligibilityEdits are the majors and types that were changed by hand. Edits has them too, among the rest.
+	EligibilityEdits []store.EligibilityEdit
+	Edits            []Edit
 	// Replay is nil where the journal was not read.
 	Replay         *Replay
 	RepeatedTokens []store.RepeatedToken

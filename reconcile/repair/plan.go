@@ -58,7 +58,8 @@ func Plan(s *audit.Snapshot, evict bool) []Step {
 	p.after = maps.Clone(p.Rows)
 	for _, edit := range s.Edits {
 		p.steps = append(p.steps, Step{
-			Kind: RestoreColumn, Teacher: p.Teacher(edit.Teacher), Topic: edit.Topic, Key: edit.Column, From: edit.Stored, To: edit.OnRecord, edit: edit,
+			Kind: RestoreColumn, Student: p.Student(edit.Student), Teacher: p.Teacher(edit.Teacher), Topic: edit.Topic,
+			Key: edit.Column, From: edit.Stored, To: edit.OnRecord, edit: edit,
 		})
 	}
 	for _, id := range p.Repairable() {

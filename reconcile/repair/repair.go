@@ -62,7 +62,11 @@ func restoreColumns(ctx context.Context, db *store.Store, steps []Step) (done []
 			if undone {
 				done = append(done, step)
 				facts := selection.EntryFacts{Column: step.Key, Value: &selection.Change[string]{From: step.From, To: step.To}}
-				notes = append(notes, &selection.Command{Action: selection.RestoreColumn, Teacher: step.Teacher.ID, Topic: step.Topic, Facts: facts})
+				note := &selection.Command{Action: selection.RestoreColumn, Teacher: step.Teacher.ID, Topic: step.Topic, Facts: facts}
+				if step.Student.ID != "" {
+					note.Students = []selection.StudentID{step.Student.ID}
+				}
+				notes = append(notes, note)
 			}
 		}
 		return submit(tx, steps, notes...)

@@ -4,13 +4,14 @@ import "github.com/duoselect/duoselect/selection"
 
 // AddTeachers adds new teachers with all their seats free, those of their quotas too.
 func (tx *Tx) AddTeachers(teachers []selection.Teacher) error {
-	err := tx.insertMany("teacher (id, name, department, areas, majors, capacity, remain, quotas, minimum, email)", len(teachers), func(args []any, i int) []any {
+	err := tx.insertMany("teacher (id, name, department, areas, majors, recorded_majors, capacity, remain, quotas, minimum, email)", len(teachers), func(args []any, i int) []any {
 		t := &teachers[i]
 		quotas := make([]selection.Quota, len(t.Quotas))
 		for n, quota := range t.Quotas {
 			quotas[n] = selection.Quota{Type: quota.Type, Capacity: quota.Capacity, Remain: quota.Capacity}
 		}
-		return append(args, string(t.ID), t.Name, t.Department, t.Areas, listValue(t.Majors), t.Capacity, t.Capacity, listValue(quotas), t.Minimum, t.Email)
+		majors := listValue(t.Majors)
+		return append(args, string(t.ID), t.Name, t.Department, t.Areas, majors, majors, t.Capacity, t.Capacity, listValue(quotas), t.Minimum, t.Email)
 	})
 	if err == nil {
 		err = tx.addFirstCapacities(capacitiesOfTeachers(teachers))
@@ -20,9 +21,9 @@ func (tx *Tx) AddTeachers(teachers []selection.Teacher) error {
 
 // AddStudents adds new students, each with a record in state Init.
 func (tx *Tx) AddStudents(students []selection.Student) error {
-	err := tx.insertMany("student (id, name, major, grade, type, first_type, class, email, class_rank)", len(students), func(args []any, i int) []any {
+	err := tx.insertMany("student (id, name, major, recorded_major, grade, type, first_type, class, email, class_rank)", len(students), func(args []any, i int) []any {
 		s := &students[i]
-		return append(args, string(s.ID), s.Name, s.Major, gradeValue(s.Grade), s.Type, s.Type, s.Class, s.Email, s.ClassRank)
+		return append(args, string(s.ID), s.Name, s.Major, s.Major, gradeValue(s.Grade), s.Type, s.Type, s.Class, s.Email, s.ClassRank)
 	})
 	if err == nil && len(students) > 0 {
 		// A student whose row was deleted by hand may still have a record. Records
@@ -36,6 +37,9 @@ func (tx *Tx) AddStudents(students []selection.Student) error {
 
 // UpdateTeachers writes all of teachers but their capacities and quotas, which change through Apply, like every seat.
 func (tx *Tx) UpdateTeachers(teachers []selection.Teacher) error {
+	if err := tx.recordChanges(teacherMajors, len(teachers), func(i int) (string, any) { return string(teachers[i].ID), listValue(teachers[i].Majors) }); err != nil {
+		return err
+	}
 	update := bulkUpdate{table: "teacher", set: []string{"name", "department", "areas", "majors", "removed", "minimum", "email", "wrote_areas"}, key: "id"}
 	err := tx.updateMany(update, len(teachers), func(args []any, i int) []any {
 		t := &teachers[i]
@@ -46,6 +50,9 @@ func (tx *Tx) UpdateTeachers(teachers []selection.Teacher) error {
 
 // UpdateStudents writes all of students but their types. A type can move a seat, so it changes through Apply.
 func (tx *Tx) UpdateStudents(students []selection.Student) error {
+	if err := tx.recordChanges(studentMajor, len(students), func(i int) (string, any) { return string(students[i].ID), students[i].Major }); err != nil {
+		return err
+	}
 	update := bulkUpdate{table: "student", set: []string{"name", "major", "grade", "removed", "class", "email", "class_rank"}, key: "id"}
 	err := tx.updateMany(update, len(students), func(args []any, i int) []any {
 		s := &students[i]
