@@ -100,6 +100,14 @@ func runCodes(ctx context.Context, a *app, o *office.Office, opts codesOptions) 
 	})
 }
 
+// refuseCodes heads the problems of a file that was given as --codes. Any other error passes through.
+func refuseCodes(err error) error {
+	if problems, ok := errors.AsType[sheet.Problems](err); ok {
+		return selection.Refusef("--codes needs a file as `duoselect codes` wrote it, with the columns role, id, name and code:\n%s", selection.Worded(problems.In))
+	}
+	return err
+}
+
 // issueCodesTo removes its file after a failure, unless the codes in it may have been committed.
 func issueCodesTo(ctx context.Context, o *office.Office, request roster.CodeRequest, path string) (roster.CodePlan, error) {
 	write := sheet.WriteCSV

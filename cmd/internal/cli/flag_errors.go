@@ -74,7 +74,7 @@ func checkRequiredFlags(cmd *cobra.Command) error {
 	return nil
 }
 
-// checkFlagPairs holds the flags that were given to forbidTogether and requireTogether.
+// checkFlagPairs refuses a flag that is given with one that it forbids, or without one that it needs.
 func checkFlagPairs(cmd *cobra.Command) (err error) {
 	flags := cmd.Flags()
 	flags.Visit(func(flag *pflag.Flag) {

@@ -20,6 +20,8 @@ func TestMistakesInACommandLineFollowTheLocale(t *testing.T) {
 		"--json rond --x":                      `没有 "rond" 这个命令；是不是 round？`,
 		"round clos":                           "是不是 close？",
 		"round edit --closes 2027-03-05 18:00": `"18:00" 既不是参数`,
+		"reconcile --seat-status 1":            "--seat-status 须与 --teachers 一起使用",
+		"print forms --out a.pdf":              "须以 .html 结尾",
 		"round edit":                           "请至少给出一项",
 		"codes --mail --out a.csv":             "--mail 与 --out 不能同时使用",
 		"reconcile --accept S1":                "--accept 须与 --reason 一起使用",

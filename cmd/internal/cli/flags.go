@@ -21,13 +21,19 @@ const (
 	needs   = "needs"
 )
 
-func forbidTogether(cmd *cobra.Command, names ...string)  { annotateFlags(cmd, forbids, names) }
-func requireTogether(cmd *cobra.Command, names ...string) { annotateFlags(cmd, needs, names) }
-
-func annotateFlags(cmd *cobra.Command, key string, names []string) {
+func forbidTogether(cmd *cobra.Command, names ...string) {
 	for _, name := range names {
-		_ = cmd.Flags().SetAnnotation(name, key, slices.Concat(cmd.Flag(name).Annotations[key], names)) // the flag exists
+		annotateFlag(cmd, name, forbids, names...)
 	}
+}
+
+func requireTogether(cmd *cobra.Command, one, other string) {
+	annotateFlag(cmd, one, needs, other)
+	annotateFlag(cmd, other, needs, one)
+}
+
+func annotateFlag(cmd *cobra.Command, name, key string, others ...string) {
+	_ = cmd.Flags().SetAnnotation(name, key, slices.Concat(cmd.Flag(name).Annotations[key], others)) // the flag exists
 }
 
 func addReasonFlag(a *app, cmd *cobra.Command, reason *string) {

@@ -120,5 +120,5 @@ func readStormCodes(path string) (native.Codes, error) {
 	for _, code := range listed {
 		codes[code.Actor] = code.Code
 	}
-	return codes, err
+	return codes, refuseCodes(err)
 }

@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -70,7 +72,7 @@ func runPrintSlips(ctx context.Context, a *app, codes, address, out string) erro
 	return a.readOnly().withOffice(ctx, func(o *office.Office) error {
 		slips, err := o.Registrar().Slips(ctx, file)
 		if err != nil {
-			return a.refuseFiles(err)
+			return refuseCodes(err)
 		}
 		return savePaper(a, paper.OfSlips(slips, address), out)
 	})
@@ -79,6 +81,12 @@ func runPrintSlips(ctx context.Context, a *app, codes, address, out string) erro
 func addPaperFileFlag(a *app, cmd *cobra.Command, out *string) {
 	cmd.Flags().StringVar(out, "out", "", a.say("the new `FILE`, to print from a browser"))
 	requireFlags(cmd, "out")
+	cmd.PreRunE = func(*cobra.Command, []string) error {
+		if !strings.HasPrefix(strings.ToLower(filepath.Ext(*out)), ".htm") {
+			return usageErrorf("--out must end in .html; for a PDF, open that in a browser and print it to a file")
+		}
+		return nil
+	}
 }
 
 func savePaper(a *app, document paper.Document, path string) error {

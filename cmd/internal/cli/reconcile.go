@@ -78,7 +78,7 @@ func (o *reconcileOptions) run(cmd *cobra.Command, a *app) error {
 	if o.watch {
 		return o.watching.runAlone(cmd.Context(), a)
 	}
-	if slices.ContainsFunc([]string{"reconcile-every", "alert-webhook"}, cmd.Flags().Changed) {
+	if slices.ContainsFunc([]string{"reconcile-every", "alert-webhook", "alert-service", "alert-secret"}, cmd.Flags().Changed) {
 		return usageErrorf("--reconcile-every and the alert flags need --watch")
 	}
 	if cmd.Flags().Changed("accept") {

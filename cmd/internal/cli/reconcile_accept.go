@@ -8,6 +8,7 @@ import (
 	"github.com/duoselect/duoselect/cmd/internal/render"
 	"github.com/duoselect/duoselect/reconcile/repair"
 	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/query"
 	"github.com/duoselect/duoselect/selection/store"
 )
 
@@ -28,7 +29,15 @@ type acceptDocument struct {
 
 func (o *acceptOptions) run(ctx context.Context, a *app) error {
 	return a.withStore(ctx, func(db *store.Store) error {
-		id := selection.StudentID(o.student)
+		var who query.Person
+		err := db.Inspect(ctx, func(snap *store.Snapshot) (err error) {
+			who, _, err = query.FindPerson(snap, selection.RoleStudent, o.student)
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		id := selection.StudentID(who.ID)
 		finding, err := repair.Accept(ctx, db, a.actor(), id, o.reason)
 		if err != nil {
 			return err

@@ -28,7 +28,7 @@ func TestABreakStandsUntilTheOfficeAcceptsIt(t *testing.T) {
 		admin.types("reconcile --accept S000000 --reason why --repair", 2)
 		admin.types("reconcile --accept S000000 --reason=", 1, "give a reason")
 		admin.types("reconcile --accept T0000 --reason why", 1, "no student")
-		admin.types("reconcile --accept S000001 --reason agreed --json", 0, `"student_id": "S000001"`)
+		admin.types("reconcile --accept s000001 --reason agreed --json", 0, `"student_id": "S000001"`)
 		admin.types("reconcile --repair --evict --yes", 3, "findings: 1")
 		admin.types("reconcile --accept S000000 --reason backup-checked", 0, "Accepted")
 		admin.types("reconcile --accept S000000 --reason twice", 1, "nothing to accept")

@@ -21,6 +21,10 @@ func (o *exportOptions) addFlags(a *app, cmd *cobra.Command) {
 	flags.StringSliceVar(&o.seatStatuses, "seat-status", nil, a.say("the `VALUES` of the other system's status column that hold a seat"))
 	o.tables.register(a, cmd)
 	requireTogether(cmd, "teachers", "selections")
+	// Alone, these would be ignored, and the verdict would be on --db.
+	for _, hint := range []string{"seat-status", "column", "sheet", "encoding"} {
+		annotateFlag(cmd, hint, needs, "teachers")
+	}
 }
 
 func (o *exportOptions) audit(a *app) (audit.Report, error) {

@@ -5,7 +5,6 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/auth"
 	"github.com/duoselect/duoselect/selection/signon"
 )
@@ -41,13 +40,13 @@ func (o *signOnOptions) prepare(publicURL string) (err error) {
 	case o.cas == "" && !byOpenID && o.attributes.ID == "" && o.attributes.Role == "":
 		return nil
 	case (o.cas != "") == byOpenID:
-		return selection.Errorf("sign-on takes either --cas or the --oidc- flags")
+		return usageErrorf("sign-on takes either --cas or the --oidc- flags")
 	case byOpenID && (o.client.Issuer == "" || o.client.ID == "" || o.client.Secret == ""):
-		return selection.Errorf("OpenID Connect needs --oidc-issuer, --oidc-client-id and --oidc-client-secret")
+		return usageErrorf("OpenID Connect needs --oidc-issuer, --oidc-client-id and --oidc-client-secret")
 	case strings.ContainsAny(o.validatePath, ":?# "):
-		return selection.Errorf("--cas-validate-path is a path below --cas, such as /p3/serviceValidate")
+		return usageErrorf("--cas-validate-path is a path below --cas, such as /p3/serviceValidate")
 	case publicURL == "":
-		return selection.Errorf("sign-on needs --public-url, the address at which browsers reach this service")
+		return usageErrorf("sign-on needs --public-url, the address at which browsers reach this service")
 	}
 	config := signon.Config{PublicURL: publicURL, Attributes: o.attributes}
 	if config.Authorities, err = auth.Authorities(o.caFile); err != nil {
@@ -58,5 +57,8 @@ func (o *signOnOptions) prepare(publicURL string) (err error) {
 	} else {
 		o.provider, err = signon.NewCAS(config, o.cas, o.validatePath)
 	}
-	return err
+	if err != nil {
+		return usageError{err}
+	}
+	return nil
 }
