@@ -1,6 +1,7 @@
 package web
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -11,10 +12,21 @@ import (
 
 const rowsPerPage = 50
 
-// column is what a list is searched by, and one column of its download.
+// column is one column of a list's download.
 type column[Row any] struct {
-	header selection.Text
-	cell   func(Row) string
+	header  selection.Text
+	cell    func(Row) string
+	isCount bool
+}
+
+// text is a column that the list is searched by, and that a spreadsheet leaves as it is written.
+func text[Row any](header selection.Text, cell func(Row) string) column[Row] {
+	return column[Row]{header: header, cell: cell}
+}
+
+// count is a column that a spreadsheet can sort and add up. No search looks at it.
+func count[Row any](header selection.Text, cell func(Row) int) column[Row] {
+	return column[Row]{header, func(row Row) string { return strconv.Itoa(cell(row)) }, true}
 }
 
 // listing is one page of the rows that fit a search, for the templates "list search"
@@ -65,11 +77,12 @@ func listOf[Row any](v *visit, name string, rows []Row, columns ...column[Row]) 
 	return l
 }
 
-func search[Row any](rows []Row, text string, columns []column[Row]) (found []Row) {
-	words := strings.Fields(query.Searchable(text))
+func search[Row any](rows []Row, typed string, columns []column[Row]) (found []Row) {
+	words := strings.Fields(query.Searchable(typed))
 	if len(words) == 0 {
 		return rows
 	}
+	columns = slices.DeleteFunc(slices.Clone(columns), func(c column[Row]) bool { return c.isCount })
 	for _, row := range rows {
 		if query.HasEvery(query.Searchable(strings.Join(cellsOf(row, columns), " ")), words) {
 			found = append(found, row)
@@ -89,7 +102,7 @@ func cellsOf[Row any](row Row, columns []column[Row]) []string {
 func tableOf[Row any](name string, rows []Row, columns []column[Row], lang selection.Lang) sheet.Output {
 	table := sheet.Output{Name: name}
 	for _, c := range columns {
-		table.Columns = append(table.Columns, sheet.Column{Header: c.header.In(lang)})
+		table.Columns = append(table.Columns, sheet.Column{Header: c.header.In(lang), Number: c.isCount})
 	}
 	for _, row := range rows {
 		table.Rows = append(table.Rows, cellsOf(row, columns))

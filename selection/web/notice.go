@@ -36,11 +36,11 @@ func (v *visit) publicNotice() error {
 		return err
 	}
 	defer v.noticeSlot.Release(1)
-	v.request.QueryArgs().Del("download") // the public reads it, and gets no file of everyone
+	v.request.QueryArgs().Del("download")
 	type row = query.NoticeRow
-	rows := listOf(v, "results", *notice, column[row]{cell: func(r row) string {
+	rows := listOf(v, "results", *notice, text(selection.Text{}, func(r row) string {
 		return r.MaskedID + " " + r.Student + " " + r.Major + " " + r.Teacher + " " + r.Topic
-	}})
-	v.listDownload, rows.Download = nil, ""
+	}))
+	v.listDownload, rows.Download = nil, "" // the public reads it, and gets no file of everyone
 	return render(v, screen{"public notice", selection.Textf("Public notice of results"), "page.js"}, rows)
 }

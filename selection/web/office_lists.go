@@ -1,7 +1,6 @@
 package web
 
 import (
-	"strconv"
 	"time"
 
 	"github.com/duoselect/duoselect/selection"
@@ -28,11 +27,11 @@ var (
 func (l officeLists) Students(rows []selection.Student) listing[selection.Student] {
 	type row = selection.Student
 	return listOf(l.v, "students", rows,
-		column[row]{idHeader, func(r row) string { return string(r.ID) }},
-		column[row]{nameHeader, func(r row) string { return r.Name }},
-		column[row]{majorHeader, func(r row) string { return r.Major }},
-		column[row]{typeHeader, func(r row) string { return r.Type }},
-		column[row]{selection.Textf("Class ## of a student"), func(r row) string { return r.Class }},
+		text(idHeader, func(r row) string { return string(r.ID) }),
+		text(nameHeader, func(r row) string { return r.Name }),
+		text(majorHeader, func(r row) string { return r.Major }),
+		text(typeHeader, func(r row) string { return r.Type }),
+		text(selection.Textf("Class ## of a student"), func(r row) string { return r.Class }),
 	)
 }
 
@@ -40,11 +39,11 @@ func (l officeLists) Students(rows []selection.Student) listing[selection.Studen
 func (l officeLists) Teachers(rows []selection.Teacher) listing[selection.Teacher] {
 	type row = selection.Teacher
 	return listOf(l.v, "teachers", rows,
-		column[row]{idHeader, func(r row) string { return string(r.ID) }},
-		column[row]{nameHeader, func(r row) string { return r.Name }},
-		column[row]{selection.Textf("Department ## of a teacher"), func(r row) string { return r.Department }},
-		column[row]{selection.Textf("Capacity"), func(r row) string { return strconv.Itoa(r.Capacity) }},
-		column[row]{selection.Textf("Free"), func(r row) string { return strconv.Itoa(r.Remain) }},
+		text(idHeader, func(r row) string { return string(r.ID) }),
+		text(nameHeader, func(r row) string { return r.Name }),
+		text(selection.Textf("Department ## of a teacher"), func(r row) string { return r.Department }),
+		count(selection.Textf("Capacity"), func(r row) int { return r.Capacity }),
+		count(selection.Textf("Free"), func(r row) int { return r.Remain }),
 	)
 }
 
@@ -52,8 +51,8 @@ func (l officeLists) Teachers(rows []selection.Teacher) listing[selection.Teache
 func (l officeLists) People(name string, rows []query.Person) listing[query.Person] {
 	type row = query.Person
 	return listOf(l.v, name, rows,
-		column[row]{idHeader, func(r row) string { return r.ID }},
-		column[row]{nameHeader, func(r row) string { return r.Name }},
+		text(idHeader, func(r row) string { return r.ID }),
+		text(nameHeader, func(r row) string { return r.Name }),
 	)
 }
 
@@ -61,14 +60,14 @@ func (l officeLists) People(name string, rows []query.Person) listing[query.Pers
 func (l officeLists) Loads(name string, rows []query.TeacherStatus) listing[query.TeacherStatus] {
 	type row = query.TeacherStatus
 	return listOf(l.v, name, rows,
-		column[row]{idHeader, func(r row) string { return r.ID }},
-		column[row]{nameHeader, func(r row) string { return r.Name }},
-		column[row]{selection.Textf("Demand"), func(r row) string { return strconv.Itoa(r.Demand) }},
-		column[row]{selection.Textf("Capacity"), func(r row) string { return strconv.Itoa(r.Capacity) }},
-		column[row]{selection.Textf("Held"), func(r row) string { return strconv.Itoa(r.Held) }},
-		column[row]{selection.Textf("Free"), func(r row) string { return strconv.Itoa(r.Free) }},
-		column[row]{selection.Textf("Waiting ## a count"), func(r row) string { return strconv.Itoa(r.Unanswered) }},
-		column[row]{selection.Textf("Minimum"), func(r row) string { return strconv.Itoa(r.Minimum) }},
+		text(idHeader, func(r row) string { return r.ID }),
+		text(nameHeader, func(r row) string { return r.Name }),
+		count(selection.Textf("Demand"), func(r row) int { return r.Demand }),
+		count(selection.Textf("Capacity"), func(r row) int { return r.Capacity }),
+		count(selection.Textf("Held"), func(r row) int { return r.Held }),
+		count(selection.Textf("Free"), func(r row) int { return r.Free }),
+		count(selection.Textf("Waiting ## a count"), func(r row) int { return r.Unanswered }),
+		count(selection.Textf("Minimum"), func(r row) int { return r.Minimum }),
 	)
 }
 
@@ -76,11 +75,11 @@ func (l officeLists) Loads(name string, rows []query.TeacherStatus) listing[quer
 func (l officeLists) Limits(name string, rows []query.LimitStatus) listing[query.LimitStatus] {
 	type row = query.LimitStatus
 	return listOf(l.v, name, rows,
-		column[row]{teacherHeader, func(r row) string { return r.Teacher.Label() }},
-		column[row]{selection.Textf("Seats for"), func(r row) string { return r.Name() }},
-		column[row]{selection.Textf("Capacity"), func(r row) string { return strconv.Itoa(r.Capacity) }},
-		column[row]{selection.Textf("Held"), func(r row) string { return strconv.Itoa(r.Held) }},
-		column[row]{selection.Textf("Free"), func(r row) string { return strconv.Itoa(r.Free) }},
+		text(teacherHeader, func(r row) string { return r.Teacher.Label() }),
+		text(selection.Textf("Seats for"), func(r row) string { return r.Name() }),
+		count(selection.Textf("Capacity"), func(r row) int { return r.Capacity }),
+		count(selection.Textf("Held"), func(r row) int { return r.Held }),
+		count(selection.Textf("Free"), func(r row) int { return r.Free }),
 	)
 }
 
@@ -88,10 +87,10 @@ func (l officeLists) Limits(name string, rows []query.LimitStatus) listing[query
 func (l officeLists) NotChosen(rows []query.NotChosen) listing[query.NotChosen] {
 	type row = query.NotChosen
 	return listOf(l.v, "not-chosen", rows,
-		column[row]{idHeader, func(r row) string { return r.ID }},
-		column[row]{nameHeader, func(r row) string { return r.Name }},
-		column[row]{majorHeader, func(r row) string { return r.Major }},
-		column[row]{selection.Textf("So far"), func(r row) string { return r.Outcome.Label().In(l.v.lang) }},
+		text(idHeader, func(r row) string { return r.ID }),
+		text(nameHeader, func(r row) string { return r.Name }),
+		text(majorHeader, func(r row) string { return r.Major }),
+		text(selection.Textf("So far"), func(r row) string { return r.Outcome.Label().In(l.v.lang) }),
 	)
 }
 
@@ -99,10 +98,10 @@ func (l officeLists) NotChosen(rows []query.NotChosen) listing[query.NotChosen] 
 func (l officeLists) Incomplete(rows []query.ShortList) listing[query.ShortList] {
 	type row = query.ShortList
 	return listOf(l.v, "incomplete", rows,
-		column[row]{idHeader, func(r row) string { return r.ID }},
-		column[row]{nameHeader, func(r row) string { return r.Name }},
-		column[row]{majorHeader, func(r row) string { return r.Major }},
-		column[row]{selection.Textf("Choices ## a count"), func(r row) string { return strconv.Itoa(r.Choices) }},
+		text(idHeader, func(r row) string { return r.ID }),
+		text(nameHeader, func(r row) string { return r.Name }),
+		text(majorHeader, func(r row) string { return r.Major }),
+		count(selection.Textf("Choices ## a count"), func(r row) int { return r.Choices }),
 	)
 }
 
@@ -110,12 +109,12 @@ func (l officeLists) Incomplete(rows []query.ShortList) listing[query.ShortList]
 func (l officeLists) TeachersStudents(rows []query.TeachersStudent) listing[query.TeachersStudent] {
 	type row = query.TeachersStudent
 	return listOf(l.v, "students", rows,
-		column[row]{idHeader, func(r row) string { return r.ID }},
-		column[row]{nameHeader, func(r row) string { return r.Name }},
-		column[row]{majorHeader, func(r row) string { return r.Major }},
-		column[row]{typeHeader, func(r row) string { return r.Type }},
-		column[row]{topicHeader, func(r row) string { return r.Topic.Label() }},
-		column[row]{selection.Textf("So far"), func(r row) string { return r.Standing().In(l.v.lang) }},
+		text(idHeader, func(r row) string { return r.ID }),
+		text(nameHeader, func(r row) string { return r.Name }),
+		text(majorHeader, func(r row) string { return r.Major }),
+		text(typeHeader, func(r row) string { return r.Type }),
+		text(topicHeader, func(r row) string { return r.Topic.Label() }),
+		text(selection.Textf("So far"), func(r row) string { return r.Standing().In(l.v.lang) }),
 	)
 }
 
@@ -123,8 +122,8 @@ func (l officeLists) TeachersStudents(rows []query.TeachersStudent) listing[quer
 func (l officeLists) Repairs(rows []query.Event) listing[query.Event] {
 	type row = query.Event
 	return listOf(l.v, "repairs", rows,
-		column[row]{selection.Textf("When"), func(r row) string { return r.At.Format(time.DateTime) }},
-		column[row]{whatHeader, func(r row) string { return r.What.OnPage(l.v.lang) }},
+		text(selection.Textf("When"), func(r row) string { return r.At.Format(time.DateTime) }),
+		text(whatHeader, func(r row) string { return r.What.OnPage(l.v.lang) }),
 	)
 }
 
@@ -132,7 +131,7 @@ func (l officeLists) Repairs(rows []query.Event) listing[query.Event] {
 func (l officeLists) Findings(rows []selection.Text) listing[selection.Text] {
 	type row = selection.Text
 	return listOf(l.v, "findings", rows,
-		column[row]{whatHeader, func(r row) string { return r.OnPage(l.v.lang) }},
+		text(whatHeader, func(r row) string { return r.OnPage(l.v.lang) }),
 	)
 }
 
@@ -140,7 +139,7 @@ func (l officeLists) Findings(rows []selection.Text) listing[selection.Text] {
 func (l officeLists) Problems(rows []sheet.Problem) listing[sheet.Problem] {
 	type row = sheet.Problem
 	return listOf(l.v, "remarks", rows,
-		column[row]{whatHeader, func(r row) string { return r.OnPage(l.v.lang) }},
+		text(whatHeader, func(r row) string { return r.OnPage(l.v.lang) }),
 	)
 }
 
@@ -148,10 +147,10 @@ func (l officeLists) Problems(rows []sheet.Problem) listing[sheet.Problem] {
 func (l officeLists) Moves(rows []office.Move) listing[office.Move] {
 	type row = office.Move
 	return listOf(l.v, "moves", rows,
-		column[row]{idHeader, func(r row) string { return r.Student.ID }},
-		column[row]{nameHeader, func(r row) string { return r.Student.Name }},
-		column[row]{selection.Textf("With"), func(r row) string { return r.Origin() }},
-		column[row]{selection.Textf("Afterwards"), func(r row) string { return r.Destination() }},
+		text(idHeader, func(r row) string { return r.Student.ID }),
+		text(nameHeader, func(r row) string { return r.Student.Name }),
+		text(selection.Textf("With"), func(r row) string { return r.Origin() }),
+		text(selection.Textf("Afterwards"), func(r row) string { return r.Destination() }),
 	)
 }
 
@@ -159,10 +158,10 @@ func (l officeLists) Moves(rows []office.Move) listing[office.Move] {
 func (l officeLists) Left(rows []office.Left) listing[office.Left] {
 	type row = office.Left
 	return listOf(l.v, "left", rows,
-		column[row]{idHeader, func(r row) string { return r.ID }},
-		column[row]{nameHeader, func(r row) string { return r.Name }},
-		column[row]{majorHeader, func(r row) string { return r.Major }},
-		column[row]{selection.Textf("Why"), func(r row) string { return r.Reason().In(l.v.lang) }},
+		text(idHeader, func(r row) string { return r.ID }),
+		text(nameHeader, func(r row) string { return r.Name }),
+		text(majorHeader, func(r row) string { return r.Major }),
+		text(selection.Textf("Why"), func(r row) string { return r.Reason().In(l.v.lang) }),
 	)
 }
 
@@ -170,11 +169,11 @@ func (l officeLists) Left(rows []office.Left) listing[office.Left] {
 func (l officeLists) Changes(rows []roster.Change) listing[roster.Change] {
 	type row = roster.Change
 	return listOf(l.v, "changes", rows,
-		column[row]{idHeader, func(r row) string { return r.ID }},
-		column[row]{nameHeader, func(r row) string { return r.Name }},
-		column[row]{whatHeader, func(r row) string { return r.What().In(l.v.lang) }},
-		column[row]{selection.Textf("Before ## a change"), func(r row) string { return r.From }},
-		column[row]{selection.Textf("Afterwards"), func(r row) string { return r.To }},
+		text(idHeader, func(r row) string { return r.ID }),
+		text(nameHeader, func(r row) string { return r.Name }),
+		text(whatHeader, func(r row) string { return r.What().In(l.v.lang) }),
+		text(selection.Textf("Before ## a change"), func(r row) string { return r.From }),
+		text(selection.Textf("Afterwards"), func(r row) string { return r.To }),
 	)
 }
 
@@ -182,7 +181,7 @@ func (l officeLists) Changes(rows []roster.Change) listing[roster.Change] {
 func (l officeLists) Topics(rows []query.TopicName) listing[query.TopicName] {
 	type row = query.TopicName
 	return listOf(l.v, "topics", rows,
-		column[row]{idHeader, func(r row) string { return string(r.ID) }},
-		column[row]{topicHeader, func(r row) string { return r.Title }},
+		text(idHeader, func(r row) string { return string(r.ID) }),
+		text(topicHeader, func(r row) string { return r.Title }),
 	)
 }

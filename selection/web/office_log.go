@@ -23,8 +23,8 @@ func (v *visit) officeLog() error {
 	}
 	type row = query.LogEntry
 	steps := listOf(v, "log", log.Steps,
-		column[row]{selection.Textf("When"), func(r row) string { return r.At.Format(time.DateTime) }},
-		column[row]{selection.Textf("Who ## acted"), func(r row) string { return r.Who.In(v.lang) }},
-		column[row]{selection.Textf("What ## was done"), func(r row) string { return r.What.OnPage(v.lang) }})
+		text(selection.Textf("When"), func(r row) string { return r.At.Format(time.DateTime) }),
+		text(selection.Textf("Who ## acted"), func(r row) string { return r.Who.In(v.lang) }),
+		text(whatHeader, func(r row) string { return r.What.OnPage(v.lang) }))
 	return render(v, officeScreen("log", selection.Textf("Log")), logPage{log.Zone, steps, log.Older})
 }

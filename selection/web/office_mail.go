@@ -19,21 +19,18 @@ func (v *visit) mail() error {
 	if err != nil {
 		return err
 	}
-	type troubled = column[query.TroubledMail]
-	type person = column[query.Person]
-	id, name := selection.Textf("ID"), selection.Textf("Name")
 	return render(v, officeScreen("mail", selection.Textf("Mail")), mailPage{
 		MailStatus: status, SetUp: v.Mail != nil,
 		Undelivered: listOf(v, "undelivered", status.Troubled,
-			troubled{id, func(m query.TroubledMail) string { return m.To.ID }},
-			troubled{name, func(m query.TroubledMail) string { return m.To.Name }},
-			troubled{selection.Textf("Address ## of mail"), func(m query.TroubledMail) string { return m.Address }},
-			troubled{selection.Textf("Subject"), func(m query.TroubledMail) string { return m.Kind.Subject().In(v.lang) }},
-			troubled{selection.Textf("Why"), func(m query.TroubledMail) string { return m.Why().In(v.lang) }}),
+			text(idHeader, func(m query.TroubledMail) string { return m.To.ID }),
+			text(nameHeader, func(m query.TroubledMail) string { return m.To.Name }),
+			text(selection.Textf("Address ## of mail"), func(m query.TroubledMail) string { return m.Address }),
+			text(selection.Textf("Subject"), func(m query.TroubledMail) string { return m.Kind.Subject().In(v.lang) }),
+			text(selection.Textf("Why"), func(m query.TroubledMail) string { return m.Why().In(v.lang) })),
 		Unreachable: listOf(v, "no-address", status.NoAddress,
-			person{selection.Textf("Role ## of an account"), func(p query.Person) string { return string(p.Role) }},
-			person{id, func(p query.Person) string { return p.ID }},
-			person{name, func(p query.Person) string { return p.Name }}),
+			text(selection.Textf("Role ## of an account"), func(p query.Person) string { return string(p.Role) }),
+			text(idHeader, func(p query.Person) string { return p.ID }),
+			text(nameHeader, func(p query.Person) string { return p.Name })),
 	})
 }
 

@@ -2,7 +2,6 @@ package web
 
 import (
 	"slices"
-	"strconv"
 
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/api"
@@ -24,13 +23,13 @@ func (v *visit) topicReview() error {
 	waiting := slices.DeleteFunc(slices.Clone(all), func(t topic) bool { return !t.Waits() })
 	columns := func(draft func(topic) selection.TopicDraft) []column[topic] {
 		return []column[topic]{
-			{selection.Textf("Topic ID"), func(t topic) string { return string(t.ID) }},
-			{selection.Textf("ID"), func(t topic) string { return string(t.Teacher) }},
-			{selection.Textf("Teacher"), func(t topic) string { return t.TeacherName }},
-			{selection.Textf("Title ## of a topic"), func(t topic) string { return draft(t).Title }},
-			{selection.Textf("Description ## of a topic"), func(t topic) string { return draft(t).Description }},
-			{selection.Textf("Seats ## of a topic"), func(t topic) string { return strconv.Itoa(draft(t).Capacity) }},
-			{selection.Textf("Review ## of a topic"), func(t topic) string { return query.TopicStanding(t).In(v.lang) }},
+			text(selection.Textf("Topic ID"), func(t topic) string { return string(t.ID) }),
+			text(selection.Textf("Staff number"), func(t topic) string { return string(t.Teacher) }),
+			text(selection.Textf("Teacher"), func(t topic) string { return t.TeacherName }),
+			text(selection.Textf("Title ## of a topic"), func(t topic) string { return draft(t).Title }),
+			text(selection.Textf("Description ## of a topic"), func(t topic) string { return draft(t).Description }),
+			count(selection.Textf("Seats ## of a topic"), func(t topic) int { return draft(t).Capacity }),
+			text(selection.Textf("Review ## of a topic"), func(t topic) string { return query.TopicStanding(t).In(v.lang) }),
 		}
 	}
 	return render(v, officeScreen("topic review", selection.Textf("Topics ## a page")), topicReviewPage{
