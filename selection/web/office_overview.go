@@ -39,3 +39,18 @@ func showsDamage(s query.Status) bool {
 	return slices.ContainsFunc(s.Teachers, func(t query.TeacherStatus) bool { return t.Held+t.Free != t.Capacity }) ||
 		slices.ContainsFunc(s.Quotas, off) || slices.ContainsFunc(s.Topics, off)
 }
+
+func (v *visit) export() error {
+	name, export := "results-by-student", v.Office.Registrar().ExportStudents
+	switch v.query("by") {
+	case "teacher":
+		name, export = "results-by-teacher", v.Office.Registrar().ExportTeachers
+	case "topic":
+		name, export = "results-by-topic", v.Office.Registrar().ExportTopics
+	}
+	table, err := export(v.ctx, v.lang)
+	if err != nil {
+		return err
+	}
+	return v.download(name, table)
+}

@@ -21,16 +21,49 @@ func (v *visit) rounds() error {
 // stepForm reads one step from its form. The use case judges what it says.
 type stepForm func(*visit) (office.Step, error)
 
-func takeStep(heading selection.Text, read stepForm) func(*visit) error {
-	return func(v *visit) error {
-		step, err := read(v)
-		if err != nil {
-			return err
-		}
-		return previewOrApply(v, officeScreen("step", heading),
-			func() (office.Plan, error) { return v.Office.Preview(v.ctx, step) },
-			func(stamp query.Stamp) (office.Plan, error) { return v.Office.Do(v.ctx, step, stamp) })
+// stepRoute previews a step of the office, or applies its preview.
+type stepRoute struct {
+	button selection.Text // which agrees to the preview
+	read   stepForm
+}
+
+// officeSteps are the steps by the paths that their forms post to.
+var officeSteps = map[string]stepRoute{
+	"/office/round/create":  {selection.Textf("Create the round"), createRound},
+	"/office/round/edit":    {selection.Textf("Change the round"), editRound},
+	"/office/round/close":   {selection.Textf("Close the round"), plain(office.CloseRound{})},
+	"/office/round/advance": {selection.Textf("Advance"), plain(office.AdvanceRound{})},
+	"/office/round/place":   {selection.Textf("Apply the placement"), placeStudents},
+	"/office/round/publish": {selection.Textf("Publish"), plain(office.PublishRound{})},
+	"/office/round/cancel":  {selection.Textf("Cancel the round"), cancelRound},
+
+	"/office/assign":   {selection.Textf("Assign"), assign},
+	"/office/unassign": {selection.Textf("Take back the seat"), unassign},
+	"/office/swap":     {selection.Textf("Swap"), swap},
+	"/office/allow":    {selection.Textf("Lift the rejection"), allow},
+	"/office/restore":  {selection.Textf("Bring back"), restore},
+	"/office/capacity": {selection.Textf("Change the capacity"), setCapacity},
+	"/office/remove":   {selection.Textf("Remove"), remove},
+
+	"/office/topics/approve":  {selection.Textf("Approve ## a topic"), approveTopics},
+	"/office/topics/decline":  {selection.Textf("Decline ## a topic"), declineTopic},
+	"/office/topics/withdraw": {selection.Textf("Withdraw ## a topic"), withdrawTopic},
+
+	"/office/staff/link":   {selection.Textf("Change the link"), linkStaff},
+	"/office/staff/remove": {selection.Textf("Remove"), removeStaff},
+	"/office/title":        {selection.Textf("Change the title"), setTitle},
+	"/office/notice/on":    {selection.Textf("Turn the notice on"), plain(office.SetPublicNotice{On: true})},
+	"/office/notice/off":   {selection.Textf("Turn the notice off"), plain(office.SetPublicNotice{})},
+}
+
+func (r stepRoute) serve(v *visit) error {
+	step, err := r.read(v)
+	if err != nil {
+		return err
 	}
+	return previewOrApply(v, officeScreen("step", r.button),
+		func() (office.Plan, error) { return v.Office.Preview(v.ctx, step) },
+		func(stamp query.Stamp) (office.Plan, error) { return v.Office.Do(v.ctx, step, stamp) })
 }
 
 // plain is the form of a step that has no fields.

@@ -66,6 +66,9 @@ func New(s *server.Handler) fasthttp.RequestHandler {
 	for pattern, serve := range officeRoutes {
 		p.routes[pattern] = route{selection.RoleOffice, withConfirmation(serve)}
 	}
+	for path, step := range officeSteps {
+		p.routes["POST "+path] = route{selection.RoleOffice, withConfirmation(step.serve)}
+	}
 	p.addSignOn()
 	return p.serve
 }
