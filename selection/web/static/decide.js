@@ -1,6 +1,6 @@
 // Sends one decision at a time, under one token, until the answer is final.
 
-import { $, isLeaving, jitter, notify, phrase, reader, recall, refresh, remember, request, sessionEnded, siteRoot, sleep, takeToken } from "./page.js";
+import { $, isLeaving, jitter, notify, phrase, postToAPI, reader, recall, refresh, remember, sessionEnded, sleep, takeToken } from "./page.js";
 
 const longestPause = 5000;
 // No rate limit's window is longer. A longer wait is the day's ceiling on refusals.
@@ -48,7 +48,7 @@ async function send(decision) {
   decision.token = decision.token || takeToken();
   remember(pendingKey, decision);
   if (!decision.token) {
-    const issued = await untilAnswered(() => post("tokens", {}, "{}"));
+    const issued = await untilAnswered(() => postToAPI("tokens", "{}"));
     if (issued.status !== 200) return issued;
     if (Date.now() - decision.at > longestUnsent) return { ...issued, json: { code: "token_expired" } };
     decision.token = issued.json.token;
@@ -56,11 +56,9 @@ async function send(decision) {
   return untilAnswered(() => {
     decision.tries = (decision.tries || 0) + 1;
     remember(pendingKey, decision);
-    return post(decision.route, { "Idempotency-Key": decision.token }, decision.body);
+    return postToAPI(decision.route, decision.body, { "Idempotency-Key": decision.token });
   });
 }
-
-const post = (route, headers, body) => request(`${siteRoot}/api/v1/${route}`, { method: "POST", headers: { "Content-Type": "application/json", ...headers }, body });
 
 // untilAnswered tries until there is a reply other than "try again".
 async function untilAnswered(attempt) {

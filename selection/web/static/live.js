@@ -1,7 +1,7 @@
 // Keeps #live fresh, and the round's countdown running by the server's clock.
 
 import { $, $$, jitter, phrase } from "./dom.js";
-import { isLeaving, request, sessionEnded } from "./session.js";
+import { isLeaving, requestPart } from "./session.js";
 
 // every runs task at jittered intervals while the page is visible, and when it becomes so.
 export function every(ms, task) {
@@ -45,8 +45,7 @@ export async function refresh() {
   clearTimeout(retryTimer);
   const mine = ++latestRefresh;
   const sent = Date.now();
-  const reply = await request(location.pathname + location.search, { headers: { "X-Live": "1" } });
-  if (reply.status === 401) sessionEnded();
+  const reply = await requestPart(location.pathname + location.search);
   if (mine !== latestRefresh || isLeaving()) return;
   const fresh = reply.status === 200;
   noteAnswer("live", fresh);

@@ -1,6 +1,6 @@
 // The cards of teachers or topics: one page of a search, which the server answers from memory.
 
-import { $, isLeaving, jitter, notify, phrase, request, sessionEnded, setChildren, showDialog, siteRoot, sleep, who } from "./page.js";
+import { $, isLeaving, jitter, notify, phrase, requestPart, setChildren, showDialog, siteRoot, sleep, who } from "./page.js";
 import { deciding, enable } from "./decide.js";
 import { mayPlan, planIsFull, planned } from "./plan.js";
 import { noteSeats, read, seatsOf, standing } from "./seats.js";
@@ -84,10 +84,9 @@ function newCard(offer) {
 
 async function showDetails(offer) {
   const query = new URLSearchParams({ teacher: offer.teacher, topic: offer.title ? offer.id : "" });
-  const reply = await request(`${siteRoot}/student/offer?${query}`, { headers: { "X-Live": "1" } });
-  if (reply.status === 401) return sessionEnded();
-  if (reply.status !== 200) return notify("bad", phrase("unreachable"));
+  const reply = await requestPart(`${siteRoot}/student/offer?${query}`);
   if (isLeaving()) return;
+  if (reply.status !== 200) return notify("bad", phrase("unreachable"));
   $("#details > div").innerHTML = reply.text;
   if ((await showDialog($("#details"))) !== "topics") return;
   $("#filters").reset();

@@ -1,9 +1,9 @@
 // The office's forms. Submitting one shows the server's preview, and agreeing
 // sends the very same fields again with the preview's stamp.
 
-import { $, $$, asReader, every, notify, phrase, refresh, request, sessionEnded, siteRoot } from "./page.js";
-import { isCodeFile, receiveCodes } from "./codes.js";
+import { $, $$, asReader, every, notify, phrase, refresh, requestPart, sessionEnded, siteRoot } from "./page.js";
 import { beginStep, endStep, settleEarlierStep, tellOutcome, wasMade } from "./office-confirmed.js";
+import { isCodeFile, receiveCodes, saveFile } from "./office-files.js";
 
 const mostBytes = 64 * 2 ** 20;
 const sheet = $("#sheet");
@@ -36,7 +36,7 @@ async function post(address, fields) {
 
 async function receive(response) {
   if (isCodeFile(response)) await receiveCodes(response, show);
-  else if (response.headers.has("Content-Disposition")) await save(response);
+  else if (response.headers.has("Content-Disposition")) await saveFile(response);
   else show(await contentOf(response));
   notify("", "");
 }
@@ -76,13 +76,6 @@ async function apply(stamp) {
 async function contentOf(response) {
   if (!response.headers.has("X-Reader")) throw new Error(`a proxy answered ${response.status}`);
   return document.createRange().createContextualFragment(await response.text());
-}
-
-async function save(response) {
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(await response.blob());
-  link.download = response.headers.get("Content-Disposition").match(/filename="?([^";]+)/)[1];
-  link.click();
 }
 
 function show(content) {
@@ -162,15 +155,16 @@ function showFields() {
 document.addEventListener("change", showFields);
 showFields();
 
+// Only the browser knows its time zone, and the address under which people reach the site.
+for (const address of $$("#slips [name=address]")) address.value ||= `${location.origin}${siteRoot}/`;
 for (const zone of $$("[name=zone]")) zone.value ||= Intl.DateTimeFormat().resolvedOptions().timeZone;
 
 // The topics on offer in a form follow its teacher.
-$("#assign:has([name=topic]) [name=teacher]")?.addEventListener("change", async ({ target }) => {
+$("#assign [name=topic]")?.form.elements.teacher.addEventListener("change", async ({ target }) => {
   const { value: teacher, form } = target;
   form.elements.topic.replaceChildren();
-  const { status, text } = await request(`${siteRoot}/office/person/topics?${new URLSearchParams({ teacher })}`, { headers: { "X-Live": "1" } });
-  if (status === 401) sessionEnded();
-  else if (status !== 200) notify("bad", phrase("unreachable"));
+  const { status, text } = await requestPart(`${siteRoot}/office/person/topics?${new URLSearchParams({ teacher })}`);
+  if (status !== 200) notify("bad", phrase("unreachable"));
   else if (target.value === teacher) form.elements.topic.innerHTML = text;
 });
 

@@ -36,6 +36,15 @@ export async function request(url, options = {}) {
   }
 }
 
+export const postToAPI = (route, json, headers = {}) => request(`${siteRoot}/api/v1/${route}`, { method: "POST", headers: { "Content-Type": "application/json", ...headers }, body: json });
+
+// requestPart gets something for the open page, and reloads that if its session has ended.
+export async function requestPart(url) {
+  const reply = await request(url, { headers: { "X-Live": "1" } });
+  if (reply.status === 401) sessionEnded();
+  return reply;
+}
+
 let leaving = false;
 
 // isLeaving reports whether the page is no longer its reader's, and must ask and show nothing more.

@@ -1,4 +1,4 @@
-import { $, phrase, request, siteRoot } from "./page.js";
+import { $, phrase, postToAPI, siteRoot } from "./page.js";
 
 const form = $("#sign-in");
 const submit = $("[type=submit]", form);
@@ -15,7 +15,7 @@ async function signIn(event) {
   submit.disabled = true;
   const id = account.value.trim() || (role.value === "office" ? "office" : "");
   const body = JSON.stringify({ role: role.value, id, code: code.value, cookie: true });
-  const reply = await request(`${siteRoot}/api/v1/sessions`, { method: "POST", headers: { "Content-Type": "application/json" }, body });
+  const reply = await postToAPI("sessions", body);
   if (reply.status === 200) return location.replace(`${siteRoot}/`);
   $("#problem").textContent = phrase(`refused-${reply.json.code}`) || reply.json.message || phrase("unreachable");
   submit.disabled = false;

@@ -1,6 +1,6 @@
 // A teacher's topics. The server renders them into #live, beside the form for one.
 
-import { $, ask, dialogIsOpen, every, notify, phrase, reader, recall, refresh, remember, request, siteRoot, who } from "./page.js";
+import { $, ask, dialogIsOpen, every, notify, phrase, reader, recall, refresh, remember, requestPart, siteRoot, who } from "./page.js";
 import { forgetDraft, onSave, send } from "./writing.js";
 
 const newsKey = `topic sent ${reader}`;
@@ -21,7 +21,7 @@ async function withdraw(id, about) {
 
 // Proposing what was approved takes back the edit.
 async function discard(id, about) {
-  const { topics = [] } = (await request(`${siteRoot}/api/v1/proposals`)).json;
+  const { topics = [] } = (await requestPart(`${siteRoot}/api/v1/proposals`)).json;
   const approved = topics.find((topic) => topic.id === id);
   if (!approved) return notify("bad", phrase("unreachable"));
   if (await send("proposals", { ...approved, topic_id: id })) notify("good", phrase("as-approved", about));

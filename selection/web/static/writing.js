@@ -1,6 +1,6 @@
-// Sends what a teacher writes. It takes no token: sending it again leaves the same.
+// Sends what a teacher or a student writes. It takes no token: sending it again leaves the same.
 
-import { $, $$, isLeaving, notify, phrase, reader, recall, remember, request, sessionEnded, siteRoot } from "./page.js";
+import { $, $$, isLeaving, notify, phrase, postToAPI, reader, recall, remember, sessionEnded } from "./page.js";
 
 // The server hangs up on more, and the browser would report only a lost connection.
 const mostBytes = 64 * 1024;
@@ -14,7 +14,7 @@ export async function send(route, content) {
   if (new Blob([body]).size > mostBytes) return notify("bad", phrase("far-too-long"));
   sending = true;
   notify("wait", phrase("sending"));
-  const reply = await request(`${siteRoot}/api/v1/${route}`, { method: "POST", headers: { "Content-Type": "application/json" }, body });
+  const reply = await postToAPI(route, body);
   sending = false;
   if (reply.status === 401) return sessionEnded("not-made");
   if (isLeaving()) return;
@@ -48,6 +48,7 @@ export const forgetDraft = () => remember(draftKey(), null);
 export function onSave(save) {
   form.reset(); // the browser may have restored what was typed, which is not what is saved
   let saved = JSON.stringify(read());
+  let saving = false;
   const paint = () => {
     const unsaved = JSON.stringify(read()) !== saved;
     remember(draftKey(), unsaved ? read() : null);
@@ -58,8 +59,11 @@ export function onSave(save) {
   form.addEventListener("change", paint);
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
+    if (saving) return;
+    saving = true;
     const fields = read();
     if (await save(fields)) saved = JSON.stringify(fields);
+    saving = false;
     paint();
   });
   $("#save").disabled = false;

@@ -1,17 +1,27 @@
-// A file of access codes. The server keeps the old codes until it hears that the file has arrived.
+// The files that answer the office's forms.
 
 import { $, $$, request, siteRoot } from "./page.js";
 
+// attach makes a link save the response's file. It throws if the file was cut short.
+async function attach(link, response) {
+  link.href = URL.createObjectURL(await response.blob());
+  link.download = response.headers.get("Content-Disposition").match(/filename="?([^";]+)/)[1];
+}
+
+export async function saveFile(response) {
+  const link = document.createElement("a");
+  await attach(link, response);
+  link.click();
+}
+
 export const isCodeFile = (response) => response.headers.has("X-Code-File");
 
-// receiveCodes saves the file, and only then puts its codes to use. It throws if the file was cut short.
+// receiveCodes saves a file of access codes. The old ones work until the server hears that it has arrived.
 export async function receiveCodes(response, show) {
-  const file = await response.blob();
   const content = $("#downloaded").content.cloneNode(true);
   const link = $("a", content);
   const states = $$("[data-state]", content);
-  link.href = URL.createObjectURL(file);
-  link.download = response.headers.get("Content-Disposition").match(/filename="?([^";]+)/)[1];
+  await attach(link, response);
   show(content);
   link.click();
   const body = new URLSearchParams({ file: response.headers.get("X-Code-File"), stamp: "arrived" });
@@ -19,6 +29,3 @@ export async function receiveCodes(response, show) {
   const state = { 200: "used", 409: "refused" }[status] || "unknown";
   for (const line of states) line.hidden = line.dataset.state !== state;
 }
-
-// Only the browser knows the address under which people reach the site.
-for (const field of $$("#slips [name=address]")) field.value = field.value || `${location.origin}${siteRoot}/`;
