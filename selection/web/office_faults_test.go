@@ -123,3 +123,32 @@ func TestLongListsArePagedSearchedAndDownloaded(t *testing.T) {
 	b.applyPreview()
 	s.wantCount(490, "student")
 }
+
+func TestTheOverviewIsNotRedrawnWhileSomeoneTypes(t *testing.T) {
+	t.Parallel()
+	b := newSite(t, small).signIn(selection.Office)
+	if b.requestsWhen(shown) == 0 {
+		t.Fatal("the overview is not refreshed")
+	}
+	// In one script, so that the typing is recent however slow the machine is.
+	b.script(`document.addEventListener("visibilitychange", () => document.querySelector("#demand-q").dispatchEvent(new Event("input", {bubbles: true})), true)`)
+	if b.requestsWhen(shown) != 0 {
+		t.Error("the search box is replaced while someone types in it")
+	}
+}
+
+func TestAPageThatMissedARefreshWhileHiddenCatchesUp(t *testing.T) {
+	t.Parallel()
+	s, meddle := newSite(t, small).behindProxy("/teacher")
+	b := s.signIn(teacher(0))
+	b.open("/teacher?show=rejected") // which has no refresh at intervals
+	b.pausePolling()
+	meddle(serverIsDown)
+	b.script(`await (await import(document.querySelector("script[type=module]").src.replace("teacher", "live"))).refresh()`)
+	b.see("#offline", "may be out of date")
+	meddle(passOn)
+	if b.requestsWhen(shown) == 0 {
+		t.Error("the page does not ask again when it is shown")
+	}
+	b.until(`document.querySelector("#offline").hidden`)
+}

@@ -195,7 +195,18 @@ func TestSeatsStayFreshOnlyWhileThePageIsVisible(t *testing.T) {
 		storetest.ByStudent(selection.Select, storetest.Student(2), storetest.Teacher(0)))
 	b.see(teacherButton(teacher(0)), "Full")
 
-	const requestsWhen = `(() => {
+	if whenHidden, whenShown := b.requestsWhen(hidden), b.requestsWhen(shown); whenHidden != 0 || whenShown == 0 {
+		t.Errorf("%d requests when hidden and %d on coming back", whenHidden, whenShown)
+	}
+}
+
+// The states of a page's visibility.
+const hidden, shown = "hidden", "shown"
+
+// requestsWhen counts the requests that the page sends at once on becoming hidden or shown.
+func (b *tab) requestsWhen(state string) int {
+	b.t.Helper()
+	return evaluate[int](b, `(() => {
 		let requests = 0;
 		const real = fetch;
 		window.fetch = (...args) => (requests++, real(...args));
@@ -203,10 +214,7 @@ func TestSeatsStayFreshOnlyWhileThePageIsVisible(t *testing.T) {
 		document.dispatchEvent(new Event("visibilitychange"));
 		window.fetch = real;
 		return requests;
-	})()`
-	if hidden, shown := evaluate[int](b, requestsWhen, true), evaluate[int](b, requestsWhen, false); hidden != 0 || shown == 0 {
-		t.Errorf("%d requests when hidden and %d on coming back", hidden, shown)
-	}
+	})()`, state == hidden)
 }
 
 func TestKeyboardAloneSignsInAndSelects(t *testing.T) {

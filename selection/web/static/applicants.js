@@ -45,15 +45,9 @@ export function arrange() {
   search();
 }
 
-let typedAt = 0;
-
-// isTyping reports whether a new rendering would now take the search box from under the reader's hands.
-export const isTyping = () => Date.now() - typedAt < 5000;
-
 for (const type of ["input", "change"]) {
   $("#live").addEventListener(type, ({ target }) => {
     if (target.id !== "find" && target.id !== "order") return;
-    typedAt = Date.now();
     view = { text: $("#find").value, order: $("#order").value };
     remember(listKey("view"), view);
     if (target.id === "order") arrange();

@@ -1,5 +1,6 @@
 // Keeps #live fresh, and the round's countdown running by the server's clock.
 
+import { dialogIsOpen } from "./dialog.js";
 import { $, $$, jitter, phrase } from "./dom.js";
 import { isLeaving, requestPart } from "./session.js";
 
@@ -59,6 +60,19 @@ export async function refresh() {
   const now = Number(reply.headers.get("X-Now"));
   skew = Math.min(Math.max(skew, now - Date.now()), now - sent);
   if (reply.text !== lastHTML) replaceLive(reply.text);
+}
+
+// A hidden page does not try again, so it catches up when it is shown.
+document.addEventListener("visibilitychange", () => !document.hidden && unanswered.has("live") && refresh());
+
+const typingPause = 5000;
+
+// keepFresh refreshes #live at intervals, but not under the reader's hands: a new search
+// box would move the caret, and lose the word that an input method is composing.
+export function keepFresh(ms, isBusy = () => false) {
+  let typedAt = 0;
+  $("#live").addEventListener("input", () => (typedAt = Date.now()));
+  every(ms, () => isBusy() || dialogIsOpen() || Date.now() - typedAt < typingPause || refresh());
 }
 
 // amendLive lets change bring #live up to date by itself. A rendering that is on its way is older.

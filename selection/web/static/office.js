@@ -1,7 +1,7 @@
 // The office's forms. Submitting one shows the server's preview, and agreeing
 // sends the very same fields again with the preview's stamp.
 
-import { $, $$, asReader, every, notify, phrase, refresh, requestPart, sessionEnded, siteRoot } from "./page.js";
+import { $, $$, asReader, keepFresh, notify, phrase, requestPart, sessionEnded, siteRoot } from "./page.js";
 import { beginStep, endStep, settleEarlierStep, tellOutcome, wasMade } from "./office-confirmed.js";
 import { isCodeFile, receiveCodes, saveFile } from "./office-files.js";
 
@@ -169,4 +169,4 @@ $("#assign [name=topic]")?.form.elements.teacher.addEventListener("change", asyn
 });
 
 work(settleEarlierStep);
-if ($("#live")) every(5000, refresh);
+if ($("#live")) keepFresh(5000);

@@ -1,8 +1,8 @@
 // A teacher's answers to students, and taking them back.
 
-import { $, ask, dialogIsOpen, every, notify, phrase, recall, refresh, remember, who } from "./page.js";
+import { $, ask, keepFresh, notify, phrase, recall, remember, who } from "./page.js";
 import { decide, deciding, enable, onAction, resume } from "./decide.js";
-import { arrange, isTyping, listKey, rows } from "./applicants.js";
+import { arrange, listKey, rows } from "./applicants.js";
 
 const mostAtOnce = 500;
 const mostNamed = 20;
@@ -91,4 +91,4 @@ $("#live").addEventListener("change", ({ target }) => {
 });
 show();
 tell(resume());
-if ($("#desk").dataset.list !== "rejected") every(10000, () => deciding || dialogIsOpen() || isTyping() || refresh());
+if ($("#desk").dataset.list !== "rejected") keepFresh(10000, () => deciding);

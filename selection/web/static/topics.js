@@ -1,6 +1,6 @@
 // A teacher's topics. The server renders them into #live, beside the form for one.
 
-import { $, ask, dialogIsOpen, every, notify, phrase, reader, recall, refresh, remember, requestPart, siteRoot, who } from "./page.js";
+import { $, ask, keepFresh, notify, phrase, reader, recall, refresh, remember, requestPart, siteRoot, who } from "./page.js";
 import { forgetDraft, onSave, send } from "./writing.js";
 
 const newsKey = `topic sent ${reader}`;
@@ -40,4 +40,4 @@ if ($("#leave")) $("#leave").addEventListener("click", forgetDraft);
 
 if (recall(newsKey)) notify("good", recall(newsKey));
 remember(newsKey, null);
-every(30000, () => dialogIsOpen() || refresh());
+keepFresh(30000);
