@@ -15,16 +15,16 @@ func TestOneBrowserIsSignedInToTwoCohortsOfOneServer(t *testing.T) {
 	cs.update(func(tx *store.Tx) error { return tx.SetTitle("计算机学院 2027 届") })
 	ready, _ := startProgram(t, []string{"DUOSELECT_COHORT=cs=" + csDB + " ee=" + eeDB + " law=" + sqlitePath(t)}, "--title", "某某大学")
 	cs.url, ee.url = ready.URL+"/cs", ready.URL+"/ee"
-	front := &scene{name: "cohorts", site: &site{t: t, url: ready.URL}}
+	front := &site{t: t, url: ready.URL}
 
 	b := front.newTab()
 	b.open("/?lang=zh")
 	b.see("#cohort-law", "暂时无法访问")
 	b.see(".brand", "某某大学")
-	front.look(b, "index")
+	b.look("index")
 	b.open("/law/")
 	b.see("main", "请过几分钟再试")
-	front.look(b, "unavailable")
+	b.look("unavailable")
 	b.open("/?lang=en")
 	b.see("#cohort-cs", "计算机学院 2027 届")
 	b.click("#cohort-cs a")

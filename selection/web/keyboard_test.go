@@ -23,14 +23,14 @@ const listControls = `(() => {
 })()`
 
 // tabThrough checks that the Tab key reaches every control. A redraw may replace one meanwhile.
-func (s *scene) tabThrough(b *tab, name string) {
-	s.t.Helper()
+func (b *tab) tabThrough(name string) {
+	b.t.Helper()
 	const missed = `[...unreached].filter((e) => e.isConnected).map((e) => e.outerHTML.slice(0, 120)).join("\n")`
 	const stopsAtOnce, stopsInADate = 5, 8
 	controls := evaluate[int](b, listControls)
 	for stops := 0; evaluate[string](b, missed) != ""; stops += stopsAtOnce {
 		if stops > 2*controls+6*stopsInADate {
-			s.t.Errorf("on %s the keyboard does not reach:\n%s", name, evaluate[string](b, missed))
+			b.t.Errorf("on %s the keyboard does not reach:\n%s", name, evaluate[string](b, missed))
 			return
 		}
 		b.do(chromedp.KeyEvent(strings.Repeat(kb.Tab, stopsAtOnce)))

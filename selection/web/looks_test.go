@@ -80,56 +80,54 @@ func (s *scene) start(mode selection.Mode) {
 }
 
 // look checks that what is open fits the screen, has no element made of someone's text, and works by keyboard.
-func (s *scene) look(b *tab, name string) {
-	s.t.Helper()
+func (b *tab) look(name string) {
+	b.t.Helper()
 	for _, width := range []int64{1280, 375} {
 		b.do(chromedp.EmulateViewport(width, 800))
 		if over := evaluate[int](b, `Math.max(...[document.documentElement, ...document.querySelectorAll("dialog[open], .modal > *")].map((e) => e.scrollWidth - e.clientWidth))`); over > 0 {
-			s.t.Errorf("%s is %d pixels too wide at %d", name, over, width)
+			b.t.Errorf("%s is %d pixels too wide at %d", name, over, width)
 		}
 		if screenshots != "" {
 			picture, err := run(b, chromedp.FullScreenshot(100))
-			must.Succeed(s.t, err)
+			must.Succeed(b.t, err)
 			lang := evaluate[string](b, "document.documentElement.lang.slice(0, 2)")
-			must.Succeed(s.t, os.WriteFile(filepath.Join(screenshots, fmt.Sprintf("%s-%s-%d-%s.png", s.name, lang, width, name)), picture, 0o600))
+			must.Succeed(b.t, os.WriteFile(filepath.Join(screenshots, fmt.Sprintf("%s-%s-%d-%s.png", strings.ReplaceAll(b.t.Name(), "/", "-"), lang, width, name)), picture, 0o600))
 		}
 	}
 	if evaluate[bool](b, `Boolean(document.querySelector("body script, img[src=x], b")) || /%%!|\{\w+\}|undefined/.test(document.body.innerText)`) {
-		s.t.Errorf("%s has markup or a gap in its wording:\n%s", name, evaluate[string](b, "document.body.innerText"))
+		b.t.Errorf("%s has markup or a gap in its wording:\n%s", name, evaluate[string](b, "document.body.innerText"))
 	}
-	s.tabThrough(b, name)
+	b.tabThrough(name)
 }
 
-func (s *scene) visit(b *tab, name, path string) {
-	s.t.Helper()
+func (b *tab) visit(name, path string) {
+	b.t.Helper()
 	b.open(path)
-	if path == "/student" {
-		b.see("#offers h3", s.teachers[0].Name)
-	}
-	s.look(b, name)
+	b.look(name)
 }
 
 func (s *scene) tour(lang selection.Lang) {
 	b := s.newTab()
 	b.open("/sign-in?lang=" + string(lang))
-	s.look(b, "sign-in")
-	s.visit(b, "not-found", "/nowhere")
+	b.look("sign-in")
+	b.visit("not-found", "/nowhere")
 	b.signIn(s.student)
-	s.visit(b, "student", "/student")
+	b.see("#offers h3", s.teachers[0].Name)
+	b.look("student")
 	b.click("#offers .link")
 	b.see("#details", s.teachers[0].Name)
-	s.look(b, "student-profile")
-	s.visit(b, "student-statement", "/student/statement")
-	s.visit(b, "student-history", "/student/history")
+	b.look("student-profile")
+	b.visit("student-statement", "/student/statement")
+	b.visit("student-history", "/student/history")
 	b.signIn(selection.Office)
 	if s.mode == selection.Ranked {
 		s.closeRound()
 	}
 	s.tourOffice(b)
-	s.look(b.signIn(s.teacher), "teacher")
-	s.visit(b, "teacher-ranking", "/teacher?show=ranking")
-	s.visit(b, "teacher-topics", "/teacher/topics")
-	s.visit(b, "teacher-profile", "/teacher/profile")
+	b.signIn(s.teacher).look("teacher")
+	b.visit("teacher-ranking", "/teacher?show=ranking")
+	b.visit("teacher-topics", "/teacher/topics")
+	b.visit("teacher-profile", "/teacher/profile")
 }
 
 func TestPagesFitAndShowTextAsText(t *testing.T) {
@@ -154,36 +152,36 @@ func TestPagesFitAndShowTextAsText(t *testing.T) {
 }
 
 // lookAtSheet looks at the answer to a form, and puts it away.
-func (s *scene) lookAtSheet(b *tab, name, form string) {
-	s.t.Helper()
+func (b *tab) lookAtSheet(name, form string) {
+	b.t.Helper()
 	b.preview(form, "")
-	s.look(b, name)
+	b.look(name)
 	b.click("#sheet [data-close]")
 }
 
 func (s *scene) tourOffice(b *tab) {
-	s.visit(b, "overview", "/office")
-	s.visit(b, "round", "/office/round")
+	b.visit("overview", "/office")
+	b.visit("round", "/office/round")
 	switch {
 	case s.name == "empty":
 	case s.mode == selection.Ranked:
-		s.lookAtSheet(b, "placement-preview", "#place")
+		b.lookAtSheet("placement-preview", "#place")
 	default:
 		b.fill("#cancel [name=reason]", s.roundName)
-		s.lookAtSheet(b, "cancel-preview", "#cancel")
+		b.lookAtSheet("cancel-preview", "#cancel")
 	}
-	s.visit(b, "people", "/office/people")
+	b.visit("people", "/office/people")
 	for _, who := range []selection.Actor{s.student, s.teacher} {
-		s.visit(b, "person-"+string(who.Role), "/office/person?"+url.Values{"role": {string(who.Role)}, "id": {who.ID}}.Encode())
+		b.visit("person-"+string(who.Role), "/office/person?"+url.Values{"role": {string(who.Role)}, "id": {who.ID}}.Encode())
 	}
 	for _, name := range []string{"topics", "print", "staff", "log", "mail"} {
-		s.visit(b, name, "/office/"+name)
+		b.visit(name, "/office/"+name)
 	}
-	s.visit(b, "codes", "/office/codes")
+	b.visit("codes", "/office/codes")
 	b.click("[name=who][value=all]")
-	s.lookAtSheet(b, "codes-preview", "#codes")
+	b.lookAtSheet("codes-preview", "#codes")
 
-	s.visit(b, "rosters", "/office/rosters")
+	b.visit("rosters", "/office/rosters")
 	row := func(cells ...string) string {
 		for i, cell := range cells {
 			cells[i] = `"` + strings.ReplaceAll(cell, `"`, `""`) + `"`
@@ -191,7 +189,7 @@ func (s *scene) tourOffice(b *tab) {
 		return strings.Join(cells, ",")
 	}
 	b.upload("#file-students", "学号,姓名,专业,备注", row(s.student.ID, s.students[0].Name, "软件工程", "转专业"), row("2024010001", s.teachers[0].Name, "软件工程", ""))
-	s.lookAtSheet(b, "import-preview", "#import")
+	b.lookAtSheet("import-preview", "#import")
 	b.upload("#file-teachers", "工号,姓名,名额", row("1", "张伟", s.teachers[0].Name), row("1", "李娜", ""))
-	s.lookAtSheet(b, "import-problems", "#import")
+	b.lookAtSheet("import-problems", "#import")
 }

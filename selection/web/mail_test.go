@@ -27,10 +27,10 @@ func TestTheOfficeMailsCodesAndRemindersAndSeesWhatFailed(t *testing.T) {
 		return storetest.Count(t, storetest.SQL(t, db), "SELECT COUNT(*) FROM reader_language") == 1
 	})
 
-	b, looks := s.signIn(selection.Office), scene{site: s, name: "mail"}
+	b := s.signIn(selection.Office)
 	b.open("/office/mail?lang=en")
 	b.preview("#remind", "People with no address, who get no mail: 1")
-	looks.look(b, "preview")
+	b.look("preview")
 	b.applyPreview()
 	b.see("#troubled", "knows no such mailbox")
 	b.see("#mail-sent", "1")
@@ -39,7 +39,7 @@ func TestTheOfficeMailsCodesAndRemindersAndSeesWhatFailed(t *testing.T) {
 	}
 	for _, lang := range []string{"zh", "en"} {
 		b.open("/office/mail?lang=" + lang)
-		looks.look(b, "failed")
+		b.look("failed")
 	}
 
 	server.Follow(nil)

@@ -69,7 +69,7 @@ func TestOverviewListsWhatTheWatcherRepaired(t *testing.T) {
 	b.see("#audit", "Clean")
 	storetest.Exec(t, storetest.SQL(t, db), "UPDATE teacher SET remain = 9 WHERE id = ?", teacher(1).ID)
 	b.see("#repairs", "recounted the seats of 导师1")
-	lookAtStudent(b, "overview")
+	b.look("overview")
 }
 
 func TestNoCleanVerdictStandsBesideSeatsThatDoNotAddUp(t *testing.T) {
@@ -112,7 +112,7 @@ func TestLongListsArePagedSearchedAndDownloaded(t *testing.T) {
 	b.preview("#import", "1–50 of 230")
 	b.click("#added-next")
 	b.see("#added-range", "51–100")
-	lookAtStudent(b, "import")
+	b.look("import")
 	b.script(`document.querySelector("#added-download").setAttribute("href", "?download=added&format=csv")`)
 	if file := b.download(func() { b.click("#added-download") }); !strings.Contains(file, "N229,New 229") {
 		t.Errorf("the download is:\n%.300s", file)

@@ -29,7 +29,7 @@ func TestOfficeSwapsBarsAllowsAndRestores(t *testing.T) {
 	o.see("#details", "I like <b>graphs</b>.")
 	o.step("#swap", with("#swap", "other", student(1).ID), "Swap the seats", "Swapped")
 	s.wantRecord(student(0), selection.Confirmed, teacher(1))
-	lookAtStudent(o.tab, "student")
+	o.look("student")
 	o.click("[name=bar]")
 	o.step("#unassign", with("#unassign"), "Take back", "Took back")
 	o.see("#details", "Declined by")
@@ -48,7 +48,7 @@ func TestOfficeSwapsBarsAllowsAndRestores(t *testing.T) {
 	o.openPerson(teacher(0))
 	o.step("#capacity", with("#capacity", "limit", "type:专硕", "capacity", "1"), "Set the quota", "Set the quota")
 	o.see("#limits", "专硕")
-	lookAtStudent(o.tab, "teacher")
+	o.look("teacher")
 	o.open("/office")
 	o.see("#quotas", "专硕")
 }

@@ -33,11 +33,11 @@ func newSiteWithResults(t *testing.T) *site {
 func TestThePublicNoticeIsOffUntilTurnedOnAndHasOnlyMaskedPublishedResults(t *testing.T) {
 	t.Parallel()
 	s := newSiteWithResults(t)
-	public, b, seen := client{site: s}, s.signIn(selection.Office), &scene{site: s, name: "notice"}
+	public, b := client{site: s}, s.signIn(selection.Office)
 	if got := public.get("/notice"); got.status != http.StatusNotFound {
 		t.Fatalf("by default the notice gives %d", got.status)
 	}
-	seen.visit(b, "printing", "/office/print")
+	b.visit("printing", "/office/print")
 	b.preview("#public-notice", "without signing in")
 	b.applyPreview()
 	for _, path := range []string{"/notice", "/notice?download=results&format=csv"} {
@@ -52,7 +52,7 @@ func TestThePublicNoticeIsOffUntilTurnedOnAndHasOnlyMaskedPublishedResults(t *te
 	visitor.open("/sign-in")
 	visitor.click("#to-notice")
 	visitor.see("#results", "学生0")
-	seen.look(visitor, "public")
+	visitor.look("public")
 
 	b.preview("#public-notice", "off?")
 	b.applyPreview()

@@ -92,7 +92,7 @@ func (o *unluckyOffice) playRound(mode selection.Mode, byTopic bool) {
 		if mode == selection.Ranked {
 			o.fill("[name=min-choices]", "2")
 		}
-		lookAtStudent(o.tab, "create")
+		o.look("create")
 	}, "Create the round", "Created the round")
 	o.wantCount(1, "selection_round WHERE name = 'Spring' AND mode = ? AND by_topic = ?", string(mode), byTopic)
 	o.studentsChoose(mode, byTopic)
@@ -106,7 +106,7 @@ func (o *unluckyOffice) playRound(mode selection.Mode, byTopic bool) {
 	o.step("#place", func() { o.script(`document.querySelector("[name=fill]").checked = true`) }, "Place", "Placed")
 	o.see("#pass", "A placement has been applied")
 	o.see("#steps", "stable placement")
-	lookAtStudent(o.tab, "round")
+	o.look("round")
 
 	o.openPerson(student(3))
 	o.step("#assign", func() {
@@ -123,7 +123,7 @@ func (o *unluckyOffice) playRound(mode selection.Mode, byTopic bool) {
 	o.open("/office")
 	o.see("#placed", "4")
 	o.see("#audit", "Clean")
-	lookAtStudent(o.tab, "overview")
+	o.look("overview")
 	if file := o.download(func() { o.click("#export-student-csv") }); strings.Count(file, "导师0") != 2 {
 		o.t.Errorf("the export is:\n%s", file)
 	}

@@ -28,9 +28,9 @@ func newEmptySite(t *testing.T) *site {
 func TestTheOfficeGoesFromAnEmptyCohortToItsFirstRound(t *testing.T) {
 	t.Parallel()
 	s := newEmptySite(t)
-	b, seen := s.signIn(selection.Office), &scene{site: s, name: "first-run"}
+	b := s.signIn(selection.Office)
 	b.see(".brand", "数学学院")
-	seen.look(b, "empty")
+	b.look("empty")
 	b.click("#start-rosters")
 	b.until(`document.querySelector("#file-students")`)
 	b.upload("#file-teachers", "工号,姓名,名额", "T1,陈静,2")
@@ -43,10 +43,10 @@ func TestTheOfficeGoesFromAnEmptyCohortToItsFirstRound(t *testing.T) {
 	b.click("#start-codes")
 	b.fill("[name=format]", "csv")
 	b.preview("#codes", "赵一")
-	seen.look(b, "preview")
+	b.look("preview")
 	file := b.download(func() { b.click("#sheet [data-stamp]") })
 	b.see("#sheet", "The codes in the file work now")
-	seen.look(b, "arrived")
+	b.look("arrived")
 	newcomer := selection.Actor{Role: selection.RoleStudent, ID: "001"}
 	s.wantCode(newcomer, codeIn(t, file, newcomer), true)
 
@@ -58,7 +58,7 @@ func TestTheOfficeGoesFromAnEmptyCohortToItsFirstRound(t *testing.T) {
 func TestAColleagueTakesOverFromTheSharedAccount(t *testing.T) {
 	t.Parallel()
 	s := newEmptySite(t)
-	shared, seen := s.signIn(selection.Office), &scene{site: s, name: "staff"}
+	shared := s.signIn(selection.Office)
 	shared.open("/office/staff")
 	shared.fill("#add [name=name]", "王芳"+markup)
 	shared.fill("#add [name=id]", "wang")
@@ -66,7 +66,7 @@ func TestAColleagueTakesOverFromTheSharedAccount(t *testing.T) {
 	shared.preview("#add", "Whoever signs on as 2009012")
 	shared.click("#sheet [data-stamp]")
 	shared.see("#new-code", "-")
-	seen.look(shared, "added")
+	shared.look("added")
 	wang := selection.Actor{Role: selection.RoleOffice, ID: "wang"}
 	s.codes[wang] = evaluate[string](shared, `document.querySelector("#new-code").textContent`)
 
@@ -75,13 +75,13 @@ func TestAColleagueTakesOverFromTheSharedAccount(t *testing.T) {
 		t.Errorf("removing oneself gives %d: %s", got.status, got.body)
 	}
 	b := s.signIn(wang)
-	seen.visit(b, "page", "/office/staff")
+	b.visit("page", "/office/staff")
 	b.preview("[data-member=office] .remove", "Remove the staff account")
 	b.applyPreview()
 	if got := old.get("/office/staff"); got.status != http.StatusSeeOther {
 		t.Errorf("the removed account's session gets %d", got.status)
 	}
-	seen.visit(b, "log", "/office/log")
+	b.visit("log", "/office/log")
 	b.see("#steps li:nth-child(1)", "removed the staff account")
 	b.see("#steps li:nth-child(1) .meta", "(wang)")
 	b.see("#steps li:nth-child(3) .meta", "system user")

@@ -128,7 +128,7 @@ func TestBackupsAreArrangedBeforeARushAndSentInOneClick(t *testing.T) {
 	b.click("#plan-up-" + teacher(3).ID)
 	b.open("/student")
 	b.see("#to-plan-"+teacher(3).ID, "Plan 2")
-	lookAtStudent(b, "plan")
+	b.look("plan")
 
 	s.editRound(func(r *selection.Round) { r.Opens = time.Now().Add(-time.Minute) })
 	s.apply(storetest.ByStudent(selection.Select, storetest.Student(1), storetest.Teacher(0)))
@@ -156,11 +156,11 @@ func TestTopicsFitInChineseAndShowTextAsText(t *testing.T) {
 	b.click("#to-plan-A1")
 	b.click("#offers li:nth-child(3) .to-plan")
 	b.see("#planned", markup)
-	lookAtStudent(b, "topics")
+	b.look("topics")
 	for name, heading := range map[string]string{"topic": "#about-A1", "overlong-topic": "#offers li:nth-child(3) .link"} {
 		b.click(heading)
 		b.see("#details", "学硕")
-		lookAtStudent(b, name)
+		b.look(name)
 		b.click("#close-details")
 	}
 }

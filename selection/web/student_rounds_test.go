@@ -6,7 +6,6 @@ import (
 	"net/http/httputil"
 	"net/url"
 	"os/exec"
-	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -19,12 +18,6 @@ import (
 	"github.com/duoselect/duoselect/testenv/must"
 	"github.com/duoselect/duoselect/testenv/need"
 )
-
-// lookAtStudent checks the open page at both widths, and keeps pictures of it if they are wanted.
-func lookAtStudent(b *tab, name string) {
-	b.t.Helper()
-	(&scene{site: b.site, name: strings.ReplaceAll(b.t.Name(), "/", "-")}).look(b, name)
-}
 
 // onTwoServers serves a cohort from MySQL, behind an HTTPS proxy that takes two servers in turn.
 func onTwoServers(t *testing.T, cohort storetest.Cohort) *tab {
@@ -119,7 +112,7 @@ func (r studentsRound) rush() {
 	r.see("#notice", "declined by 导师1")
 	r.click(r.button(2))
 	r.seeState(selection.Selected)
-	lookAtStudent(r.tab, "seat")
+	r.look("seat")
 	r.closeRound()
 }
 
@@ -135,7 +128,7 @@ func (r studentsRound) applying() {
 	r.answer(selection.Confirm, 0, 1)
 	r.see("#notice", "no seat left for you here")
 	r.see("#filled", "You can switch")
-	lookAtStudent(r.tab, "filled")
+	r.look("filled")
 	r.click(r.button(1))
 	r.agree()
 	r.see(r.button(1), "Applied")
@@ -159,7 +152,7 @@ func (r studentsRound) ranked() {
 	if r.byTopic {
 		r.see(choiceButton(topicID(0, 1)), "Limit for one teacher")
 	}
-	lookAtStudent(r.tab, "incomplete")
+	r.look("incomplete")
 	r.click(r.button(2))
 	r.click(r.button(1))
 	r.see(r.button(1), "Choice 3")
