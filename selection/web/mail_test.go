@@ -52,6 +52,7 @@ func TestTheOfficeMailsCodesAndRemindersAndSeesWhatFailed(t *testing.T) {
 	b.click("#mail-codes [value=named]")
 	b.fill("#mail-codes [name=ids]", student(0).ID)
 	b.preview("#mail-codes", "Codes that will stop working")
+	b.see("#holders", "学生0 (S000000)")
 	b.applyPreview()
 	b.see("#mail-sent", "3")
 	s.codes[student(0)] = regexp.MustCompile(`\w{4}-\w{4}-\w{4}`).FindString(server.Messages()[2].Text)

@@ -34,6 +34,12 @@ func (v *visit) mail() error {
 	})
 }
 
+// mailPlan is a request's plan, with the people whom it names.
+type mailPlan struct {
+	mail.Plan
+	People []query.Person
+}
+
 func requestMail(heading selection.Text, read func(*visit) (mail.Request, error)) func(*visit) error {
 	return func(v *visit) error {
 		if v.Mail == nil {
@@ -45,9 +51,27 @@ func requestMail(heading selection.Text, read func(*visit) (mail.Request, error)
 		}
 		desk := v.Mail.Desk(v.reader)
 		return previewOrApply(v, officeScreen("mail request", heading),
-			func() (mail.Plan, error) { return desk.Preview(v.ctx, request) },
-			func(stamp query.Stamp) (mail.Plan, error) { return desk.Queue(v.ctx, request, stamp) })
+			func() (plan mailPlan, err error) {
+				if plan.Plan, err = desk.Preview(v.ctx, request); err == nil {
+					plan.People, err = v.namedIn(request)
+				}
+				return plan, err
+			},
+			func(stamp query.Stamp) (plan mailPlan, err error) {
+				plan.Plan, err = desk.Queue(v.ctx, request, stamp)
+				return plan, err
+			})
 	}
+}
+
+// namedIn is whose codes a request replaces by ID, so that a mistyped one shows.
+func (v *visit) namedIn(request mail.Request) ([]query.Person, error) {
+	codes, _ := request.(mail.Codes)
+	if len(codes.Reissue) == 0 {
+		return nil, nil
+	}
+	plan, err := v.Office.Registrar().PreviewCodes(v.ctx, codes.CodeRequest)
+	return plan.People, err
 }
 
 func mailCodes(v *visit) (mail.Request, error) {
