@@ -13,6 +13,7 @@ import (
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/store/storetest"
 	"github.com/duoselect/duoselect/testenv/must"
+	"github.com/duoselect/duoselect/testenv/need"
 )
 
 func TestARushIsCancelledWhileStudentsChoose(t *testing.T) {
@@ -85,6 +86,30 @@ func TestNoCleanVerdictStandsBesideSeatsThatDoNotAddUp(t *testing.T) {
 	if verdict := evaluate[string](b, `document.querySelector("#audit .badge").innerText`); verdict == "Clean" {
 		t.Error("the verdict is clean beside 1/0")
 	}
+}
+
+func TestAnOldVerdictReadsCheckingUntilTheNextAuditEnds(t *testing.T) {
+	t.Parallel()
+	db := need.MySQL(t)
+	s := serve(t, db, storetest.New(t, db, small), "--reconcile-every", "off")
+	s.apply(storetest.ByStudent(selection.Select, storetest.Student(0), storetest.Teacher(0)))
+	b := s.signIn(selection.Office)
+	b.see("#audit", "Clean")
+
+	// An audit reads the outbox, and the overview's counts do not.
+	lock, err := storetest.SQL(t, db).Conn(t.Context())
+	must.Succeed(t, err)
+	defer lock.Close()
+	_, err = lock.ExecContext(t.Context(), "LOCK TABLES outbox WRITE")
+	must.Succeed(t, err)
+	storetest.Exec(t, storetest.SQL(t, db), "UPDATE teacher SET capacity = 0, remain = -1 WHERE id = ?", teacher(0).ID)
+	b.open("/office")
+	b.see("#demand", "1/0")
+	b.see("#audit", "Checking…")
+	b.until(`!document.querySelector("#audit").innerText.includes("No teacher is over capacity")`)
+	_, err = lock.ExecContext(t.Context(), "UNLOCK TABLES")
+	must.Succeed(t, err)
+	b.see("#audit", "Violated")
 }
 
 func TestLongListsArePagedSearchedAndDownloaded(t *testing.T) {

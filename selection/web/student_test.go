@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 
 	"github.com/duoselect/duoselect/selection"
@@ -124,6 +125,43 @@ func TestAStudentIsToldWhatOthersDoToThem(t *testing.T) {
 	s.asOffice(office.Unassign{Student: id, Reason: "private"})
 	told("took back your seat with 导师2 (T0002)", "Wait for the next round")
 	b.until(`!/private|ended without a seat|did not choose/.test(document.body.innerText)`)
+}
+
+func TestARejectionIsToldAtTheNextPollWithinFiveSeconds(t *testing.T) {
+	t.Parallel()
+	const countsAge = time.Second // at most, on a server that counts quickly
+	s, meddle := newSite(t, small).behindProxy(pollRoute)
+	s.apply(storetest.ByStudent(selection.Select, storetest.Student(0), storetest.Teacher(0)))
+	direct, b := s.client(student(0)), s.newTab()
+	// Every pause is its longest, and ends only when the test says. A request's own timeout is 10 seconds.
+	_, err := chromedp.Call(b.ctx, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: `{
+		const set = setTimeout;
+		window.pauses = [];
+		Math.random = () => 1;
+		window.setTimeout = (end, ms) => (ms > 1000 && ms < 10000 ? -pauses.push({end, ms}) : set(end, ms));
+	}`})
+	must.Succeed(t, err)
+	b.signIn(student(0)).until(`pauses.length === 1`)
+	b.script(`await pauses[0].end()`)
+	if pause := time.Duration(evaluate[float64](b, `pauses[1].ms`)) * time.Millisecond; pause+countsAge > 5*time.Second {
+		t.Errorf("the next poll may be %v away", pause)
+	}
+
+	s.apply(storetest.ByTeacher(selection.Reject, storetest.Teacher(0), storetest.Student(0)))
+	must.Eventually(t, "the server has counted again", func() bool {
+		return strings.Contains(direct.post(pollRoute, `{"ids":["T0000"]}`).body, `"teacher":[2,2]`)
+	})
+	var polls atomic.Int32
+	meddle(func(w http.ResponseWriter, r *http.Request, server http.Handler) {
+		polls.Add(1)
+		passOn(w, r, server)
+	})
+	b.script(`await pauses[1].end()`)
+	b.see("#notice", "You were declined by 导师0 (T0000)")
+	b.seeState(selection.Init)
+	if polls.Load() != 1 {
+		t.Errorf("it took %d polls", polls.Load())
+	}
 }
 
 func TestAnEarlierRoundsSeatIsNoSealedResult(t *testing.T) {
