@@ -44,6 +44,18 @@ func TestADoubleTapDoesNotAnswerTheQuestionThatItOpens(t *testing.T) {
 	s.wantRecord(student(0), selection.Selected, teacher(0))
 }
 
+func TestADoubleTapDoesNotFocusAFieldThatMovesUnderIt(t *testing.T) {
+	t.Parallel()
+	b := newSite(t, small).signIn(student(0))
+	b.aim(teacherButton(teacher(0)))
+	b.script(`addEventListener("click", () => Object.assign(document.querySelector("#search").style, {position: "fixed", top: 0, left: 0, width: "100vw", height: "100vh"}))`)
+	b.doubleTap(teacherButton(teacher(0)))
+	b.seeState(selection.Selected)
+	if evaluate[bool](b, `document.activeElement.id === "search"`) {
+		t.Error("the second tap went into the search box")
+	}
+}
+
 func TestADecisionWithoutATokenSurvivesAReload(t *testing.T) {
 	t.Parallel()
 	s, meddle := newSite(t, small).behindProxy(api.Prefix + "tokens")

@@ -8,11 +8,14 @@ const doubleTapPixels = 40;
 
 let lastTap = recall("tap");
 
+// A tap's time is when the finger came down, however long a busy page took to hear of it.
+const tapOf = (event) => ({ at: Date.now() - (performance.now() - event.timeStamp), x: event.clientX, y: event.clientY });
+const repeats = (tap) => lastTap && Math.abs(tap.at - lastTap.at) < doubleTapTime && Math.hypot(tap.x - lastTap.x, tap.y - lastTap.y) < doubleTapPixels;
+
 function dropRepeatedTap(event) {
   if (event.detail === 0) return; // from the keyboard or a script
-  // When the finger came down, however long a busy page took to hear of it.
-  const tap = { at: Date.now() - (performance.now() - event.timeStamp), x: event.clientX, y: event.clientY };
-  const repeated = lastTap && Math.abs(tap.at - lastTap.at) < doubleTapTime && Math.hypot(tap.x - lastTap.x, tap.y - lastTap.y) < doubleTapPixels;
+  const tap = tapOf(event);
+  const repeated = repeats(tap);
   if (repeated) {
     event.preventDefault();
     event.stopImmediatePropagation();
@@ -24,4 +27,6 @@ function dropRepeatedTap(event) {
 }
 
 addEventListener("click", dropRepeatedTap, true);
+// A field takes the focus before the click, and would bring up a phone's keyboard.
+addEventListener("mousedown", (event) => repeats(tapOf(event)) && event.preventDefault(), true);
 addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && !event.target.matches("textarea") && event.preventDefault(), true);
