@@ -105,8 +105,11 @@ func (r teachersRound) applying() {
 	r.seeResult("too few seats")
 	r.click("#tick-" + student(1).ID)
 	r.click("#accept-ticked")
+	if r.byTopic {
+		r.see("#question", "学生0 (S000000), 学生2 (S000002) for “课题0-0”")
+	}
 	r.agree()
-	r.seeResult("Accepted: 学生0")
+	r.seeResult("Accepted: 学生0 (S000000), 学生2 (S000002).")
 	r.see("#row-"+student(1).ID, "no seat left")
 	r.click("#read-" + student(1).ID)
 	r.see("#row-"+student(1).ID, "I like graphs.")

@@ -31,9 +31,17 @@ function tick(box) {
 }
 
 function namesOf(students) {
-  const each = ({ name, student, topic }) => (topic ? phrase("with-topic", { who: who(name, student), topic }) : who(name, student));
-  const names = students.slice(0, mostNamed).map(each).join(phrase("comma"));
+  const names = students.slice(0, mostNamed).map(({ name, student }) => who(name, student)).join(phrase("comma"));
   return students.length > mostNamed ? phrase("and-more", { names, more: students.length - mostNamed }) : names;
+}
+
+// namesByTopic has a paragraph for each topic, so that no title is said twice.
+function namesByTopic(students) {
+  const paragraph = (topic) => {
+    const names = namesOf(students.filter((student) => student.topic === topic));
+    return topic ? phrase("with-topic", { who: names, topic }) : names;
+  };
+  return [...new Set(students.map(({ topic }) => topic))].map(paragraph).join("\n\n");
 }
 
 async function answer({ action, row }) {
@@ -45,7 +53,7 @@ async function answer({ action, row }) {
     round: $("#round").dataset.name,
     pass: $("#desk").dataset.pass,
   };
-  if (!(await ask(action, about))) return;
+  if (!(await ask(action, { names: namesByTopic(students) }))) return;
   const [{ student, version }] = students;
   const body = students.length > 1 ? { student_ids: students.map((each) => each.student) } : { student_id: student, version: version ? Number(version) : undefined };
   await tell(decide(action, body, phrase(`done-${action}`, about), about));
