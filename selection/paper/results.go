@@ -66,10 +66,10 @@ func keepOnly(seats []query.Result, only string) ([]query.Result, error) {
 	if only == "" {
 		return seats, nil
 	}
-	key := selection.MajorKey(only)
+	id, key := selection.IDKey(only), selection.MajorKey(only)
 	seats = slices.DeleteFunc(slices.Clone(seats), func(r query.Result) bool {
 		groups := []string{r.Student.Class, r.Student.Major, r.Teacher.Department}
-		return string(r.Student.ID) != only && string(r.Teacher.ID) != only &&
+		return selection.IDKey(r.Student.ID) != id && selection.IDKey(r.Teacher.ID) != id &&
 			!slices.ContainsFunc(groups, func(group string) bool { return selection.MajorKey(group) == key })
 	})
 	if len(seats) == 0 {

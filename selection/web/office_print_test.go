@@ -69,6 +69,8 @@ func TestPaperHasOnlyPublishedResults(t *testing.T) {
 		b.see(".advice", "not published yet: 1")
 		b.until(`!document.body.innerText.includes("学生1") && getComputedStyle(document.querySelector("h1")).textAlign === "center"`)
 	}
+	b.open("/office/paper?kind=lists&only=" + strings.ToLower(teacher(0).ID))
+	b.see("section", "学生0")
 	b.open("/office/paper?kind=forms&only=nobody")
 	b.see("main", "no published result has")
 }
