@@ -2,6 +2,7 @@ package server_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -16,8 +17,10 @@ import (
 
 // testdata/released/README.md describes the cohorts. A release with a new format adds its own.
 func TestReleasedDatabasesOpenWhole(t *testing.T) {
+	t.Parallel()
 	for _, name := range storetest.Released(t) {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			need.Databases(t, func(t *testing.T, db string) {
 				then := storetest.Restore(t, db, name)
 				expectWhole(t, &site{t: t, db: db}, then)
@@ -27,7 +30,7 @@ func TestReleasedDatabasesOpenWhole(t *testing.T) {
 	}
 }
 
-// expectWhole checks that the seats are as they were, and that an old code and an old token still work.
+// expectWhole checks that the cohort reads as it did, and that old codes and an old token still work.
 func expectWhole(t *testing.T, s *site, then storetest.Fixture) {
 	var request api.Decision
 	var answer api.Outcome
@@ -37,7 +40,7 @@ func expectWhole(t *testing.T, s *site, then storetest.Fixture) {
 	s.run("upgrade")
 	s.run("reconcile")
 	out := filepath.Join(t.TempDir(), "students.csv")
-	s.run("export", "--by=student", "--out", out)
+	s.run("export", "--by=student", "--lang=en", "--out", out)
 	exported, err := os.ReadFile(out)
 	must.Succeed(t, err)
 	for _, row := range then.Seats {
@@ -48,9 +51,48 @@ func expectWhole(t *testing.T, s *site, then storetest.Fixture) {
 
 	actor := selection.Actor{Role: selection.RoleStudent, ID: then.Student}
 	s.codes = map[selection.Actor]string{actor: then.Code}
-	r := intent{s.serve().signIn(actor), selection.Select, request, then.Token}.settle()
+	n := s.serve()
+	expectReads(t, n, then)
+	r := intent{n.signIn(actor), selection.Select, request, then.Token}.settle()
 	if r.Message = answer.Message; r.Outcome != answer || !r.replayed() || len(then.Seats) == 0 {
 		t.Errorf("an old token got %s, want %+v replayed", r.body, answer)
+	}
+}
+
+func expectReads(t *testing.T, n *node, then storetest.Fixture) {
+	for _, read := range then.Reads.Commands {
+		var got any
+		must.Succeed(t, json.Unmarshal([]byte(n.site.run(append(read.Args, "--json")...)), &got))
+		expectKept(t, strings.Join(read.Args, " "), got, read.Want)
+	}
+	for _, read := range then.Reads.Requests {
+		reader := selection.Actor{Role: read.Role, ID: read.ID}
+		n.site.codes[reader] = then.Codes[read.ID]
+		expectKept(t, read.Path, decode[any](t, n.signIn(reader).get(read.Path)), read.Want)
+	}
+}
+
+// expectKept compares two JSON values. A later release may add fields to an object.
+func expectKept(t *testing.T, where string, got, want any) {
+	switch want := want.(type) {
+	case map[string]any:
+		object, _ := got.(map[string]any)
+		for name := range want {
+			expectKept(t, where+"."+name, object[name], want[name])
+		}
+	case []any:
+		list, _ := got.([]any)
+		if len(list) != len(want) {
+			t.Errorf("%s has %d items, want %d", where, len(list), len(want))
+			return
+		}
+		for i := range want {
+			expectKept(t, fmt.Sprintf("%s[%d]", where, i), list[i], want[i])
+		}
+	default:
+		if got != want {
+			t.Errorf("%s is %v, want %v", where, got, want)
+		}
 	}
 }
 

@@ -3,14 +3,18 @@ package storetest
 import (
 	"compress/gzip"
 	"encoding/json"
+	"errors"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/duoselect/duoselect/selection"
 )
 
-// Released names the cohorts that earlier releases wrote. The README in releasedDir describes them.
+// Released names the cohorts that releases wrote. The README in releasedDir describes them.
 func Released(t testing.TB) (names []string) {
 	t.Helper()
 	folders, err := filepath.Glob(filepath.Join(releasedDir(t), "*-sqlite"))
@@ -30,6 +34,20 @@ type Fixture struct {
 	Request, Answer      json.RawMessage
 	Seats                []string          // the start of each row of an export by student
 	Codes                map[string]string // everyone's access code by ID, except in "format1"
+	Reads             Reads             // none in format 1
+}
+
+// Reads are what the release itself gave for the cohort, as JSON without its sentences.
+type Reads struct {
+	Commands []struct {
+		Args []string
+		Want any
+	}
+	Requests []struct {
+		Role     selection.Role
+		ID, Path string
+		Want     any
+	}
 }
 
 // Restore puts a released cohort into the empty database at dbURL, without upgrading it.
@@ -46,6 +64,10 @@ func Restore(t testing.TB, dbURL, name string) (fixture Fixture) {
 	text, err := os.ReadFile(filepath.Join(folder, "expected.json"))
 	succeed(t, err)
 	succeed(t, json.Unmarshal(text, &fixture))
+	reads := filepath.Join(folder, "reads.json.gz")
+	if _, err := os.Stat(reads); !errors.Is(err, fs.ErrNotExist) {
+		succeed(t, json.Unmarshal(gunzip(t, reads), &fixture.Reads))
+	}
 	return fixture
 }
 
