@@ -11,7 +11,7 @@ GRANT SELECT, INSERT, UPDATE, DELETE ON duoselect.* TO duoselect;
 -- running statements, so you may leave it out on a shared MySQL.
 GRANT PROCESS ON *.* TO duoselect;
 
--- Whatever makes tables or keys: the first seed or seed import,
+-- Whatever makes tables or keys: init, the first seed or seed import,
 -- duoselect upgrade, and reconcile --repair for a missing key.
 CREATE USER duoselect_admin REQUIRE SSL ACCOUNT LOCK;
 GRANT SELECT, INSERT, UPDATE, DELETE, CREATE, ALTER, INDEX ON duoselect.* TO duoselect_admin;

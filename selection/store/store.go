@@ -127,7 +127,7 @@ func (e noCohortError) Unwrap() []error { return []error{e.error, ErrNoCohort} }
 
 func noCohort(name string) error {
 	return noCohortError{selection.Refusef(
-		"there is no duoselect cohort in %s: check --db, or create one with `duoselect seed` or `duoselect seed import`", name)}
+		"there is no duoselect cohort in %s: check --db, or create one with `duoselect init`, `duoselect seed import` or `duoselect seed`", name)}
 }
 
 // String names the database, without its password.
