@@ -14,9 +14,23 @@ type failedWrite struct {
 	at  time.Time
 }
 
-// CheckWritable commits one row, under the locks that every decision needs. It fails while
-// nothing can be decided: the database is away, read-only, full, locked, or waits for a replica.
+// CheckWritable fails while the database is away, read-only, full, locked, or waits for a replica.
+// A step of the office that is at work is no outage, although decisions wait for it.
 func (s *Store) CheckWritable(ctx context.Context) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	verdicts := make(chan error, 2)
+	go func() { verdicts <- s.commitProbe(ctx) }()
+	go func() {
+		if s.awaitHeartbeat(ctx) {
+			verdicts <- nil
+		}
+	}()
+	return <-verdicts
+}
+
+// commitProbe commits one row, under the locks that every decision needs.
+func (s *Store) commitProbe(ctx context.Context) error {
 	// The row is a lease that nobody holds. Its time changes, or no commit would reach the log.
 	probe := "REPLACE INTO lease (name, holder, expires) SELECT 'probe', '', ? FROM " + cohortJoin + s.shareLock
 	write := func(tx *Tx) error {

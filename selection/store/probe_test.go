@@ -1,11 +1,13 @@
 package store_test
 
 import (
+	"context"
 	"crypto/rand"
 	"errors"
 	"net/url"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/duoselect/duoselect/selection/store"
 	"github.com/duoselect/duoselect/selection/store/storetest"
@@ -20,6 +22,32 @@ func TestTheProbeNeedsItsCohort(t *testing.T) {
 		storetest.Exec(t, storetest.SQL(t, url), "DELETE FROM cohort")
 		if err := s.CheckWritable(t.Context()); !errors.Is(err, store.ErrNoCohort) {
 			t.Errorf("got %v", err)
+		}
+	})
+}
+
+func TestAStepAtWorkIsNoOutage(t *testing.T) {
+	t.Parallel()
+	need.Databases(t, func(t *testing.T, url string) {
+		office := storetest.New(t, url, storetest.Cohort{Teachers: 1, Students: 1, Capacity: 1})
+		server, err := store.Open(t.Context(), url)
+		must.Succeed(t, err)
+		defer server.Close()
+		// The step cannot end before the probes do. One is another process's, as for a command, and one its own, as for a page.
+		must.Succeed(t, office.Update(t.Context(), func(*store.Tx) error {
+			ctx, cancel := context.WithTimeout(t.Context(), 10*time.Second)
+			defer cancel()
+			return errors.Join(server.CheckWritable(ctx), office.CheckWritable(ctx))
+		}))
+
+		// The beats of a step that has ended do not excuse someone else's lock.
+		forgotten, err := storetest.SQL(t, url).BeginTx(t.Context(), nil)
+		must.Succeed(t, err)
+		defer forgotten.Rollback()
+		_, err = forgotten.ExecContext(t.Context(), "UPDATE cohort SET zone = 'UTC'")
+		must.Succeed(t, err)
+		if server.CheckWritable(t.Context()) == nil {
+			t.Error("the probe passes beside a transaction that someone left open")
 		}
 	})
 }

@@ -56,7 +56,7 @@ func (s *Store) update(ctx context.Context, cohortLock string, change func(*Tx) 
 	return s.retry(ctx, func() error {
 		return s.transact(ctx, s.updates, nil, func(tx *Tx) error {
 			tx.cohortLock, tx.rowLock = cohortLock, s.updateLock
-			return s.withCohort(tx, confirmed(ctx, change))
+			return s.withCohort(tx, s.withHeartbeat(confirmed(ctx, change)))
 		})
 	})
 }
