@@ -2,7 +2,12 @@ package query
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"time"
+
+	"golang.org/x/text/collate"
+	"golang.org/x/text/language"
 
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/store"
@@ -16,10 +21,25 @@ type Offers struct {
 	// ReadAt is no later than anything here was true.
 	ReadAt time.Time
 
-	teachers    map[selection.TeacherID]*selection.Teacher
-	topicLimits map[selection.TopicID]selection.Limit
+	teachers    []offeredTeacher // by ID
+	teacherAt   map[selection.TeacherID]int
+	departments []string
+	counts      []store.TopicCount // of topics.texts, one for one
+	topics      topicIndex
 	versions    map[selection.StudentID]int64 // nil while a version would give a result away
-	texts       *offerTexts
+}
+
+// offeredTeacher has the text that a teacher is found by, as written and as Searchable gives it.
+type offeredTeacher struct {
+	*selection.Teacher
+	text, words string
+}
+
+// topicIndex is the part of the offers that is long and seldom changes. The maps hold positions in texts.
+type topicIndex struct {
+	texts     []*topicText
+	byID      map[selection.TopicID]int
+	byTeacher map[selection.TeacherID][]int
 }
 
 // LimitSeats is a limit's free seats, and all its seats.
@@ -45,70 +65,117 @@ type Asker struct {
 	Type  string `json:"type"`
 }
 
-// Offers reads the seats anew. It keeps the texts of previous, which may be nil, while they are recent.
+func (a Asker) ineligible(teacher *selection.Teacher, topic *selection.Topic) selection.Cause {
+	return selection.Record{Major: a.Major, Type: a.Type}.Ineligible(*teacher, topic)
+}
+
+// Offers reads the seats anew, and only those texts that previous, which may be nil, lacks or has in an older revision.
 func (r *Reader) Offers(ctx context.Context, previous *Offers) (*Offers, error) {
 	o := &Offers{ReadAt: r.now()}
-	return o, r.store.View(ctx, func(snap *store.Snapshot) error {
-		o.Cohort = snap.Cohort
-		teachers, err := o.readSeats(snap)
-		if err != nil {
+	return o, r.store.View(ctx, func(snap *store.Snapshot) (err error) {
+		if o.Cohort = snap.Cohort; previous == nil || previous.Cohort.ID != o.Cohort.ID {
+			previous = new(Offers)
+		}
+		if err := o.readTopics(snap, previous); err != nil {
 			return err
 		}
-		if previous != nil && previous.texts.stillDescribe(o) {
-			o.texts = previous.texts
-			return nil
+		if err := o.readTeachers(snap, previous); err != nil {
+			return err
 		}
-		o.texts, err = readOfferTexts(snap, o, teachers)
+		if !o.Cohort.Round.HidesResults() {
+			o.versions, err = snap.MovedRecordVersions()
+		}
 		return err
 	})
 }
 
-func (o *Offers) readSeats(snap *store.Snapshot) (teachers []selection.Teacher, err error) {
-	if teachers, err = snap.Teachers(); err != nil {
-		return nil, err
-	}
-	teachers = withoutRemoved(teachers)
-	o.teachers = make(map[selection.TeacherID]*selection.Teacher, len(teachers))
-	for i := range teachers {
-		o.teachers[teachers[i].ID] = &teachers[i]
-	}
+func (o *Offers) readTopics(snap *store.Snapshot, previous *Offers) (err error) {
 	round := o.Cohort.Round
 	// Before the first round, students look through the topics if there are any.
-	if round.ByTopic || round.ID == 0 {
-		if o.topicLimits, err = snap.ApprovedTopicLimits(); err != nil {
-			return nil, err
-		}
-		o.ByTopic = round.ByTopic || len(o.topicLimits) > 0
+	if !round.ByTopic && round.ID != 0 {
+		return nil
 	}
-	if !round.HidesResults() {
-		o.versions, err = snap.RecordVersions()
+	if o.counts, err = snap.OfferedTopicCounts(); err != nil {
+		return err
 	}
-	return teachers, err
+	o.ByTopic = round.ByTopic || len(o.counts) > 0
+	if slices.EqualFunc(o.counts, previous.counts, sameText) {
+		o.topics = previous.topics
+		return nil
+	}
+	texts, err := currentTexts(snap, o.counts, previous.counts, previous.topics.texts, newTopicText)
+	if err != nil {
+		return err
+	}
+	o.topics = topicIndex{texts, make(map[selection.TopicID]int, len(texts)), map[selection.TeacherID][]int{}}
+	for i, text := range texts {
+		o.topics.byID[text.ID], o.topics.byTeacher[text.Teacher] = i, append(o.topics.byTeacher[text.Teacher], i)
+	}
+	return nil
 }
 
-// Version is that of a student's record, or 0 while they may not know it.
+func (o *Offers) readTeachers(snap *store.Snapshot, previous *Offers) error {
+	teachers, err := snap.Teachers()
+	teachers = withoutRemoved(teachers)
+	o.teachers, o.teacherAt = make([]offeredTeacher, len(teachers)), make(map[selection.TeacherID]int, len(teachers))
+	departments := map[string]bool{}
+	for i, t := range teachers {
+		offered := offeredTeacher{Teacher: &teachers[i], text: string(t.ID) + " " + t.Name + " " + t.Department}
+		if !o.ByTopic {
+			offered.text += " " + t.Areas
+		}
+		if at, known := previous.teacherAt[t.ID]; known && previous.teachers[at].text == offered.text {
+			offered.words = previous.teachers[at].words
+		} else {
+			offered.words = Searchable(offered.text)
+		}
+		o.teachers[i], o.teacherAt[t.ID] = offered, i
+		if t.Department != "" && (!o.ByTopic || len(o.topics.byTeacher[t.ID]) > 0) {
+			departments[t.Department] = true
+		}
+	}
+	o.departments = slices.Collect(maps.Keys(departments))
+	collate.New(language.Chinese).SortStrings(o.departments)
+	return err
+}
+
+// Version is that of a student's record, or 0 if it has never moved or they may not know it.
 func (o *Offers) Version(student selection.StudentID) int64 { return o.versions[student] }
+
+// noTopic is the position of the topic of an offer that has none.
+const noTopic = -1
 
 // Seats is those of the teacher or topic with an ID.
 func (o *Offers) Seats(id string, asker Asker) OfferSeats {
-	i, ok := o.texts.position[id]
-	if !ok {
+	teacher, topic := selection.TeacherID(id), noTopic
+	if at, known := o.topics.byID[selection.TopicID(id)]; known {
+		teacher, topic = o.topics.texts[at].Teacher, at
+	}
+	at, known := o.teacherAt[teacher]
+	if !known || o.ByTopic && topic == noTopic {
 		return OfferSeats{Barred: selection.CauseUnknown}
 	}
-	return o.seatsOf(&o.texts.offers[i], asker)
+	return o.offer(o.teachers[at].Teacher, topic, asker).Seats
 }
 
-func (o *Offers) seatsOf(offer *offerText, asker Asker) OfferSeats {
+// Offer is a teacher or one of their topics. Only Seats has counts that may be shown.
+type Offer struct {
+	Teacher *selection.Teacher
+	Topic   *selection.Topic
+	Seats   OfferSeats
+}
+
+func (o *Offers) offer(teacher *selection.Teacher, topic int, asker Asker) Offer {
 	count := func(limit selection.Limit) *LimitSeats {
 		return &LimitSeats{max(o.Cohort.Round.RemainShown(limit), 0), limit.Capacity}
 	}
-	teacher := o.teachers[offer.teacher]
-	seats := OfferSeats{Teacher: count(teacher.Limit()), Barred: selection.Record{Major: asker.Major, Type: asker.Type}.Ineligible(*teacher, offer.topic)}
+	offer := Offer{Teacher: teacher, Seats: OfferSeats{Teacher: count(teacher.Limit())}}
 	if quota, ok := teacher.Quota(asker.Type); ok {
-		seats.Quota = count(quota.Limit(teacher.ID))
+		offer.Seats.Quota = count(quota.Limit(teacher.ID))
 	}
-	if offer.topic != nil {
-		seats.Topic = count(o.topicLimits[offer.topic.ID])
+	if topic != noTopic {
+		offer.Topic, offer.Seats.Topic = &o.topics.texts[topic].Topic, count(o.counts[topic].Limit)
 	}
-	return seats
+	offer.Seats.Barred = asker.ineligible(teacher, offer.Topic)
+	return offer
 }

@@ -2,6 +2,7 @@ package query
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/duoselect/duoselect/selection"
@@ -38,28 +39,44 @@ func (r *Reader) Topics(ctx context.Context, previous TopicList) (list TopicList
 }
 
 func (l *TopicList) fill(snap *store.Snapshot, previous TopicList) error {
-	known := make(map[selection.TopicID]int, len(previous.counts))
-	for i, count := range previous.counts {
-		known[count.Topic] = i
-	}
-	var unread []selection.TopicID
-	topics := make([]api.Topic, len(l.counts))
-	for i, count := range l.counts {
-		if old, ok := known[count.Topic]; ok && previous.counts[old].Revision == count.Revision {
-			topics[i] = previous.Topics.Topics[old]
-		} else {
-			unread = append(unread, count.Topic)
-		}
-	}
-	read, err := snap.TopicsByID(unread)
-	for i, count := range l.counts {
-		if topics[i].ID == "" {
-			topics[i] = topicOf(read[count.Topic])
-		}
-		topics[i].Capacity, topics[i].Remain = count.Capacity, snap.Cohort.Round.RemainShown(count.Limit)
+	topics, err := currentTexts(snap, l.counts, previous.counts, previous.Topics.Topics, topicOf)
+	for i := range topics {
+		topics[i].Capacity, topics[i].Remain = l.counts[i].Capacity, snap.Cohort.Round.RemainShown(l.counts[i].Limit)
 	}
 	l.Topics.Topics = topics
 	return err
+}
+
+func sameText(a, b store.TopicCount) bool { return a.Topic == b.Topic && a.Revision == b.Revision }
+
+// currentTexts gives a text for each of counts. It keeps those of oldTexts, which go with oldCounts, that
+// are of the same revision, and reads only the other topics.
+func currentTexts[Text any](snap *store.Snapshot, counts, oldCounts []store.TopicCount, oldTexts []Text, textOf func(selection.Topic) Text) ([]Text, error) {
+	known := make(map[selection.TopicID]int, len(oldCounts))
+	for i, count := range oldCounts {
+		known[count.Topic] = i
+	}
+	texts, unread := make([]Text, len(counts)), map[selection.TopicID]int{}
+	for i, count := range counts {
+		if old, ok := known[count.Topic]; ok && sameText(oldCounts[old], count) {
+			texts[i] = oldTexts[old]
+		} else {
+			unread[count.Topic] = i
+		}
+	}
+	keep := func(topic selection.Topic) {
+		if i, wanted := unread[topic.ID]; wanted {
+			texts[i] = textOf(topic)
+		}
+	}
+	if 2*len(unread) > len(counts) { // one pass over the table is then faster than a search for each
+		return texts, snap.EachTopic(keep)
+	}
+	read, err := snap.TopicsByID(slices.Collect(maps.Keys(unread)))
+	for _, topic := range read {
+		keep(topic)
+	}
+	return texts, err
 }
 
 func topicOf(t selection.Topic) api.Topic {

@@ -6,24 +6,27 @@ import (
 	"github.com/duoselect/duoselect/selection"
 )
 
-// ApprovedTopicLimits is the seats of each topic on offer, without its texts.
-func (snap *Snapshot) ApprovedTopicLimits() (map[selection.TopicID]selection.Limit, error) {
-	limits := map[selection.TopicID]selection.Limit{}
-	var l selection.Limit
-	const query = "SELECT id, capacity, remain, opening_held FROM topic WHERE status = ?"
-	return limits, snap.each(query, []any{string(selection.TopicApproved)}, func(rows *sql.Rows) error {
-		err := rows.Scan((*string)(&l.Topic), &l.Capacity, &l.Remain, &l.OpeningHeld)
-		limits[l.Topic] = l
-		return err
-	})
+// TopicCount is a topic's seats, and the revision of its texts.
+type TopicCount struct {
+	selection.Limit
+	Revision int
 }
 
-// RecordVersions is the version of each record that has ever moved.
-func (snap *Snapshot) RecordVersions() (map[selection.StudentID]int64, error) {
+// OfferedTopicCounts lists by ID the approved topics of teachers who were not removed.
+func (snap *Snapshot) OfferedTopicCounts() ([]TopicCount, error) {
+	const query = `SELECT id, capacity, remain, opening_held, revision FROM topic
+		WHERE status = ? AND teacher_id NOT IN (SELECT id FROM teacher WHERE removed) ORDER BY id`
+	return collect(snap, func(rows *sql.Rows, c *TopicCount) error {
+		return rows.Scan((*string)(&c.Topic), &c.Capacity, &c.Remain, &c.OpeningHeld, &c.Revision)
+	}, query, string(selection.TopicApproved))
+}
+
+// MovedRecordVersions is the version of each record that has ever moved.
+func (snap *Snapshot) MovedRecordVersions() (map[selection.StudentID]int64, error) {
 	versions := map[selection.StudentID]int64{}
 	var student string
 	var version int64
-	return versions, snap.each("SELECT student_id, version FROM choose_record WHERE version > 0", nil, func(rows *sql.Rows) error {
+	return versions, snap.each("SELECT student_id, version FROM choose_record WHERE version > 1", nil, func(rows *sql.Rows) error {
 		err := rows.Scan(&student, &version)
 		versions[selection.StudentID(student)] = version
 		return err

@@ -26,21 +26,6 @@ func (snap *Snapshot) Proposals(teacher selection.TeacherID) (map[selection.Topi
 	})
 }
 
-// TopicCount is a topic's seats, and the revision of its texts.
-type TopicCount struct {
-	selection.Limit
-	Revision int
-}
-
-// OfferedTopicCounts lists by ID the approved topics of teachers who were not removed.
-func (snap *Snapshot) OfferedTopicCounts() ([]TopicCount, error) {
-	const query = `SELECT id, capacity, remain, opening_held, revision FROM topic
-		WHERE status = ? AND teacher_id NOT IN (SELECT id FROM teacher WHERE removed) ORDER BY id`
-	return collect(snap, func(rows *sql.Rows, c *TopicCount) error {
-		return rows.Scan((*string)(&c.Topic), &c.Capacity, &c.Remain, &c.OpeningHeld, &c.Revision)
-	}, query, string(selection.TopicApproved))
-}
-
 // StudentValues lists the majors and the types that students have, for a topic to be open to.
 func (snap *Snapshot) StudentValues() (majors, types []string, err error) {
 	if majors, err = column[string](snap, "SELECT DISTINCT major FROM student WHERE major <> '' AND NOT removed ORDER BY major"); err != nil {

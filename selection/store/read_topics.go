@@ -39,6 +39,17 @@ func (snap *Snapshot) Topics() ([]selection.Topic, error) {
 	return collect(snap, topicScanner(true), selectTopics+"ORDER BY id")
 }
 
+// EachTopic streams every topic, whatever its status.
+func (snap *Snapshot) EachTopic(visit func(selection.Topic)) error {
+	scan := topicScanner(true)
+	var topic selection.Topic
+	return snap.each(selectTopics, nil, func(rows *sql.Rows) error {
+		err := scan(rows, &topic)
+		visit(topic)
+		return err
+	})
+}
+
 // TopicsOf lists one teacher's topics by ID, whatever their status.
 func (snap *Snapshot) TopicsOf(teacher selection.TeacherID) ([]selection.Topic, error) {
 	return collect(snap, topicScanner(true), selectTopics+"WHERE teacher_id = ? ORDER BY id", string(teacher))
