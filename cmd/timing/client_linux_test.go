@@ -71,7 +71,6 @@ func (r *run) readCodes(name string) {
 	must.Succeed(r, err)
 	rows, err := csv.NewReader(bytes.NewReader(data)).ReadAll()
 	must.Succeed(r, err)
-	r.codes = map[string]string{}
 	for _, row := range rows {
 		r.codes[row[1]] = row[3]
 	}
@@ -107,8 +106,9 @@ func (r *run) visit(label, name string, args []string, wanted string) (answer []
 	who, method, path, body := cmp.Or(r.people[name], new(person)), args[0], args[1], r.contentOf(args[2:])
 	ask := func(method, path string) {
 		var err error
-		answer, err = r.send(who, method, path, body)
-		must.Succeed(r, err)
+		if answer, err = r.send(who, method, path, body); err != nil {
+			r.Error(err)
+		}
 	}
 	switch method {
 	case "AWAIT":
@@ -119,7 +119,8 @@ func (r *run) visit(label, name string, args []string, wanted string) (answer []
 		r.onServer(label+" (preview)", func() { ask("POST", path) })
 		stamp := stampButton.FindSubmatch(answer)
 		if stamp == nil {
-			r.Fatalf("%s: the preview offers nothing to confirm:\n%.2000s", label, answer)
+			r.Errorf("%s: the preview offers nothing to confirm:\n%.2000s", label, answer)
+			break
 		}
 		if !strings.Contains(path, "?") {
 			path += "?"
@@ -164,7 +165,7 @@ func (r *run) crowd(deed string) {
 	}
 	switch deed {
 	case "proposes":
-		for t := range r.teachers {
+		for t := 0; t < r.teachers; t += 10 {
 			act(selection.RoleTeacher, teacherID(t), "proposals", selection.TopicDraft{Title: r.prose(16), Description: r.prose(100), Capacity: 1})
 		}
 	case "writes":

@@ -23,7 +23,7 @@ const (
 var studentTypes = []string{"学硕", "专硕", "专硕"}
 
 // cohort is invented people and their wishes. Person i is in department i % departments.
-// Teacher 0 is the most wanted, and the last two teachers are on nobody's list.
+// Teacher 0 is the most wanted, and the last teacher takes every major and is on nobody's list.
 type cohort struct {
 	students, teachers int
 	wishes             [][]int // each student's topics, best first
@@ -49,7 +49,7 @@ func typeOf(student int) string { return studentTypes[student/departments%len(st
 // newCohort draws each student's wishes within their department, among its teachers by Zipf's law.
 func newCohort(students int) *cohort {
 	c := &cohort{students: students, teachers: students * 3 / 50, wishes: make([][]int, students), random: rand.New(rand.NewPCG(1, 2))}
-	popularity := rand.NewZipf(c.random, 1.1, 8, uint64((c.teachers-2)/departments-1))
+	popularity := rand.NewZipf(c.random, 1.1, 8, uint64((c.teachers-1)/departments-1))
 	c.wishes[0] = []int{0}
 	for s := range c.wishes {
 		for len(c.wishes[s]) < listLength {
@@ -86,8 +86,10 @@ func (c *cohort) prose(length int) string {
 func (c *cohort) writeFiles(b *testing.B) {
 	writeTable(b, "teachers.csv", "工号,姓名,名额,最少人数,系别,研究方向,招收专业,学硕名额,专硕名额,邮箱", c.teachers, func(t int) []string {
 		var majors []string
-		for n := range t / departments % 2 * majorsEach {
-			majors = append(majors, major(t%departments, n))
+		if t/departments%2 == 1 && t < c.teachers-1 {
+			for n := range majorsEach {
+				majors = append(majors, major(t%departments, n))
+			}
 		}
 		return []string{teacherID(t), c.prose(3), "20", "3", fmt.Sprintf("第%d系", t%departments), c.prose(20), strings.Join(majors, "/"), "8", "14", teacherID(t) + "@example.edu"}
 	})

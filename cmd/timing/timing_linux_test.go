@@ -53,10 +53,10 @@ type run struct {
 }
 
 func newRun(b *testing.B, db string, students int) *run {
-	r := &run{B: b, cohort: newCohort(students), program: need.Duoselect(b), db: db, people: map[string]*person{}}
+	r := &run{B: b, cohort: newCohort(students), program: need.Duoselect(b), db: db, codes: map[string]string{}, people: map[string]*person{}}
 	r.values = map[string]string{
 		"office": "office", "student": studentID(0), "other": studentID(1),
-		"popular": teacherID(0), "teacher": teacherID(r.teachers - 2), "spare": teacherID(r.teachers - 1),
+		"popular": teacherID(0), "teacher": teacherID(r.teachers - 1),
 		"mail": "--smtp smtp://" + mailtest.NewStandIn(b).Addr + " --mail-from office@example.edu --public-url https://select.example.edu",
 	}
 	b.Chdir(b.TempDir())
@@ -72,7 +72,7 @@ func (r *run) takeSteps() {
 		label, _, _ := strings.Cut(line, " => ")
 		step, wanted, _ := strings.Cut(os.Expand(line, func(name string) string { return r.values[name] }), " => ")
 		if answer := r.take(label, strings.Fields(step), wanted); !bytes.Contains(answer, []byte(wanted)) {
-			r.Fatalf("%s: the answer lacks %q:\n%.2000s", label, wanted, answer)
+			r.Errorf("%s: the answer lacks %q:\n%.2000s", label, wanted, answer)
 		}
 	}
 	r.stopServer()
@@ -101,7 +101,8 @@ func (r *run) report(label string, begun time.Time, megabytes int) {
 }
 
 func (r *run) start(output *bytes.Buffer, args ...string) *child.Process {
-	cmd := exec.CommandContext(context.Background(), r.program, append(args, "--db", r.db, "--lang", "en")...)
+	cmd := exec.CommandContext(context.Background(), r.program, args...)
+	cmd.Env = append(os.Environ(), "DUOSELECT_DB="+r.db, "DUOSELECT_LANG=en")
 	cmd.Stdout, cmd.Stderr = output, output
 	process, err := child.Start(cmd)
 	must.Succeed(r, err)
@@ -120,7 +121,7 @@ func (r *run) command(label string, args []string) []byte {
 			peak = max(peak, peakMegabytes(process))
 		case <-process.Done():
 			if err := process.Wait(); err != nil {
-				r.Fatalf("%s: %v:\n%.2000s", label, err, &output)
+				r.Errorf("%s: %v:\n%.2000s", label, err, &output)
 			}
 			r.report(label, begun, peak)
 			return output.Bytes()
