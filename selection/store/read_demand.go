@@ -2,6 +2,7 @@ package store
 
 import (
 	"database/sql"
+	"slices"
 
 	"github.com/duoselect/duoselect/selection"
 )
@@ -43,31 +44,21 @@ func (snap *Snapshot) choosers(query string, more ...any) (map[selection.Student
 // Demand counts, for each teacher, the students who asked for them in the current rush or apply round,
 // with or without luck, or who put them first in the current ranked round.
 func (snap *Snapshot) Demand() (map[selection.TeacherID]int, error) {
-	round := snap.Cohort.Round
-	if round.Mode == selection.Ranked {
-		return snap.firstChoices()
+	start, err := snap.idBeforeRound()
+	switch {
+	case err != nil:
+		return nil, err
+	case snap.Cohort.Round.Mode == selection.Ranked:
+		return snap.firstChoices(start)
 	}
-	const asks = " FROM journal WHERE round_id = ? AND action IN (?, ?) AND code IN (?, ?)"
-	query := "SELECT teacher_id, COUNT(DISTINCT student_id), COUNT(were_full)" + asks + " GROUP BY teacher_id"
-	args := []any{round.ID, string(selection.Select), string(selection.Switch), string(selection.OK), string(selection.Full)}
-	demand, anyBackups := map[selection.TeacherID]int{}, false
-	err := snap.each(query, args, func(rows *sql.Rows) error {
-		var id string
-		var students, withBackups int
-		err := rows.Scan(&id, &students, &withBackups)
-		demand[selection.TeacherID(id)], anyBackups = students, anyBackups || withBackups > 0
-		return err
-	})
-	if err != nil || !anyBackups {
-		return demand, err
-	}
-	return snap.demandWithBackups("SELECT student_id, teacher_id, were_full"+asks, args)
+	return snap.askers(start)
 }
 
-// demandWithBackups also counts each wish that a selection tried and found full.
-func (snap *Snapshot) demandWithBackups(query string, args []any) (map[selection.TeacherID]int, error) {
-	type ask struct{ student, teacher string }
-	demand, counted := map[selection.TeacherID]int{}, map[ask]bool{}
+// askers counts each wish that a selection tried, among its backups too. SQL could count only the last.
+func (snap *Snapshot) askers(after int64) (map[selection.TeacherID]int, error) {
+	const query = "SELECT student_id, teacher_id, were_full FROM journal WHERE id > ? AND round_id = ? AND action IN (?, ?) AND code IN (?, ?)"
+	args := []any{after, snap.Cohort.Round.ID, string(selection.Select), string(selection.Switch), string(selection.OK), string(selection.Full)}
+	demand, asked := map[selection.TeacherID]int{}, map[string][]selection.TeacherID{}
 	var student, teacher string
 	var stored sql.RawBytes
 	return demand, snap.each(query, args, func(rows *sql.Rows) error {
@@ -75,21 +66,23 @@ func (snap *Snapshot) demandWithBackups(query string, args []any) (map[selection
 			return err
 		}
 		full, err := choicesOf(stored)
-		for _, id := range append(selection.TeachersOf(full), selection.TeacherID(teacher)) {
-			if asked := (ask{student, string(id)}); !counted[asked] {
-				counted[asked] = true
-				demand[id]++
+		teachers := asked[student]
+		for _, wish := range append(full, selection.Choice{Teacher: selection.TeacherID(teacher)}) {
+			if !slices.Contains(teachers, wish.Teacher) {
+				teachers = append(teachers, wish.Teacher)
+				demand[wish.Teacher]++
 			}
 		}
+		asked[student] = teachers
 		return err
 	})
 }
 
 // firstChoices goes by each student's last change of list, which left them waiting with their first choice.
 // One pass in order costs less than grouping by student in SQL.
-func (snap *Snapshot) firstChoices() (map[selection.TeacherID]int, error) {
-	const query = "SELECT student_id, after_teacher FROM journal WHERE round_id = ? AND action IN (?, ?) AND code = ? ORDER BY id"
-	args := []any{snap.Cohort.Round.ID, string(selection.Choose), string(selection.Withdraw), string(selection.OK)}
+func (snap *Snapshot) firstChoices(after int64) (map[selection.TeacherID]int, error) {
+	const query = "SELECT student_id, after_teacher FROM journal WHERE id > ? AND round_id = ? AND action IN (?, ?) AND code = ? ORDER BY id"
+	args := []any{after, snap.Cohort.Round.ID, string(selection.Choose), string(selection.Withdraw), string(selection.OK)}
 	latest := map[string]string{}
 	var student, teacher string
 	err := snap.each(query, args, func(rows *sql.Rows) error {
