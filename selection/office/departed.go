@@ -7,7 +7,11 @@ import (
 
 // depart takes a teacher or a topic that leaves the cohort away from the students who wait
 // with it or list it. It returns how many they are.
-func (d *draft) depart(people query.Enrolled, gone selection.Choice) (students int) {
+func (d *draft) depart(gone selection.Choice) (students int, err error) {
+	people, err := query.LoadAsking(d.snap, gone)
+	if err != nil {
+		return 0, err
+	}
 	first := len(d.commands)
 	for _, id := range people.StudentIDs() {
 		if action, ok := d.round.Departure(people.Records[id], gone, d.clock.Now); ok {
@@ -15,7 +19,7 @@ func (d *draft) depart(people query.Enrolled, gone selection.Choice) (students i
 		}
 	}
 	d.foresee(people, d.commands[first:])
-	return len(d.commands) - first
+	return len(d.commands) - first, nil
 }
 
 // commandOn adds a command about one student and one choice.

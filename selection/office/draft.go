@@ -68,7 +68,7 @@ func (d *draft) command(action selection.Action, reason string, students ...sele
 	return cmd
 }
 
-// sweep gives one command to each student whom affects picks, and lists what it does to them.
+// sweep gives one command to each student whom affects picks, and returns those commands.
 func (d *draft) sweep(people query.Enrolled, action selection.Action, reason string, affects func(selection.Record) bool) []*selection.Command {
 	first := len(d.commands)
 	for _, id := range people.StudentIDs() {

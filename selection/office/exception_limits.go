@@ -61,11 +61,10 @@ func (d *draft) knownType(typed string) (string, error) {
 	if typed == "" {
 		return "", nil
 	}
-	people, err := query.LoadEnrolled(d.snap)
+	types, err := query.LoadTypes(d.snap)
 	if err != nil {
 		return "", err
 	}
-	types := people.Types()
 	for _, name := range types {
 		if selection.TypeKey(name) == selection.TypeKey(typed) {
 			return name, nil

@@ -49,11 +49,9 @@ func (d *draft) removeTeacher(who query.Person, reason string) error {
 	if _, _, err := d.except(exception{action: selection.RemoveTeacher, reason: reason, teacher: who}); err != nil {
 		return err
 	}
-	people, err := query.LoadEnrolled(d.snap)
-	if err != nil {
+	switch affected, err := d.depart(selection.Choice{Teacher: selection.TeacherID(who.ID)}); {
+	case err != nil:
 		return err
-	}
-	switch affected := d.depart(people, selection.Choice{Teacher: selection.TeacherID(who.ID)}); {
 	case affected == 0:
 	case d.round.Mode == selection.Apply:
 		d.warn("the open applications of %s end", query.StudentCount(affected))

@@ -39,7 +39,7 @@ func (o *Office) ResetRehearsal(ctx context.Context, round selection.Round, by s
 }
 
 func (o *Office) emptySeats(tx *store.Tx) error {
-	records, err := tx.Records()
+	records, err := tx.RecordsWithoutMajors()
 	if err != nil {
 		return err
 	}

@@ -177,7 +177,7 @@ func (e EditRound) plan(d *draft) error {
 
 // checkEdit refuses an edit that would contradict what has been done in the round.
 func (d *draft) checkEdit(before selection.Round) error {
-	records, err := d.snap.Records()
+	records, err := d.snap.RecordsWithoutMajors()
 	moved := !d.round.Closes.Equal(before.Closes)
 	incomplete := 0
 	for _, r := range records {

@@ -40,14 +40,11 @@ func (step WithdrawTopic) plan(d *draft) error {
 	if err := d.tryOnTopic(cmd, name); err != nil {
 		return err
 	}
-	people, err := query.LoadEnrolled(d.snap)
-	if err != nil {
-		return err
-	}
-	if affected := d.depart(people, topic.Choice()); affected > 0 {
+	affected, err := d.depart(topic.Choice())
+	if affected > 0 {
 		d.warn("%s asked for this topic, and can no longer have it", query.StudentCount(affected))
 	}
-	return nil
+	return err
 }
 
 // tryOnTopic asks the rules about a command on a topic's limit.

@@ -1,7 +1,6 @@
 package office
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/duoselect/duoselect/selection"
@@ -90,31 +89,21 @@ func (d *draft) underReview(ids []selection.TopicID, all bool) (found []api.Revi
 	if all == (len(ids) > 0) {
 		return nil, nil, selection.Refusef("name at least one topic, or else approve all that wait; see %s", selection.NextListTopics)
 	}
-	topics, err := query.LoadReviewedTopics(d.snap, "")
-	if err != nil {
+	if found, stored, err = query.LoadUnderReview(d.snap, ids); err != nil {
 		return nil, nil, err
 	}
-	byID := query.Keyed(topics, func(t api.ReviewedTopic) selection.TopicID { return t.ID })
-	for _, t := range topics {
-		if all && t.Waits() {
-			ids = append(ids, t.ID)
-		}
-	}
-	if len(ids) == 0 {
+	if all && len(found) == 0 {
 		return nil, nil, selection.Refusef("no topic waits for review")
 	}
-	for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
-		switch t, known := byID[id]; {
-		case !known:
+	byID := query.Keyed(found, func(t api.ReviewedTopic) selection.TopicID { return t.ID })
+	for _, id := range ids {
+		if t, known := byID[id]; !known {
 			return nil, nil, noTopic(id)
-		case t.Proposal == nil:
+		} else if t.Proposal == nil {
 			return nil, nil, selection.Refusef("nothing waits for review in the topic %s (%s)", topicLabel(t), query.TopicStanding(t))
-		default:
-			found = append(found, t)
 		}
 	}
-	stored, err = d.snap.TopicsByID(ids)
-	return found, stored, err
+	return found, stored, nil
 }
 
 // noteReview shows a proposal in full, and puts the answer to it on record.

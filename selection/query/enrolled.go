@@ -1,6 +1,7 @@
 package query
 
 import (
+	"iter"
 	"maps"
 	"slices"
 
@@ -18,23 +19,46 @@ type Enrolled struct {
 }
 
 // LoadEnrolled reads everyone and every topic, and counts the seats under each limit from the records.
+// The topics lack their descriptions.
 func LoadEnrolled(snap *store.Snapshot) (Enrolled, error) {
-	return loadEnrolled(snap, snap.Students, snap.RecordsWithMajors)
+	return loadEnrolled(snap.Teachers, snap.Students, snap.RecordsWithoutMajors, snap.TopicsInBrief)
+}
+
+// LoadEnrolledInFull is LoadEnrolled with the topics' descriptions.
+func LoadEnrolledInFull(snap *store.Snapshot) (Enrolled, error) {
+	return loadEnrolled(snap.Teachers, snap.Students, snap.RecordsWithoutMajors, snap.Topics)
 }
 
 // loadUnseated is LoadEnrolled for the students without a seat.
 func loadUnseated(snap *store.Snapshot) (Enrolled, error) {
-	return loadEnrolled(snap, snap.UnseatedStudents, func(map[selection.StudentID]selection.Student) ([]selection.Record, error) {
-		return snap.UnseatedRecords()
-	})
+	return loadEnrolled(snap.Teachers, snap.UnseatedStudents, snap.UnseatedRecords, snap.TopicsInBrief)
 }
 
-// A recordReader reads the records of the students who have been read.
-type recordReader func(map[selection.StudentID]selection.Student) ([]selection.Record, error)
+// LoadAsking is LoadEnrolled for the students who wait with a teacher or a topic, or list it, and
+// for the topics that they name. It counts no seats.
+func LoadAsking(snap *store.Snapshot, choice selection.Choice) (Enrolled, error) {
+	records, err := snap.RecordsAsking(choice)
+	if err != nil {
+		return Enrolled{}, err
+	}
+	var students []selection.StudentID
+	var named []selection.Choice
+	for _, record := range records {
+		students, named = append(students, record.Student), append(append(named, record.Choice()), record.Choices...)
+	}
+	return loadEnrolled(snap.Teachers,
+		func() ([]selection.Student, error) { return snap.StudentsByID(students) },
+		func() ([]selection.Record, error) { return records, nil },
+		func() ([]selection.Topic, error) {
+			topics, err := snap.TopicsByID(selection.TopicsOf(named))
+			return slices.Collect(maps.Values(topics)), err
+		})
+}
 
-// loadEnrolled is LoadEnrolled for some of the students.
-func loadEnrolled(snap *store.Snapshot, readStudents func() ([]selection.Student, error), readRecords recordReader) (e Enrolled, err error) {
-	teachers, err := snap.Teachers()
+type rowReader[Row any] func() ([]Row, error)
+
+func loadEnrolled(readTeachers rowReader[selection.Teacher], readStudents rowReader[selection.Student], readRecords rowReader[selection.Record], readTopics rowReader[selection.Topic]) (e Enrolled, err error) {
+	teachers, err := readTeachers()
 	if err != nil {
 		return e, err
 	}
@@ -42,12 +66,28 @@ func loadEnrolled(snap *store.Snapshot, readStudents func() ([]selection.Student
 	if err != nil {
 		return e, err
 	}
-	topics, err := snap.Topics()
+	e.Students = Keyed(students, func(s selection.Student) selection.StudentID { return s.ID })
+	topics, err := readTopics()
 	if err != nil {
 		return e, err
 	}
-	e.Students = Keyed(students, func(s selection.Student) selection.StudentID { return s.ID })
-	records, err := readRecords(e.Students)
+	gone := departed(teachers, topics)
+	e.Teachers = Keyed(teachers, func(t selection.Teacher) selection.TeacherID { return t.ID })
+	e.Topics = Keyed(topics, func(t selection.Topic) selection.TopicID { return t.ID })
+	records, err := readRecords()
+	e.Held = make(selection.Tally, len(teachers))
+	for i := range records {
+		record := &records[i]
+		record.Major = e.Students[record.Student].Major
+		record.MarkDeparted(gone)
+		e.Held.Add(record.HeldSeat(), 1)
+	}
+	e.Records = Keyed(records, func(r selection.Record) selection.StudentID { return r.Student })
+	return e, err
+}
+
+// departed is the teachers who were removed and the topics that are not on offer.
+func departed(teachers []selection.Teacher, topics []selection.Topic) map[selection.Choice]bool {
 	gone := map[selection.Choice]bool{}
 	for _, teacher := range teachers {
 		if teacher.Removed {
@@ -59,17 +99,7 @@ func loadEnrolled(snap *store.Snapshot, readStudents func() ([]selection.Student
 			gone[topic.Choice()] = true
 		}
 	}
-	for i := range records {
-		records[i].MarkDeparted(gone)
-	}
-	e.Topics = Keyed(topics, func(t selection.Topic) selection.TopicID { return t.ID })
-	e.Teachers = Keyed(teachers, func(t selection.Teacher) selection.TeacherID { return t.ID })
-	e.Records = Keyed(records, func(r selection.Record) selection.StudentID { return r.Student })
-	e.Held = make(selection.Tally, len(teachers))
-	for _, record := range records {
-		e.Held.Add(record.HeldSeat(), 1)
-	}
-	return e, err
+	return gone
 }
 
 // Keyed makes a map of rows.
@@ -79,6 +109,15 @@ func Keyed[Key comparable, Row any](rows []Row, key func(Row) Key) map[Key]Row {
 		byKey[key(row)] = row
 	}
 	return byKey
+}
+
+// SortedByID undoes Keyed.
+func SortedByID[ID ~string, Row any](byID map[ID]Row) []Row {
+	rows := slices.Grow([]Row(nil), len(byID))
+	for _, id := range slices.Sorted(maps.Keys(byID)) {
+		rows = append(rows, byID[id])
+	}
+	return rows
 }
 
 // StudentIDs lists everyone with a record, in order.
@@ -119,7 +158,25 @@ func (e Enrolled) Types() []string {
 	for _, student := range e.Students {
 		spellings[student.Type] = true
 	}
-	for _, teacher := range e.Teachers {
+	return typesOf(spellings, maps.Values(e.Teachers))
+}
+
+// LoadTypes is Enrolled.Types, without reading every student.
+func LoadTypes(snap *store.Snapshot) ([]string, error) {
+	types, err := snap.StudentTypes()
+	if err != nil {
+		return nil, err
+	}
+	spellings := map[string]bool{}
+	for _, name := range types {
+		spellings[name] = true
+	}
+	teachers, err := snap.Teachers()
+	return typesOf(spellings, slices.Values(teachers)), err
+}
+
+func typesOf(spellings map[string]bool, teachers iter.Seq[selection.Teacher]) []string {
+	for teacher := range teachers {
 		for _, quota := range teacher.Quotas {
 			spellings[quota.Type] = true
 		}

@@ -99,7 +99,7 @@ func VainApplications(snap *store.Snapshot, now time.Time) ([]selection.Record, 
 	if err != nil {
 		return nil, err
 	}
-	topics, err := snap.Topics()
+	topics, err := snap.TopicsInBrief()
 	if err != nil {
 		return nil, err
 	}

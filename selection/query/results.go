@@ -43,7 +43,6 @@ func loadResults(snap *store.Snapshot) (results Results, err error) {
 	if err != nil {
 		return results, err
 	}
-	topics, err := snap.Topics()
 	var lastPublished int64
 	for _, round := range rounds {
 		if round.Status == selection.Published {
@@ -51,11 +50,10 @@ func loadResults(snap *store.Snapshot) (results Results, err error) {
 		}
 	}
 	roundOf := Keyed(rounds, func(r selection.Round) int64 { return r.ID })
-	topicOf := Keyed(topics, func(t selection.Topic) selection.TopicID { return t.ID })
 	results.Cohort = snap.Cohort
 	for id, record := range people.Records {
 		if record.PublishedBy(lastPublished) {
-			results.Seats = append(results.Seats, Result{people.Students[id], people.Teachers[record.Teacher], topicOf[record.Topic].Title, roundOf[record.Round].Name})
+			results.Seats = append(results.Seats, Result{people.Students[id], people.Teachers[record.Teacher], people.Topics[record.Topic].Title, roundOf[record.Round].Name})
 		} else if record.Seat() != "" {
 			results.Unpublished++
 		}
@@ -63,7 +61,7 @@ func loadResults(snap *store.Snapshot) (results Results, err error) {
 	slices.SortFunc(results.Seats, func(a, b Result) int {
 		return cmp.Or(cmp.Compare(ClassOf(a.Student), ClassOf(b.Student)), cmp.Compare(a.Student.ID, b.Student.ID))
 	})
-	return results, err
+	return results, nil
 }
 
 // NoticeRow is all that the public may know of one result.

@@ -2,6 +2,7 @@ package query
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/duoselect/duoselect/selection"
@@ -55,11 +56,10 @@ func (e Enrolled) quotaStatus(teachers []selection.Teacher) []LimitStatus {
 
 func (e Enrolled) topicStatus() []LimitStatus {
 	topics := make([]LimitStatus, 0, len(e.Topics))
-	for _, topic := range e.Topics {
-		if topic.Status == selection.TopicApproved && !e.Teachers[topic.Teacher].Removed {
+	for _, id := range slices.Sorted(maps.Keys(e.Topics)) {
+		if topic := e.Topics[id]; topic.Status == selection.TopicApproved && !e.Teachers[topic.Teacher].Removed {
 			topics = append(topics, e.limitStatus(topic.Limit()))
 		}
 	}
-	slices.SortFunc(topics, func(a, b LimitStatus) int { return cmp.Compare(a.Topic.ID, b.Topic.ID) })
 	return topics
 }

@@ -2,6 +2,7 @@ package query
 
 import (
 	"context"
+	"slices"
 
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/api"
@@ -30,6 +31,31 @@ func LoadReviewedTopics(snap *store.Snapshot, teacher selection.TeacherID) ([]ap
 		return nil, err
 	}
 	proposals, err := snap.Proposals(teacher)
+	return reviewedTopics(topics, teachers, proposals), err
+}
+
+// LoadUnderReview is LoadReviewedTopics for the topics with some IDs or, without any, for all that wait.
+// stored has them as the database does.
+func LoadUnderReview(snap *store.Snapshot, ids []selection.TopicID) (reviewed []api.ReviewedTopic, stored map[selection.TopicID]selection.Topic, err error) {
+	proposals, err := snap.Proposals("")
+	if err != nil {
+		return nil, nil, err
+	}
+	if len(ids) == 0 {
+		for id, proposal := range proposals {
+			if !proposal.Declined {
+				ids = append(ids, id)
+			}
+		}
+	}
+	if stored, err = snap.TopicsByID(slices.DeleteFunc(slices.Clone(ids), func(id selection.TopicID) bool { return !selection.ValidID(id) })); err != nil {
+		return nil, nil, err
+	}
+	teachers, err := snap.Teachers()
+	return reviewedTopics(SortedByID(stored), teachers, proposals), stored, err
+}
+
+func reviewedTopics(topics []selection.Topic, teachers []selection.Teacher, proposals map[selection.TopicID]selection.Proposal) []api.ReviewedTopic {
 	present := Keyed(withoutRemoved(teachers), func(t selection.Teacher) selection.TeacherID { return t.ID })
 	reviewed := make([]api.ReviewedTopic, 0, len(topics))
 	for _, topic := range topics {
@@ -45,7 +71,7 @@ func LoadReviewedTopics(snap *store.Snapshot, teacher selection.TeacherID) ([]ap
 			reviewed = append(reviewed, t)
 		}
 	}
-	return reviewed, err
+	return reviewed
 }
 
 func topicsWithTeachers(snap *store.Snapshot, only selection.TeacherID) (topics []selection.Topic, teachers []selection.Teacher, err error) {

@@ -48,7 +48,7 @@ func (e Enrolled) Vacancies(round selection.Round) Vacancies {
 	if !round.ByTopic {
 		return v
 	}
-	v.Topics = make([]place.Topic, 0, len(e.Topics))
+	v.Topics, v.OfferedTopics = make([]place.Topic, 0, len(e.Topics)), make([]selection.Topic, 0, len(e.Topics))
 	for _, id := range slices.Sorted(maps.Keys(e.Topics)) {
 		topic := e.Topics[id]
 		if teacher, present := index[topic.Teacher]; present && topic.Status == selection.TopicApproved {

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/query"
 	"github.com/duoselect/duoselect/selection/sheet"
 )
 
@@ -29,12 +30,7 @@ type listing struct {
 	removed bool
 }
 
-func (l listing) label() string {
-	if l.name == "" {
-		return l.id
-	}
-	return l.name + " (" + l.id + ")"
-}
+func (l listing) label() string { return query.Person{ID: l.id, Name: l.name}.Label() }
 
 // directory finds what a cell means. One that lists nobody takes every cell for an ID.
 type directory struct {
@@ -192,7 +188,7 @@ func (d *directory) contradiction(id, name string, at sheet.Place) sheet.Problem
 // A name in another script than the roster's cannot be compared, and passes.
 func (d *directory) agrees(id, written string) bool {
 	l, known := d.listings[id]
-	if !known || written == l.name || sheet.SaysNothing(written) || strings.EqualFold(written, "anonymous") || written == "匿名" {
+	if !known || written == l.name || isBlankAnswer(written) {
 		return true
 	}
 	if m := d.find(written); m.found() || len(m.shared) > 0 {

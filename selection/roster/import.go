@@ -59,7 +59,7 @@ func (r *Registrar) Import(ctx context.Context, roster Roster, overrideException
 }
 
 func planImport(snap *store.Snapshot, roster Roster, overrideExceptions bool) (merge rosterMerge, err error) {
-	people, err := query.LoadEnrolled(snap)
+	people, err := query.LoadEnrolledInFull(snap)
 	if err != nil {
 		return merge, err
 	}

@@ -1,9 +1,6 @@
 package roster
 
 import (
-	"maps"
-	"slices"
-
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/query"
 )
@@ -19,12 +16,5 @@ type Fresh struct {
 func FreshCohort(roster Roster) (Fresh, error) {
 	merge, err := mergeRoster(query.Enrolled{}, roster, false)
 	_, students := roster.People()
-	return Fresh{sortedByID(merge.after.Teachers), students, sortedByID(merge.after.Topics)}, err
-}
-
-func sortedByID[ID ~string, Row any](byID map[ID]Row) (rows []Row) {
-	for _, id := range slices.Sorted(maps.Keys(byID)) {
-		rows = append(rows, byID[id])
-	}
-	return rows
+	return Fresh{query.SortedByID(merge.after.Teachers), students, query.SortedByID(merge.after.Topics)}, err
 }

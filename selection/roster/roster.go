@@ -23,7 +23,7 @@ func NewRegistrar(s *store.Store, now func() time.Time, actor selection.Actor) *
 	return &Registrar{store: s, now: now, actor: actor}
 }
 
-// command begins a command about some students.
-func (r *Registrar) command(action selection.Action, students ...selection.StudentID) *selection.Command {
-	return &selection.Command{Action: action, Actor: r.actor, At: r.now(), Students: students}
+// command begins a command of the registrar's actor.
+func (r *Registrar) command(action selection.Action) *selection.Command {
+	return &selection.Command{Action: action, Actor: r.actor, At: r.now()}
 }

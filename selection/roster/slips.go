@@ -44,10 +44,16 @@ func (r *Registrar) Slips(ctx context.Context, file sheet.File) (slips Slips, er
 
 func slipsOf(snap *store.Snapshot, codes []AccessCode) (Slips, error) {
 	slips := Slips{Cohort: snap.Cohort}
-	people, err := query.LoadEnrolled(snap)
+	teachers, err := snap.Teachers()
 	if err != nil {
 		return slips, err
 	}
+	students, err := snap.Students()
+	if err != nil {
+		return slips, err
+	}
+	teacherOf := query.Keyed(teachers, func(t selection.Teacher) string { return string(t.ID) })
+	studentOf := query.Keyed(students, func(s selection.Student) string { return string(s.ID) })
 	accounts, err := snap.Accounts()
 	accountOf := query.Keyed(accounts, func(a store.Account) selection.Actor { return a.Actor })
 	for _, code := range codes {
@@ -56,10 +62,10 @@ func slipsOf(snap *store.Snapshot, codes []AccessCode) (Slips, error) {
 		case !accountOf[code.Actor].Credential.Matches(code.Code):
 			slips.Stale++
 		case code.Role == selection.RoleTeacher:
-			teacher := people.Teachers[selection.TeacherID(code.ID)]
+			teacher := teacherOf[code.ID]
 			slips.Codes = append(slips.Codes, Slip{query.TeacherPerson(teacher), code.Code, teacher.Department})
 		default:
-			student := people.Students[selection.StudentID(code.ID)]
+			student := studentOf[code.ID]
 			slips.Codes = append(slips.Codes, Slip{query.StudentPerson(student), code.Code, query.ClassOf(student)})
 		}
 	}

@@ -52,19 +52,17 @@ func (snap *Snapshot) applicants(teacher selection.TeacherID, state selection.St
 }
 
 func (snap *Snapshot) applicantsByID(ids []selection.StudentID) ([]Applicant, error) {
-	keys, students := keysOf(ids), map[selection.StudentID]selection.Student{}
-	err := snap.eachIn("SELECT "+studentColumns+" FROM student WHERE id IN", keys, "", func(rows *sql.Rows) error {
-		var student selection.Student
-		err := scanStudent(rows, &student)
-		students[student.ID] = student.ShownToTeacher(snap.Cohort.Round)
-		return err
-	})
+	found, err := snap.StudentsByID(ids)
 	if err != nil {
 		return nil, err
 	}
+	students := make(map[selection.StudentID]selection.Student, len(found))
+	for _, student := range found {
+		students[student.ID] = student.ShownToTeacher(snap.Cohort.Round)
+	}
 	var page []Applicant
 	scanRecord := recordScanner()
-	err = snap.eachIn(selectRecords+"WHERE student_id IN", keys, "ORDER BY student_id", func(rows *sql.Rows) error {
+	err = snap.eachIn(selectRecords+"WHERE student_id IN", keysOf(ids), "ORDER BY student_id", func(rows *sql.Rows) error {
 		var record selection.Record
 		err := scanRecord(rows, &record)
 		page = append(page, Applicant{students[record.Student], record})

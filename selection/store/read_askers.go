@@ -25,13 +25,24 @@ func (snap *Snapshot) RejectedBy(teacher selection.TeacherID) ([]Applicant, erro
 // naming finds the records whose JSON column has a teacher's ID, and keeps those that fit. It
 // reads every record: an index would slow each decision for the sake of a rare question.
 func (snap *Snapshot) naming(jsonColumn string, teacher selection.TeacherID, fits func(selection.Record) bool) ([]Applicant, error) {
-	quoted, _ := json.Marshal(teacher) // a string always encodes
-	ids, err := column[selection.StudentID](snap, "SELECT student_id FROM choose_record WHERE INSTR("+jsonColumn+", ?) > 0", string(quoted))
+	ids, err := column[selection.StudentID](snap, "SELECT student_id FROM choose_record WHERE INSTR("+jsonColumn+", ?) > 0", asInJSON(string(teacher)))
 	if err != nil {
 		return nil, err
 	}
 	found, err := snap.applicantsByID(ids)
 	return slices.DeleteFunc(found, func(a Applicant) bool { return a.Student.Removed || !fits(a.Record) }), err
+}
+
+func asInJSON(id string) string {
+	quoted, _ := json.Marshal(id) // a string always encodes
+	return string(quoted)
+}
+
+// RecordsAsking lists the records that wait with a teacher or a topic, or have it on their list,
+// without their majors. It may list some others too. Like naming, it reads every record.
+func (snap *Snapshot) RecordsAsking(choice selection.Choice) ([]selection.Record, error) {
+	return collect(snap, recordScanner(), selectOwnColumns+"WHERE status = ? AND (teacher_id = ? OR INSTR(choices, ?) > 0)",
+		string(selection.Selecting), string(choice.Teacher), asInJSON(choice.String()))
 }
 
 // Statements is those of some students who wrote one.

@@ -18,7 +18,7 @@ func (snap *Snapshot) StudentTypes() ([]string, error) {
 
 // RoundNotes lists the current round's notes of some actions, oldest first.
 func (snap *Snapshot) RoundNotes(actions ...selection.Action) ([]selection.Entry, error) {
-	query := selectEntries + "token IS NULL AND action IN (" + placeholders(len(actions)) + ") AND round_id = ? ORDER BY id + 0"
+	query := selectEntries + aboutNoStudent + " AND action IN (" + placeholders(len(actions)) + ") AND round_id = ? ORDER BY id + 0"
 	return collect(snap, scanEntry, query, append(keysOf(actions), snap.Cohort.Round.ID)...)
 }
 
@@ -29,9 +29,9 @@ func (snap *Snapshot) LatestRepairs(limit int) ([]selection.Entry, error) {
 
 const unseated = "status NOT IN " + heldStatuses
 
-// UnseatedRecords lists the records that hold no seat.
+// UnseatedRecords lists the records that hold no seat, without their majors.
 func (snap *Snapshot) UnseatedRecords() ([]selection.Record, error) {
-	return collect(snap, recordScanner(), selectRecords+"WHERE "+unseated)
+	return collect(snap, recordScanner(), selectOwnColumns+"WHERE "+unseated)
 }
 
 // UnseatedStudents lists the students whose records hold no seat.

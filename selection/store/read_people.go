@@ -46,6 +46,15 @@ func (snap *Snapshot) Students() ([]selection.Student, error) {
 	return collect(snap, scanStudent, "SELECT "+studentColumns+" FROM student ORDER BY id")
 }
 
+// StudentsByID finds those of some students who exist.
+func (snap *Snapshot) StudentsByID(ids []selection.StudentID) (students []selection.Student, err error) {
+	err = snap.eachIn("SELECT "+studentColumns+" FROM student WHERE id IN", keysOf(ids), "", func(rows *sql.Rows) error {
+		students = append(students, selection.Student{})
+		return scanStudent(rows, &students[len(students)-1])
+	})
+	return students, err
+}
+
 // Teacher finds one teacher.
 func (snap *Snapshot) Teacher(id selection.TeacherID) (selection.Teacher, bool, error) {
 	return first(collect(snap, scanTeacher, "SELECT "+teacherColumns+" FROM teacher WHERE id = ?", string(id)))

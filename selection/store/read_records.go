@@ -14,6 +14,8 @@ const (
 	ownColumns    = "student_id, teacher_id, status, version, source, round_id, since, choices, rejected_by, topic_id, student_type"
 	recordColumns = ownColumns + ", (SELECT major FROM student s WHERE s.id = r.student_id)"
 	selectRecords = "SELECT " + recordColumns + " FROM choose_record r "
+	// selectOwnColumns is selectRecords without the major, which costs a search of the roster for each row.
+	selectOwnColumns = "SELECT " + ownColumns + ", NULL FROM choose_record "
 )
 
 // recordScanner reads recordColumns, and then the columns that go into rest. It
@@ -47,17 +49,9 @@ func (snap *Snapshot) Records() ([]selection.Record, error) {
 	return collect(snap, recordScanner(), selectRecords+"ORDER BY student_id")
 }
 
-// RecordsWithMajors is Records for a caller that has read all the students, and so has their majors.
-func (snap *Snapshot) RecordsWithMajors(students map[selection.StudentID]selection.Student) ([]selection.Record, error) {
-	records, scan := make([]selection.Record, 0, len(students)), recordScanner()
-	err := snap.each("SELECT "+ownColumns+", NULL FROM choose_record ORDER BY student_id", nil, func(rows *sql.Rows) error {
-		records = append(records, selection.Record{})
-		record := &records[len(records)-1]
-		err := scan(rows, record)
-		record.Major = students[record.Student].Major
-		return err
-	})
-	return records, err
+// RecordsWithoutMajors is Records for a caller that needs no majors, or has read the students.
+func (snap *Snapshot) RecordsWithoutMajors() ([]selection.Record, error) {
+	return collect(snap, recordScanner(), selectOwnColumns+"ORDER BY student_id")
 }
 
 // Record finds one student's record.

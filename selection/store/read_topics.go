@@ -11,7 +11,8 @@ import (
 const (
 	// topicSeatColumns are what a decision needs of a topic.
 	topicSeatColumns = "id, teacher_id, status, capacity, remain, capacity_set, majors, types"
-	selectTopics     = "SELECT " + topicSeatColumns + ", opening_held, revision, teacher_wrote, title, COALESCE(description, '') FROM topic "
+	topicColumns     = topicSeatColumns + ", opening_held, revision, teacher_wrote, title"
+	selectTopics     = "SELECT " + topicColumns + ", COALESCE(description, '') FROM topic "
 )
 
 // topicScanner reads topicSeatColumns and, if whole, the rest of selectTopics. It serves all the rows of a query.
@@ -37,6 +38,11 @@ func topicScanner(whole bool) func(*sql.Rows, *selection.Topic) error {
 // Topics lists every topic by ID, whatever its status.
 func (snap *Snapshot) Topics() ([]selection.Topic, error) {
 	return collect(snap, topicScanner(true), selectTopics+"ORDER BY id")
+}
+
+// TopicsInBrief is Topics without the descriptions, which are most of the table. They must not be written back.
+func (snap *Snapshot) TopicsInBrief() ([]selection.Topic, error) {
+	return collect(snap, topicScanner(true), "SELECT "+topicColumns+", '' FROM topic ORDER BY id")
 }
 
 // EachTopic streams every topic, whatever its status.
