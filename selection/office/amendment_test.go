@@ -1,6 +1,7 @@
 package office_test
 
 import (
+	"errors"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -11,6 +12,7 @@ import (
 	"github.com/duoselect/duoselect/selection/query"
 	"github.com/duoselect/duoselect/selection/roster"
 	"github.com/duoselect/duoselect/selection/store/storetest"
+	"github.com/duoselect/duoselect/testenv/must"
 )
 
 func (f *faculty) imports(teachers, students string) {
@@ -89,4 +91,24 @@ func BenchmarkReissueEveryCode(b *testing.B) {
 	for b.Loop() {
 		issue()
 	}
+}
+
+// Mailing everyone's codes takes hours, and the office goes on working.
+func TestAPreviewOutlastsSomeoneElsesNewCode(t *testing.T) {
+	withFaculty(t, selection.Rush, func(f *faculty) {
+		issue := func(id string, previewed query.Stamp) error {
+			_, err := f.Registrar().IssueCodes(f.t.Context(), roster.CodeRequest{Reissue: []string{id}}, previewed, func([]roster.AccessCode) error { return nil })
+			return err
+		}
+		closing := f.preview(office.CloseRound{})
+		codes, err := f.Registrar().PreviewCodes(f.t.Context(), roster.CodeRequest{Reissue: []string{"1"}})
+		must.Succeed(f.t, err)
+		must.Succeed(f.t, issue("2", ""))
+		must.Succeed(f.t, issue("1", codes.Stamp))
+		if err := issue("1", codes.Stamp); !errors.Is(err, query.ErrChanged) {
+			f.t.Errorf("a double click: got %v", err)
+		}
+		_, err = f.Do(f.t.Context(), office.CloseRound{}, closing.Stamp)
+		must.Succeed(f.t, err)
+	})
 }

@@ -17,8 +17,10 @@ type Stamp string
 var ErrChanged = selection.Refusef(
 	"the data has changed since the preview, and nothing was done: look at the preview again")
 
-// StampOf stamps a plan, which must encode to the same JSON for the same data.
+// StampOf stamps a plan, which must encode to the same JSON for the same data. The plan
+// must hold whatever of the rosters it depends on: their version rises with every code that is mailed.
 func StampOf[Plan any](cohort selection.Cohort, plan Plan) (Stamp, error) {
+	cohort.RosterVersion = 0
 	hash := sha256.New()
 	err := json.NewEncoder(hash).Encode(struct {
 		Cohort selection.Cohort

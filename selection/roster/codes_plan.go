@@ -31,8 +31,21 @@ func planCodes(snap *store.Snapshot, request CodeRequest) (plan CodePlan, people
 			plan.People = append(plan.People, people[i].person())
 		}
 	}
-	plan.Stamp, err = query.StampOf(snap.Cohort, request) // the cohort's version covers people and codes
+	plan.Stamp, err = stampOfCodes(snap.Cohort, people)
 	return plan, people, err
+}
+
+// stampOfCodes changes with who gets a code, and with the codes that they have.
+func stampOfCodes(cohort selection.Cohort, people []AccessCode) (query.Stamp, error) {
+	type holder struct {
+		selection.Actor
+		Issue int64
+	}
+	holders := make([]holder, len(people))
+	for i := range people {
+		holders[i] = holder{people[i].Actor, people[i].replaces.Issue()}
+	}
+	return query.StampOf(cohort, holders)
 }
 
 func countCodes(codes []AccessCode) (totals selection.CodeTotals) {
