@@ -2,6 +2,9 @@ package selection
 
 import "slices"
 
+// MaxCapacity is the most seats that one limit can have.
+const MaxCapacity = 1_000_000
+
 // Seat is what one student takes up: a place with a teacher, perhaps on a topic, as a type of student.
 type Seat struct {
 	Choice

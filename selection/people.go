@@ -50,7 +50,7 @@ type Actor struct {
 	ID   string
 }
 
-// Office is the faculty office's one account.
+// Office is the account that a faculty office has before it names any staff.
 var Office = Actor{Role: RoleOffice, ID: "office"}
 
 // Repair is the actor behind the fixes that follow an audit.

@@ -14,6 +14,12 @@ const (
 	MaxLinkLength         = 500
 )
 
+// Profile is what a teacher tells students of themselves, beside their research areas.
+type Profile struct {
+	Introduction string
+	Link         string
+}
+
 // CheckProfile tidies what a teacher writes of themselves, or refuses it. Any part may be empty.
 func CheckProfile(areas string, p Profile) (string, Profile, error) {
 	areas, p.Introduction, p.Link = tidyLine(areas), tidyText(p.Introduction), strings.TrimSpace(p.Link)

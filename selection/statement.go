@@ -5,12 +5,6 @@ import "unicode/utf8"
 // MaxStatementLength is in characters.
 const MaxStatementLength = 2000
 
-// Profile is what a teacher tells students of themselves, beside their research areas.
-type Profile struct {
-	Introduction string
-	Link         string
-}
-
 // CheckStatement tidies what a student writes to teachers, or refuses it. An empty one is no statement.
 func CheckStatement(text string) (string, error) {
 	text = tidyText(text)
