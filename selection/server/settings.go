@@ -20,6 +20,8 @@ type Settings struct {
 	FixedLang      selection.Lang
 	TLS            *tls.Config
 	TrustedProxies []netip.Prefix
+
+	matched matchedLangs
 }
 
 func (s *Settings) setSafeHeaders(ctx *fasthttp.RequestCtx) {
@@ -79,18 +81,4 @@ func crossSite(ctx *fasthttp.RequestCtx) bool {
 		request.Header.Set(name, string(ctx.Request.Header.Peek(name)))
 	}
 	return sameOrigin.Check(request) != nil
-}
-
-// Lang is the language to answer in: the caller's own choice, else the server's, else the browser's.
-func (s *Settings) Lang(ctx *fasthttp.RequestCtx) selection.Lang {
-	if chosen := selection.Lang(ctx.Request.Header.Cookie("lang")); chosen.Known() {
-		return chosen
-	}
-	if s.FixedLang != "" {
-		return s.FixedLang
-	}
-	if accepted := ctx.Request.Header.Peek(fasthttp.HeaderAcceptLanguage); len(accepted) > 0 {
-		return selection.MatchLang(string(accepted))
-	}
-	return selection.English
 }
