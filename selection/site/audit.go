@@ -34,12 +34,15 @@ type AuditResult struct {
 }
 
 // LatestAudit returns the last result, and begins another audit if one is due.
-// Audits thus run only while the office is looking. A caller who has seen damage
+// Audits thus run only while the office is looking, and later in a rush. A caller who has seen damage
 // is given no clean result as current, and makes an audit due at once.
 func (s *Site) LatestAudit(seenDamage bool) (result AuditResult) {
 	maxAge := AnyAge
 	if last, _ := s.audits.Last(); last != nil {
 		result, maxAge = *last, last.nextDue.Sub(last.At)
+		if s.inRush() {
+			maxAge += auditGrace / 2
+		}
 		if result.Old = time.Now().After(last.expires); seenDamage && !last.Failed && len(last.Findings) == 0 {
 			result.Old, maxAge = true, Exact
 		}

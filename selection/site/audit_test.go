@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/duoselect/duoselect/selection"
+	"github.com/duoselect/duoselect/selection/internal/cache"
 	"github.com/duoselect/duoselect/selection/query"
 )
 
@@ -50,6 +51,35 @@ func TestASlowAuditIsFollowedByALongPause(t *testing.T) {
 			s.LatestAudit(false)
 			if synctest.Wait(); audits.Load() != step.audits {
 				t.Errorf("%v later there have been %d audits, want %d", step.after, audits.Load(), step.audits)
+			}
+		}
+	})
+}
+
+func TestARushPutsOffTheOverviewsScansButNotPastTheirTime(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var audits, counts atomic.Int32
+		s := newSite(Config{Findings: func(context.Context) ([]selection.Text, error) { audits.Add(1); return nil, nil }})
+		s.repairs = noRepairs
+		s.counts = cache.New(scanTimeout, func(context.Context, *count) (*count, error) { counts.Add(1); return new(count), nil })
+		s.view.Set(new(View))
+		for i, step := range []struct {
+			after          time.Duration
+			deciding       int64
+			seenDamage     bool
+			audits, counts int32
+		}{
+			{0, rushSize, false, 1, 1},
+			{2 * time.Second, rushSize, false, 1, 1},
+			{0, rushSize - 1, false, 2, 2},
+			{countAgeInRush, rushSize, false, 3, 3},
+			{time.Second, rushSize, true, 4, 3},
+		} {
+			time.Sleep(step.after)
+			s.deciding.Store(step.deciding)
+			_, err := s.Status()
+			if result := s.LatestAudit(step.seenDamage); err != nil || result.Old || audits.Load() != step.audits || counts.Load() != step.counts {
+				t.Errorf("step %d: %d audits and %d counts, with %+v and error %v", i, audits.Load(), counts.Load(), result, err)
 			}
 		}
 	})

@@ -68,6 +68,7 @@ type Site struct {
 	root             string
 	id               string // tells this server from the cohort's others
 	requests         atomic.Uint64
+	deciding         atomic.Int64 // calls of Submit under way
 	complainOfTopics rate.Sometimes
 	switches         int64     // of the strategy, as last followed
 	probed           time.Time // when writable last began to load

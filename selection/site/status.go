@@ -15,6 +15,8 @@ import (
 const (
 	countWait   = 100 * time.Millisecond
 	countMaxAge = 15 * time.Second
+	// A count takes from a rush as much as several hundred seats do, so there it stands this long.
+	countAgeInRush = 8 * time.Second
 )
 
 type count struct {
@@ -27,6 +29,9 @@ func (s *Site) Status() (query.Status, error) {
 	last, age := s.counts.Last()
 	if last == nil || last.cohort != s.Cohort() || age >= countMaxAge {
 		return statusOf(s.counts.Get(Exact, scanTimeout))
+	}
+	if s.inRush() && age < countAgeInRush {
+		return last.status, nil
 	}
 	if load := s.counts.Prefetch(Exact); load != nil {
 		if fresh, err := load.Wait(countWait); !errors.Is(err, cache.ErrSlow) {

@@ -18,10 +18,18 @@ type Answer struct {
 	Reason error
 }
 
+// rushSize is how many callers must be waiting for decisions to make a rush.
+const rushSize = 32
+
+// inRush tells the overview's scans of the whole cohort to wait, if they can.
+func (s *Site) inRush() bool { return s.deciding.Load() >= rushSize }
+
 // Submit has the engine decide cmd. In a live cohort it holds the caller to the
 // day's ceiling on refusals, so that a stuck client cannot fill the journal. A
 // rehearsal has none, since a storm is refused far more often than any person.
 func (s *Site) Submit(cmd *selection.Command, cohort *selection.Cohort) Answer {
+	s.deciding.Add(1)
+	defer s.deciding.Add(-1)
 	if err := s.findTeachers(cmd, cohort.ID); err != nil {
 		return s.notSubmitted(cmd, err)
 	}
