@@ -117,13 +117,23 @@ func (c *Command) Left() Choice { return Choice{c.From, c.FromTopic} }
 // Privileged reports whether the command is the office's or a repair's.
 func (c *Command) Privileged() bool { return c.Actor.Role == RoleOffice || c.Actor.Role == RoleRepair }
 
-// EachChoice calls visit on the teacher and topic of every choice that the command names, empty ones too.
-func (c *Command) EachChoice(visit func(teacher *TeacherID, topic TopicID)) {
-	visit(&c.Teacher, c.Topic)
-	visit(&c.From, c.FromTopic)
+// Named is every choice that the command names, empty ones too.
+func (c *Command) Named(yield func(Choice) bool) {
+	for _, list := range [...][]Choice{{c.Choice(), c.Left()}, c.Choices, c.Backups} {
+		for _, choice := range list {
+			if !yield(choice) {
+				return
+			}
+		}
+	}
+}
+
+// SetTeachers gives every choice that the command names the teacher that teacherOf finds for it.
+func (c *Command) SetTeachers(teacherOf func(Choice) TeacherID) {
+	c.Teacher, c.From = teacherOf(c.Choice()), teacherOf(c.Left())
 	for _, list := range [...][]Choice{c.Choices, c.Backups} {
-		for i := range list {
-			visit(&list[i].Teacher, list[i].Topic)
+		for i, choice := range list {
+			list[i].Teacher = teacherOf(choice)
 		}
 	}
 }

@@ -121,7 +121,7 @@ func (j judge) moveRecords(rule recordRule) Decision {
 		}
 	}
 	decision := Decision{Ruling: granted, Records: make([]Record, 0, len(j.cmd.Students))}
-	for _, id := range j.cmd.Students {
+	for i, id := range j.cmd.Students {
 		before, ok := j.Records[id]
 		if !ok {
 			return Decision{Ruling: refused(UnknownStudent), Student: id}
@@ -143,7 +143,9 @@ func (j judge) moveRecords(rule recordRule) Decision {
 		if ruling.Code != OK {
 			return Decision{Ruling: ruling, Student: id}
 		}
-		j.taken.Add(after.HeldSeat(), +1)
+		if i+1 < len(j.cmd.Students) { // only the next student needs it, and a rush has none
+			j.taken.Add(after.HeldSeat(), +1)
+		}
 		decision.Records = append(decision.Records, after)
 	}
 	return decision

@@ -94,7 +94,8 @@ func (s *Signer) NewToken(owner selection.Actor, now time.Time) (string, selecti
 	_, _ = rand.Read(id[tokenTimeSize:])
 	scratch := s.borrow()
 	defer s.scratch.Put(scratch)
-	return encoding.EncodeToString(append(id[:], scratch.sign(forToken, id[:], owner)...)), tokenOf(id)
+	signed := append(append(scratch.opened[:0], id[:]...), scratch.sign(forToken, id[:], owner)...)
+	return string(encoding.AppendEncode(scratch.decoded[:0], signed)), tokenOf(id)
 }
 
 // Token checks that text was issued to owner. It does not judge the token's

@@ -19,5 +19,5 @@ func (h *Handler) issueToken(ctx *fasthttp.RequestCtx) {
 // is only a signature, so one that is never used leaves nothing behind.
 func setNextToken(ctx *fasthttp.RequestCtx, view *site.View, owner selection.Actor) {
 	text, _ := view.Signer.NewToken(owner, ctx.Time())
-	ctx.Response.Header.Set(api.HeaderNextToken, text)
+	ctx.Response.Header.SetCanonical([]byte(api.HeaderNextToken), []byte(text))
 }

@@ -37,11 +37,11 @@ func (t *topicTeachers) find(topic selection.TopicID) selection.TeacherID {
 // findTeachers gives every topic that cmd names its teacher. An unknown topic gets none.
 func (s *Site) findTeachers(cmd *selection.Command, cohort string) error {
 	var topics []selection.TopicID
-	cmd.EachChoice(func(_ *selection.TeacherID, topic selection.TopicID) {
-		if topic != "" {
-			topics = append(topics, topic)
+	for choice := range cmd.Named {
+		if choice.Topic != "" {
+			topics = append(topics, choice.Topic)
 		}
-	})
+	}
 	if len(topics) == 0 {
 		return nil
 	}
@@ -49,15 +49,15 @@ func (s *Site) findTeachers(cmd *selection.Command, cohort string) error {
 	if err != nil {
 		return err
 	}
-	cmd.EachChoice(func(teacher *selection.TeacherID, topic selection.TopicID) {
-		if topic == "" {
-			return
+	cmd.SetTeachers(func(choice selection.Choice) selection.TeacherID {
+		if choice.Topic == "" {
+			return choice.Teacher
 		}
-		found := known.find(topic)
-		if *teacher != "" && *teacher != found {
+		found := known.find(choice.Topic)
+		if choice.Teacher != "" && choice.Teacher != found {
 			err = errOtherTeacher
 		}
-		*teacher = found
+		return found
 	})
 	return err
 }

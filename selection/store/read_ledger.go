@@ -61,7 +61,9 @@ func studentsNamed(commands []*selection.Command) []any {
 func teachersNamed(commands []*selection.Command) []selection.TeacherID {
 	named := map[selection.TeacherID]bool{}
 	for _, cmd := range commands {
-		cmd.EachChoice(func(teacher *selection.TeacherID, _ selection.TopicID) { named[*teacher] = true })
+		for choice := range cmd.Named {
+			named[choice.Teacher] = true
+		}
 	}
 	delete(named, "")
 	return slices.Collect(maps.Keys(named))
@@ -70,11 +72,11 @@ func teachersNamed(commands []*selection.Command) []selection.TeacherID {
 // topicsNamed leaves out a topic whose teacher is unknown, so that none is locked before its teacher.
 func topicsNamed(commands []*selection.Command) (ids []selection.TopicID) {
 	for _, cmd := range commands {
-		cmd.EachChoice(func(teacher *selection.TeacherID, topic selection.TopicID) {
-			if *teacher != "" && topic != "" {
-				ids = append(ids, topic)
+		for choice := range cmd.Named {
+			if choice.Teacher != "" && choice.Topic != "" {
+				ids = append(ids, choice.Topic)
 			}
-		})
+		}
 	}
 	return ids
 }
