@@ -34,7 +34,7 @@ type Fixture struct {
 	Request, Answer      json.RawMessage
 	Seats                []string          // the start of each row of an export by student
 	Codes                map[string]string // everyone's access code by ID, except in "format1"
-	Reads             Reads             // none in format 1
+	Reads                Reads             // none in format 1
 }
 
 // Reads are what the release itself gave for the cohort, as JSON without its sentences.
