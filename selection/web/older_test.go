@@ -35,7 +35,8 @@ var tooNew = map[string]*regexp.Regexp{
 		`\b(structuredClone|globalThis|queueMicrotask|BroadcastChannel|ResizeObserver|requestIdleCallback|AbortSignal|ListFormat|RelativeTimeFormat)\b|:(is|where|has)\(`),
 	"static/*.css": regexp.MustCompile(`[{;]\s*(inset|aspect-ratio|translate|rotate|scale|[a-z-]*(inline|block)(-start|-end|-size)?):|[ (](clamp|min|max|color-mix|oklch)\(|` +
 		`:(is|where|has)\(|:not\([^)]*[ ,]|\d[dsl]v[hw]\b|overflow-wrap: anywhere|@(layer|container)|&|\(width [<>]`),
-	"templates/*.html": regexp.MustCompile(`<dialog|method="dialog"|\s(popover|inert)\b`),
+	// A fieldset cannot be a flex box or a grid there.
+	"templates/*.html": regexp.MustCompile(`<fieldset class=|<dialog|method="dialog"|\s(popover|inert)\b`),
 }
 
 func TestPagesKeepToWhatChrome69AndIOS13Have(t *testing.T) {
