@@ -20,6 +20,7 @@ var (
 	typeHeader    = selection.Textf("Type ## of a student")
 	teacherHeader = selection.Textf("Teacher")
 	topicHeader   = selection.Textf("Topic")
+	remarkHeader  = selection.Textf("Remark ## a problem, a note or a finding")
 	whatHeader    = selection.Textf("What ## was done")
 )
 
@@ -50,9 +51,11 @@ func (l officeLists) Teachers(rows []selection.Teacher) listing[selection.Teache
 // People lists people of either role.
 func (l officeLists) People(name string, rows []query.Person) listing[query.Person] {
 	type row = query.Person
+	roles := map[selection.Role]selection.Text{selection.RoleStudent: selection.Textf("Student"), selection.RoleTeacher: teacherHeader}
 	return listOf(l.v, name, rows,
 		text(idHeader, func(r row) string { return r.ID }),
 		text(nameHeader, func(r row) string { return r.Name }),
+		text(selection.Textf("Role ## of an account"), func(r row) string { return roles[r.Role].In(l.v.lang) }),
 	)
 }
 
@@ -131,7 +134,7 @@ func (l officeLists) Repairs(rows []query.Event) listing[query.Event] {
 func (l officeLists) Findings(rows []selection.Text) listing[selection.Text] {
 	type row = selection.Text
 	return listOf(l.v, "findings", rows,
-		text(whatHeader, func(r row) string { return r.OnPage(l.v.lang) }),
+		text(remarkHeader, func(r row) string { return r.OnPage(l.v.lang) }),
 	)
 }
 
@@ -139,7 +142,7 @@ func (l officeLists) Findings(rows []selection.Text) listing[selection.Text] {
 func (l officeLists) Problems(rows []sheet.Problem) listing[sheet.Problem] {
 	type row = sheet.Problem
 	return listOf(l.v, "remarks", rows,
-		text(whatHeader, func(r row) string { return r.OnPage(l.v.lang) }),
+		text(remarkHeader, func(r row) string { return r.OnPage(l.v.lang) }),
 	)
 }
 
@@ -171,7 +174,7 @@ func (l officeLists) Changes(rows []roster.Change) listing[roster.Change] {
 	return listOf(l.v, "changes", rows,
 		text(idHeader, func(r row) string { return r.ID }),
 		text(nameHeader, func(r row) string { return r.Name }),
-		text(whatHeader, func(r row) string { return r.What().In(l.v.lang) }),
+		text(selection.Textf("Field ## that an import changes"), func(r row) string { return r.What().In(l.v.lang) }),
 		text(selection.Textf("Before ## a change"), func(r row) string { return r.From }),
 		text(selection.Textf("Afterwards"), func(r row) string { return r.To }),
 	)

@@ -27,10 +27,7 @@ func (v *visit) mail() error {
 			text(selection.Textf("Address ## of mail"), func(m query.TroubledMail) string { return m.Address }),
 			text(selection.Textf("Subject"), func(m query.TroubledMail) string { return m.Kind.Subject().In(v.lang) }),
 			text(selection.Textf("Why"), func(m query.TroubledMail) string { return m.Why().In(v.lang) })),
-		Unreachable: listOf(v, "no-address", status.NoAddress,
-			text(selection.Textf("Role ## of an account"), func(p query.Person) string { return string(p.Role) }),
-			text(idHeader, func(p query.Person) string { return p.ID }),
-			text(nameHeader, func(p query.Person) string { return p.Name })),
+		Unreachable: officeLists{v}.People("no-address", status.NoAddress),
 	})
 }
 
