@@ -2,8 +2,8 @@ package baseline
 
 import (
 	"bytes"
+	"crypto"
 	"crypto/tls"
-	"crypto/x509"
 	"encoding/csv"
 	"net"
 	"net/url"
@@ -13,8 +13,6 @@ import (
 	"slices"
 	"strconv"
 	"testing"
-
-	"github.com/valyala/fasthttp"
 
 	"github.com/duoselect/duoselect/testenv"
 	"github.com/duoselect/duoselect/testenv/child"
@@ -28,12 +26,15 @@ const teachers, students = 300, 20_000
 type load struct {
 	name                    string
 	capacity, wishes, among int
-	whole, https            bool
+	whole                   bool
+	// newKey, if set, makes the key of a certificate, and the load goes over HTTPS.
+	newKey func() (crypto.Signer, error)
 }
 
 var loads = []load{
 	{name: "whole-rush", capacity: 68, wishes: 5, among: teachers, whole: true},
-	{name: "whole-rush-https", capacity: 68, wishes: 5, among: teachers, whole: true, https: true},
+	{name: "whole-rush-https-rsa", capacity: 68, wishes: 5, among: teachers, whole: true, newKey: rsaKey},
+	{name: "whole-rush-https-ecdsa", capacity: 68, wishes: 5, among: teachers, whole: true, newKey: ecdsaKey},
 	{name: "seats-zipf", capacity: students, wishes: 1, among: teachers},
 	{name: "seats-one-teacher", capacity: students, wishes: 1, among: 1},
 }
@@ -51,12 +52,12 @@ func BenchmarkAgainstTheUsualDesign(b *testing.B) {
 			var ours, seatLast, seatFirst []float64
 			for b.Loop() {
 				c, took := l.onDuoselect(b, env)
-				if ours = append(ours, took); !l.https {
+				if ours = append(ours, took); l.newKey == nil {
 					seatLast, seatFirst = append(seatLast, l.onUsual(b, env, c, false)), append(seatFirst, l.onUsual(b, env, c, true))
 				}
 			}
 			b.ReportMetric(0, "ns/op")
-			if b.ReportMetric(median(ours), "duoselect-s"); !l.https {
+			if b.ReportMetric(median(ours), "duoselect-s"); l.newKey == nil {
 				best := min(median(seatLast), median(seatFirst))
 				b.ReportMetric(best, "usual-s")
 				b.ReportMetric(best/median(ours), "times-faster")
@@ -112,8 +113,8 @@ func (l load) onDuoselect(b *testing.B, env *testenv.Env) (cohort, float64) {
 	must.Succeed(b, err)
 	args := []string{"select-serve", "--listen", address}
 	var secure *tls.Config
-	if l.https {
-		secure, args = writeCertificate(b, dir), append(args, "--tls-cert", "cert.pem", "--tls-key", "key.pem")
+	if l.newKey != nil {
+		secure, args = writeCertificate(b, dir, l.newKey), append(args, "--tls-cert", "cert.pem", "--tls-key", "key.pem")
 	}
 	server, err := child.Start(command(args...))
 	must.Succeed(b, err)
@@ -148,17 +149,4 @@ func readCodes(b *testing.B, path string) (c cohort) {
 		}
 	}
 	return c
-}
-
-// writeCertificate makes one with a 2,048-bit RSA key, as most campuses have, and returns a client's
-// settings that trust it and resume no session.
-func writeCertificate(b *testing.B, dir string) *tls.Config {
-	b.Helper()
-	cert, key, err := fasthttp.GenerateTestCertificate("localhost")
-	must.Succeed(b, err)
-	must.Succeed(b, os.WriteFile(filepath.Join(dir, "cert.pem"), cert, 0o600))
-	must.Succeed(b, os.WriteFile(filepath.Join(dir, "key.pem"), key, 0o600))
-	roots := x509.NewCertPool()
-	roots.AppendCertsFromPEM(cert)
-	return &tls.Config{RootCAs: roots, ServerName: "localhost", MinVersion: tls.VersionTLS12}
 }
