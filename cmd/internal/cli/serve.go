@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"runtime/debug"
 	"sync"
 
 	"github.com/spf13/cobra"
@@ -19,10 +18,6 @@ import (
 	"github.com/duoselect/duoselect/selection/site"
 	"github.com/duoselect/duoselect/selection/web"
 )
-
-// gcPercent trades some memory for fewer collections, since a cohort keeps little and
-// allocates often. Many cohorts keep enough that Go's default leaves as much room.
-func gcPercent(cohorts int) int { return max(100, 300-10*cohorts) }
 
 type serveOptions struct {
 	cohorts   cohortOptions
@@ -81,7 +76,7 @@ func (o *serveOptions) run(ctx context.Context, a *app, flags *pflag.FlagSet) er
 		return err
 	}
 	if a.Getenv("GOGC") == "" {
-		debug.SetGCPercent(gcPercent(len(cohorts)))
+		go paceCollector(ctx, len(cohorts))
 	}
 	// The port comes first, so that nothing is touched if it is taken.
 	listeners, err := o.listen.open(ctx)
