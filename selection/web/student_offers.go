@@ -98,7 +98,7 @@ type polledSeats struct {
 // pollSeats is asked by every open page every few seconds, and reads no database.
 func (v *visit) pollSeats() error {
 	caller, code := v.server.Poller(v.request)
-	var poll seatsPoll
+	poll := seatsPoll{IDs: make([]string, 0, offersPerPage)}
 	switch {
 	case code != selection.OK:
 	case caller.Role != selection.RoleStudent:
