@@ -15,20 +15,21 @@ import (
 func (snap *Snapshot) RecordRows(students ...selection.StudentID) (records []selection.Record, garbled map[selection.StudentID]bool, err error) {
 	garbled = map[selection.StudentID]bool{}
 	scanRecord := recordScanner()
-	scan := func(rows *sql.Rows) error {
-		var r selection.Record
-		err := scanRecord(rows, &r)
+	scan := func(rows *sql.Rows, r *selection.Record) error {
+		err := scanRecord(rows, r)
 		if errors.Is(err, errDamagedRow) {
 			garbled[r.Student], err = true, nil
 		}
-		records = append(records, r)
 		return err
 	}
 	if len(students) == 0 {
-		err = snap.each(selectRecords, nil, scan)
-	} else {
-		err = snap.eachIn(selectRecords+"WHERE student_id IN", keysOf(students), "", scan)
+		records, err = collect(snap, scan, selectRecords)
+		return records, garbled, err
 	}
+	err = snap.eachIn(selectRecords+"WHERE student_id IN", keysOf(students), "", func(rows *sql.Rows) error {
+		records = append(records, selection.Record{})
+		return scan(rows, &records[len(records)-1])
+	})
 	return records, garbled, err
 }
 

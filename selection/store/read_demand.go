@@ -13,14 +13,28 @@ func (snap *Snapshot) Choosers(only ...selection.StudentID) (map[selection.Stude
 	if keys := keysOf(only); len(keys) > 0 {
 		return snap.choosers("SELECT student_id FROM journal WHERE "+asked+" AND student_id IN ("+placeholders(len(keys))+")", keys...)
 	}
-	return snap.choosers("SELECT student_id FROM journal WHERE " + asked)
+	return snap.allChoosers("SELECT student_id FROM journal WHERE " + asked + " AND id > ?")
 }
 
 // ChoosersInInit is those of Choosers who have neither a seat nor a list. It reads only their part of the journal.
 func (snap *Snapshot) ChoosersInInit() (map[selection.StudentID]bool, error) {
 	// Given EXISTS, MySQL would turn the query round and read the whole journal.
-	return snap.choosers("SELECT student_id FROM choose_record r WHERE status = '" + string(selection.Init) +
-		"' AND (SELECT 1 FROM journal WHERE student_id = r.student_id AND " + asked + " LIMIT 1) IS NOT NULL")
+	return snap.allChoosers("SELECT student_id FROM choose_record r WHERE status = '" + string(selection.Init) +
+		"' AND (SELECT 1 FROM journal WHERE student_id = r.student_id AND " + asked + " AND id > ? LIMIT 1) IS NOT NULL")
+}
+
+// allChoosers gives the query, as its last argument, a journal ID up to which every round was cancelled.
+func (snap *Snapshot) allChoosers(query string) (map[selection.StudentID]bool, error) {
+	var firstRound int64
+	err := snap.queryRow("SELECT COALESCE(MIN(id), ?) FROM selection_round WHERE status <> ?", snap.Cohort.Round.ID+1, string(selection.Cancelled)).Scan(&firstRound)
+	if err != nil {
+		return nil, err
+	}
+	start, err := snap.idBeforeRound(firstRound)
+	if err != nil {
+		return nil, err
+	}
+	return snap.choosers(query, start)
 }
 
 // asked picks the journal's rows in which a student asked for a teacher. choosers gives its arguments.
@@ -44,7 +58,7 @@ func (snap *Snapshot) choosers(query string, more ...any) (map[selection.Student
 // Demand counts, for each teacher, the students who asked for them in the current rush or apply round,
 // with or without luck, or who put them first in the current ranked round.
 func (snap *Snapshot) Demand() (map[selection.TeacherID]int, error) {
-	start, err := snap.idBeforeRound()
+	start, err := snap.idBeforeRound(snap.Cohort.Round.ID)
 	switch {
 	case err != nil:
 		return nil, err

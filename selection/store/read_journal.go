@@ -55,11 +55,11 @@ func (snap *Snapshot) entries(where string, args ...any) ([]selection.Entry, err
 // aboutNoStudent picks the notes on rounds, teachers and the office. They are few, and the index of students finds them.
 const aboutNoStudent = "student_id = ''"
 
-// idBeforeRound is a journal ID below all of the current round's, so that a query can skip earlier rounds.
+// idBeforeRound is a journal ID below all of a round's, so that a query can skip earlier rounds.
 // Rounds change under the cohort's lock, so their rows never interleave.
-func (snap *Snapshot) idBeforeRound() (id int64, err error) {
+func (snap *Snapshot) idBeforeRound(round int64) (id int64, err error) {
 	// Given MAX(id), a database may walk the whole journal backwards.
-	err = snap.queryRow("SELECT COALESCE(MAX(id + 0), 0) FROM journal WHERE "+aboutNoStudent+" AND round_id < ?", snap.Cohort.Round.ID).Scan(&id)
+	err = snap.queryRow("SELECT COALESCE(MAX(id + 0), 0) FROM journal WHERE "+aboutNoStudent+" AND round_id < ?", round).Scan(&id)
 	return id, err
 }
 
