@@ -32,6 +32,9 @@ func (o *Office) ResetRehearsal(ctx context.Context, round selection.Round, by s
 			if err := tx.SaveRound(last); err != nil {
 				return err
 			}
+			if err := tx.PutOnRecord(o.command(selection.CancelRound)); err != nil {
+				return err
+			}
 		}
 		round.Name, round.LotterySeed = fmt.Sprintf("rehearsal-%d", last.ID+1), last.ID+1
 		return tx.StartRound(round)
