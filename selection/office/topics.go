@@ -1,6 +1,8 @@
 package office
 
 import (
+	"slices"
+
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/query"
 	"github.com/duoselect/duoselect/selection/store"
@@ -61,9 +63,12 @@ func (d *draft) tryOnTopic(cmd *selection.Command, name string) error {
 }
 
 func (d *draft) findTopic(id selection.TopicID, owner selection.TeacherID) (topic selection.Topic, err error) {
-	found := false
-	if selection.ValidID(id) {
-		topic, found, err = d.snap.Topic(id)
+	ids, found := []selection.TopicID{id}, false
+	if owner == "" { // a teacher's page sends the stored ID
+		ids, err = d.storedTopicIDs(ids)
+	}
+	if err == nil && selection.ValidID(ids[0]) {
+		topic, found, err = d.snap.Topic(ids[0])
 	}
 	switch {
 	case err != nil:
@@ -74,6 +79,27 @@ func (d *draft) findTopic(id selection.TopicID, owner selection.TeacherID) (topi
 		return topic, noTopic(id)
 	}
 	return topic, nil
+}
+
+// storedTopicIDs spells IDs as the cohort does, and leaves those that it lacks. Only an ID
+// that is not typed as it is stored makes it read every topic.
+func (d *draft) storedTopicIDs(typed []selection.TopicID) ([]selection.TopicID, error) {
+	exact, err := d.snap.TopicsByID(slices.DeleteFunc(slices.Clone(typed), func(id selection.TopicID) bool { return !selection.ValidID(id) }))
+	if err != nil || !slices.ContainsFunc(typed, func(id selection.TopicID) bool { return exact[id].ID == "" }) {
+		return typed, err
+	}
+	topics, err := d.snap.TopicsInBrief()
+	known := selection.Spellings{}
+	for _, topic := range topics {
+		known.Add(string(topic.ID))
+	}
+	ids := slices.Clone(typed)
+	for i, id := range typed {
+		if stored, found := known.Find(string(id)); found {
+			ids[i] = selection.TopicID(stored)
+		}
+	}
+	return ids, err
 }
 
 func noTopic(id selection.TopicID) error {

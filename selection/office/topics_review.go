@@ -89,6 +89,9 @@ func (d *draft) underReview(ids []selection.TopicID, all bool) (found []api.Revi
 	if all == (len(ids) > 0) {
 		return nil, nil, selection.Refusef("name at least one topic, or else approve all that wait; see %s", selection.NextListTopics)
 	}
+	if ids, err = d.storedTopicIDs(ids); err != nil {
+		return nil, nil, err
+	}
 	if found, stored, err = query.LoadUnderReview(d.snap, ids); err != nil {
 		return nil, nil, err
 	}
