@@ -18,8 +18,8 @@ const (
 	Rankings Kind = "rankings"
 )
 
-// Kinds lists them in the order that a round needs them.
-var Kinds = []Kind{Teachers, Students, Topics, Quotas, Choices, Rankings}
+// Kinds lists them in the order that scripts know from `seed template --json`, so a new one goes last.
+var Kinds = []Kind{Teachers, Students, Choices, Rankings, Topics, Quotas}
 
 type templateColumn struct {
 	phrase selection.Phrase
