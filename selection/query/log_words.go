@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/duoselect/duoselect/selection"
@@ -11,8 +12,9 @@ func logWords(e selection.Entry) selection.Text {
 	switch facts := e.Facts; {
 	case e.Action == selection.CreateCohort:
 		return selection.Textf("The office created the cohort.")
-	case e.Action == selection.RestoreColumn:
-		return selection.Textf("A repair mended the database.")
+	case e.Action == selection.RestoreColumn && facts.Value != nil:
+		column := strings.TrimSpace(facts.Column + " " + cmp.Or(string(e.Topic), string(e.Student), string(e.Teacher)))
+		return selection.Textf("A repair put back %s as it is on record: %q → %q.", column, facts.Value.From, facts.Value.To)
 	case e.Action == selection.OpenNotice:
 		return selection.Textf("The office turned the public notice on.")
 	case e.Action == selection.CloseNotice:
