@@ -40,7 +40,9 @@ func (snap *Snapshot) ListBefore(student selection.StudentID, id int64) ([]selec
 	return filed[0].Choices, err
 }
 
-// entriesIn is the first limit journal rows, in an order, that meet a condition.
+// entriesIn is the first limit journal rows, in an order, that meet a condition. It finds
+// their IDs first, since MySQL unpacks every wanted column of each row that it passes over.
 func (snap *Snapshot) entriesIn(order string, limit int, where string, args ...any) ([]selection.Entry, error) {
-	return collect(snap, scanEntry, selectEntries+where+" ORDER BY "+order+" LIMIT ?", append(args, limit)...)
+	found := "SELECT id FROM journal WHERE " + where + " ORDER BY " + order + " LIMIT ?"
+	return collect(snap, scanEntry, selectEntries+"id IN (SELECT id FROM ("+found+") AS wanted) ORDER BY "+order, append(args, limit)...)
 }
