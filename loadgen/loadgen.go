@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"time"
@@ -164,6 +165,11 @@ func (job *Job) connections() int {
 // collectEagerly keeps the heap near its live size until restored. A history is
 // most of that heap and holds no pointers, so collecting more often costs little.
 func collectEagerly() (restore func()) {
+	// A small heap is mostly pointers. The ballast spaces out its collections, and takes no memory, since it is never touched.
+	ballast := make([]byte, 96<<20)
 	before := debug.SetGCPercent(40)
-	return func() { debug.SetGCPercent(before) }
+	return func() {
+		debug.SetGCPercent(before)
+		runtime.KeepAlive(ballast)
+	}
 }

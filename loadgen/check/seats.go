@@ -122,8 +122,9 @@ func overlapOf(spans []history.Span, n int) []history.Span {
 }
 
 func sortedEnds(spans []history.Span) (starts, ends []time.Duration) {
-	for _, span := range spans {
-		starts, ends = append(starts, span.From), append(ends, span.To)
+	starts, ends = make([]time.Duration, len(spans)), make([]time.Duration, len(spans))
+	for i, span := range spans {
+		starts[i], ends[i] = span.From, span.To
 	}
 	slices.Sort(starts)
 	slices.Sort(ends)

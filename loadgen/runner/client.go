@@ -127,6 +127,9 @@ func (c *client) sendBurst(ctx context.Context, decisions []call, at *time.Durat
 		due = max(0, c.closes()+*at)
 		c.sleepUntil(ctx, due)
 	}
+	if len(calls) == 1 {
+		return c.connection(0).sendWithRetries(ctx, calls[0], due).Code
+	}
 	var first history.Code
 	c.inParallel(len(calls), func(i int, on *connection) {
 		if reply := on.sendWithRetries(ctx, calls[i], due); i == 0 {

@@ -28,6 +28,8 @@ const overloadFactor = 10
 type connection struct {
 	*storm
 	conn driver.Conn
+	// sending is the call as the driver sees it. Kept here, it costs no allocation.
+	sending driver.Call
 }
 
 // fetchToken gives the decision a token, unless the storm is stopping.
@@ -111,7 +113,8 @@ func (c *connection) send(ctx context.Context, call *call, due time.Duration) dr
 		r.Scheduled = r.Sent
 	}
 	time.Sleep(c.shape.Latency / 2)
-	reply := c.conn.Do(ctx, &call.Call)
+	c.sending = call.Call
+	reply := c.conn.Do(ctx, &c.sending)
 	time.Sleep(c.shape.Latency / 2)
 	r.Answered, r.Answer, r.Status, r.Replayed = c.now(), reply.Answer, uint16(reply.Status), reply.Replayed
 	c.log.add(&r)

@@ -1,6 +1,7 @@
 package native
 
 import (
+	"bytes"
 	"context"
 	"net/http"
 
@@ -21,6 +22,9 @@ type conn struct {
 	etag   string         // of the list of teachers or topics, whichever the storm reads
 	list   history.Answer // what that list showed
 	fields replyFields
+	// asked and body are reused, so that a decision leaves no garbage.
+	asked api.Decision
+	body  bytes.Buffer
 }
 
 // replyFields are those of every reply that a storm reads. Messages and times
@@ -51,10 +55,11 @@ func (c *conn) Do(_ context.Context, call *driver.Call) driver.Reply {
 		reply.Err = err
 		return reply
 	}
+	defer response.release()
 	reply := c.read(call, response)
-	reply.Status, reply.Replayed = response.status, response.replayed
-	if len(response.nextToken) > 0 && call.Op != plan.FetchToken {
-		reply.Token = string(response.nextToken)
+	reply.Status, reply.Replayed = response.StatusCode(), string(response.Header.Peek(api.HeaderReplayed)) == "true"
+	if call.Op != plan.FetchToken {
+		reply.Token = string(response.Header.Peek(api.HeaderNextToken))
 	}
 	if turnedAway(call.Op, reply.Code) {
 		reply.Err, reply.Fatal = c.explain(call, reply), true
@@ -75,15 +80,17 @@ func (c *conn) request(call *driver.Call) (r request) {
 	case plan.ReadMe, plan.ReadRound:
 		r = request{method: http.MethodGet, route: call.Op.String()}
 	default:
-		decision := c.decision(call)
-		decision.Round = c.round
-		r = post(call.Op.String(), decision)
+		c.asked = c.decision(call)
+		c.asked.Round = c.round
+		c.body.Reset()
+		_ = json.NewEncoder(&c.body).Encode(&c.asked) // it holds only strings
+		r = request{method: http.MethodPost, route: call.Op.String(), body: c.body.Bytes()}
 	}
 	r.session, r.token = *c.session(call.Sender()), call.Token
 	return r
 }
 
-func post[Body api.SignIn | api.Reset | api.Decision](route string, body Body) request {
+func post[Body api.SignIn | api.Reset](route string, body Body) request {
 	encoded, _ := json.Marshal(&body) // these types hold only strings and numbers
 	return request{method: http.MethodPost, route: route, body: encoded}
 }
@@ -118,13 +125,13 @@ func (c *conn) decision(call *driver.Call) api.Decision {
 
 // read takes from a response what the storm needs.
 func (c *conn) read(call *driver.Call, response response) driver.Reply {
-	reply, succeeded := driver.Coded(history.OK), response.status == http.StatusOK
-	if call.Op.Reads() && (succeeded || response.status == http.StatusNotModified) {
+	reply, succeeded := driver.Coded(history.OK), response.StatusCode() == http.StatusOK
+	if call.Op.Reads() && (succeeded || response.StatusCode() == http.StatusNotModified) {
 		reply.Answer = c.shown(call, response)
 		return reply
 	}
 	c.fields = replyFields{}
-	if json.Unmarshal(response.body, &c.fields) != nil {
+	if json.Unmarshal(response.Body(), &c.fields) != nil {
 		return driver.Coded(history.BadReply)
 	}
 	switch {

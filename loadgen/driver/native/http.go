@@ -31,14 +31,10 @@ type request struct {
 	etag           string
 }
 
-// A response is valid until the next request on its connection.
-type response struct {
-	status    int
-	body      []byte
-	etag      []byte
-	nextToken []byte
-	replayed  bool
-}
+// A response is borrowed from a pool. Nothing that it returns is valid after release.
+type response struct{ *fasthttp.Response }
+
+func (r response) release() { fasthttp.ReleaseResponse(r.Response) }
 
 // An httpConn writes one request and reads one response. It has no pool and no
 // retry, so nothing is ever sent that the history does not show.
@@ -50,7 +46,6 @@ type httpConn struct {
 	reader      *bufio.Reader
 	renewed     time.Time // when the deadline was last moved
 	out         []byte
-	in          fasthttp.Response
 }
 
 func (d *Driver) httpConn(n int, timeout time.Duration) *httpConn {
@@ -107,20 +102,27 @@ func (c *httpConn) roundTrip(r *request) (response, error) {
 		c.out = r.appendTo(c.out[:0], &c.target[c.server])
 		_, err = c.socket.Write(c.out)
 	}
+	var in response
 	if err == nil {
-		err = c.in.ReadLimitBody(c.reader, maxReply)
+		in, err = c.receive()
 	}
-	if err != nil {
+	if err != nil || in.ConnectionClose() {
 		c.Close()
+	}
+	return in, err
+}
+
+// receive borrows a response only once the reply has begun. All connections then share a few, which stay in the processor's cache.
+func (c *httpConn) receive() (response, error) {
+	if _, err := c.reader.Peek(1); err != nil {
 		return response{}, err
 	}
-	if c.in.ConnectionClose() {
-		c.Close()
+	in := response{fasthttp.AcquireResponse()}
+	if err := in.ReadLimitBody(c.reader, maxReply); err != nil {
+		in.release()
+		return response{}, err
 	}
-	return response{
-		status: c.in.StatusCode(), body: c.in.Body(), etag: c.in.Header.Peek(fasthttp.HeaderETag),
-		replayed: string(c.in.Header.Peek(api.HeaderReplayed)) == "true", nextToken: c.in.Header.Peek(api.HeaderNextToken),
-	}, nil
+	return in, nil
 }
 
 func (r *request) appendTo(b []byte, s *driver.Server) []byte {

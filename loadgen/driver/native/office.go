@@ -50,12 +50,13 @@ func exchange[T any](conn *httpConn, r request) (T, error) {
 	if err != nil {
 		return answer, err
 	}
-	if response.status != http.StatusOK {
-		refusal := &statusError{status: response.status}
-		_ = json.Unmarshal(response.body, &refusal.Outcome) // a proxy's error page leaves only the status
+	defer response.release()
+	if response.StatusCode() != http.StatusOK {
+		refusal := &statusError{status: response.StatusCode()}
+		_ = json.Unmarshal(response.Body(), &refusal.Outcome) // a proxy's error page leaves only the status
 		return answer, refusal
 	}
-	if err := json.Unmarshal(response.body, &answer); err != nil {
+	if err := json.Unmarshal(response.Body(), &answer); err != nil {
 		return answer, selection.Refusef("the reply is not the JSON that duoselect sends")
 	}
 	return answer, nil

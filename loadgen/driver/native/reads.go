@@ -19,7 +19,7 @@ func (c *conn) shown(call *driver.Call, response response) history.Answer {
 		return c.shownList(call.Op, response)
 	}
 	c.fields = replyFields{}
-	badJSON := json.Unmarshal(response.body, &c.fields)
+	badJSON := json.Unmarshal(response.Body(), &c.fields)
 	state, badState := history.ParseState(c.fields.State)
 	switch {
 	case badJSON != nil, call.Op == plan.ReadRound && c.fields.Phase == "":
@@ -41,11 +41,9 @@ func flawed(flaw history.Flaw) history.Answer { return history.Answer{Held: plan
 // shownList takes "not modified" to show again the list that the connection has.
 func (c *conn) shownList(op plan.Op, response response) history.Answer {
 	switch {
-	case response.status != http.StatusNotModified:
-		c.list = c.lists.number(response.body, func() (history.Listing, history.Flaw) { return c.parseList(op) })
-		if c.etag != string(response.etag) {
-			c.etag = string(response.etag)
-		}
+	case response.StatusCode() != http.StatusNotModified:
+		c.list = c.lists.number(response.Body(), func() (history.Listing, history.Flaw) { return c.parseList(op, response) })
+		c.etag = string(response.Header.Peek("ETag"))
 	case c.etag == "":
 		return flawed(history.Unreadable)
 	}
@@ -59,12 +57,12 @@ type listedSeats struct {
 	Remain   *int32 `json:"remain"`
 }
 
-func (c *conn) parseList(op plan.Op) (history.Listing, history.Flaw) {
+func (c *conn) parseList(op plan.Op, response response) (history.Listing, history.Flaw) {
 	var list struct {
 		Teachers []listedSeats `json:"teachers"`
 		Topics   []listedSeats `json:"topics"`
 	}
-	body, err := c.in.BodyUncompressed()
+	body, err := response.BodyUncompressed()
 	if err != nil || json.Unmarshal(body, &list) != nil {
 		return history.Listing{}, history.Unreadable
 	}
