@@ -86,8 +86,8 @@ func (c *httpConn) openSocket() (err error) {
 	var socket net.Conn
 	if s.TLS != nil {
 		socket, err = tls.DialWithDialer(dialer, "tcp", s.Address, s.TLS)
-	} else {
-		socket, err = dialer.Dial("tcp", s.Address)
+	} else if socket, err = dialer.Dial("tcp", s.Address); err == nil {
+		socket, err = withRawCalls(socket.(*net.TCPConn))
 	}
 	if err == nil {
 		c.socket, c.reader = socket, bufio.NewReaderSize(socket, readSize)
