@@ -55,7 +55,9 @@ const (
 
 const (
 	findingsKept = 20 // of each kind; the rest are only counted
-	proofLength  = 6
+	// A proof has the latest few requests that bear on its finding. That of too many seats
+	// needs every holder, and is cut only when it grows too long to read.
+	proofLength, longestProof = 6, 25
 )
 
 // A Finding is one broken rule and the requests that prove it.
@@ -151,7 +153,7 @@ func (c *checker) report(about subject, message string, proof ...*history.Reques
 	if about.teacher != "" {
 		finding.Teachers = []string{about.teacher}
 	}
-	for _, request := range proof[max(0, len(proof)-proofLength):] {
+	for _, request := range proof[max(0, len(proof)-longestProof):] {
 		finding.Proof = append(finding.Proof, c.proofLine(request))
 	}
 	c.result.Findings = append(c.result.Findings, finding)

@@ -158,6 +158,19 @@ func TestBadHistories(t *testing.T) {
 	}
 }
 
+func TestTooManySeatsAreProvedByThoseWhoHeldThem(t *testing.T) {
+	// y takes the second of B's two seats, leaves it and takes it again. The first time proves nothing.
+	s := storm(t, "1 0 10 x select B ok SELECTED B 1; 2 11 12 y select B ok SELECTED B 1; 3 13 14 y withdraw B ok INIT - 2;"+
+		"4 15 16 y select B ok SELECTED B 3; 5 17 18 z select B ok SELECTED B 1", "x SELECTED B 1; y SELECTED B 3; z SELECTED B 1")
+	var tokens []history.Token
+	for _, line := range check.Storm(cohort, s, selection.English).Findings[0].Proof {
+		tokens = append(tokens, line.Token)
+	}
+	if !slices.Equal(tokens, []history.Token{1, 4, 5}) {
+		t.Errorf("the proof has the tokens %v", tokens)
+	}
+}
+
 func TestDamagedTables(t *testing.T) {
 	for want, damage := range map[check.Kind]func(*history.Audit){
 		check.Drift:  func(a *history.Audit) { a.Teachers[1].Remain-- },

@@ -3,6 +3,7 @@ package check
 import (
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/duoselect/duoselect/loadgen/history"
 	"github.com/duoselect/duoselect/loadgen/plan"
@@ -32,16 +33,28 @@ func (f *foreignStudent) check(pending []write) {
 			f.seats[w.teacher].taken = append(f.seats[w.teacher].taken, w.cause)
 		}
 	}
-	explained := f.checkLimit() && (f.storm.After == nil || f.checkRows()) && f.checkRefusals()
+	if explained := f.checkLimit() && (f.storm.After == nil || f.checkRows()) && f.checkRefusals(); !explained {
+		f.mayHaveHeldAnything()
+		return
+	}
 	for t, h := range f.holdings {
 		seats := &f.seats[t]
-		if explained {
-			seats.certain, seats.possible = append(seats.certain, h.certain...), append(seats.possible, h.possible...)
+		seats.possible = append(seats.possible, h.possible...)
+		for _, span := range h.certain {
+			seats.holdCertainly(f.lastGranted(t, span.From), span)
 		}
 	}
-	if !explained {
-		f.mayHaveHeldAnything()
+}
+
+// lastGranted returns the success that last gave the student t's seat before a moment.
+func (f *foreignStudent) lastGranted(t plan.Teacher, before time.Duration) *decision {
+	var last write
+	for _, w := range f.writes {
+		if w.sure && w.op == plan.Select && w.teacher == t && w.span.To < before && w.span.To >= last.span.To {
+			last = w
+		}
 	}
+	return last.cause
 }
 
 // mayHaveHeldAnything keeps a student who has a finding from causing others, such as a false `full`.

@@ -19,8 +19,22 @@ type seats struct {
 	certainlyFull, possiblyFull []history.Span
 	// taken are the successes that took a seat.
 	taken []*decision
+	// holders are the certain spans that a success of this storm began.
+	holders []holder
 	// narrower has a teacher's quotas and topics.
 	narrower map[limit]*seats
+}
+
+// A holder is a success, and the time for which its seat was certainly held.
+type holder struct {
+	cause *decision
+	span  history.Span
+}
+
+func (s *seats) holdCertainly(cause *decision, span history.Span) {
+	if s.certain = append(s.certain, span); cause != nil {
+		s.holders = append(s.holders, holder{cause, span})
+	}
 }
 
 // holdSeats notes the seats held along a student's chain.
@@ -51,7 +65,7 @@ func (s *seats) hold(first link, rest []link) {
 		certain.To = rest[1].current.From
 	}
 	if certain.From < certain.To {
-		s.certain = append(s.certain, certain)
+		s.holdCertainly(first.cause, certain)
 	}
 	s.possible = append(s.possible, history.Span{From: first.current.From, To: rest[0].current.To})
 }
@@ -85,7 +99,7 @@ func (c *checker) checkSeats() {
 			era := []history.Span{e.Span}
 			if over := within(overlapOf(under.certain, e.most+1), era); len(over) > 0 {
 				message := c.say("more than its %d seats were acknowledged and held at once", e.most)
-				c.reportLimit(Oversubscription, l, message, under.lastTaken(over[0].From)...)
+				c.reportLimit(Oversubscription, l, message, under.holdersAt(over[0].From)...)
 			}
 			under.certainlyFull = append(under.certainlyFull, within(overlapOf(under.certain, e.most), era)...)
 			under.possiblyFull = append(under.possiblyFull, within(overlapOf(under.possible, e.least), era)...)
@@ -135,6 +149,17 @@ func sortedEnds(spans []history.Span) (starts, ends []time.Duration) {
 func touches(ordered []history.Span, span history.Span) bool {
 	i := sort.Search(len(ordered), func(i int) bool { return ordered[i].To >= span.From })
 	return i < len(ordered) && ordered[i].From <= span.To
+}
+
+// holdersAt returns the successes whose seats were certainly held at a moment, in the order of their answers.
+func (s *seats) holdersAt(moment time.Duration) (requests []*history.Request) {
+	for _, h := range s.holders {
+		if h.span.From <= moment && moment <= h.span.To {
+			requests = append(requests, h.cause.Request)
+		}
+	}
+	slices.SortFunc(requests, func(a, b *history.Request) int { return cmp.Compare(a.Answered, b.Answered) })
+	return requests
 }
 
 // lastTaken returns the last few successes that took a seat up to a moment.

@@ -90,8 +90,8 @@ func TestEachRacyShapeIsCaughtTwentyTimesAndItsMendedTwinPasses(t *testing.T) {
 			mended := foreigntest.Start(t, foreigntest.Options{Shape: shape})
 			for seed := range int64(20) {
 				_, r := storm(t, racy, seed, plan.LastSeat)
-				if r.Storms[0].Counts[check.Oversubscription] == 0 || len(r.Findings[0].Proof) == 0 {
-					t.Fatalf("run %d was not caught: %+v", seed, r.Storms[0])
+				if r.Storms[0].Counts[check.Oversubscription] == 0 || len(r.Findings[0].Proof) != foreigntest.Capacity+1 {
+					t.Fatalf("run %d was not caught, with a request for each seat and one more: %+v", seed, r.Storms[0])
 				}
 				if wrong := storetest.Count(t, racy.DB, "SELECT COUNT(*) FROM advisor WHERE taken > quota"); wrong > 0 {
 					t.Fatal("the stored counters should look right")
