@@ -86,6 +86,7 @@ func Execute(ctx context.Context, job Job) (r *report.Report, err error) {
 		return nil, err
 	}
 	defer collectEagerly()()
+	defer runtime.KeepAlive(make([]byte, ballast))
 	job.Setting.Started = time.Now()
 	if job.Driver == nil {
 		if err := job.startRig(ctx); err != nil {
@@ -162,14 +163,13 @@ func (job *Job) connections() int {
 	return most
 }
 
+// ballast spaces out the collections of a storm whose history is still small, when the
+// heap is mostly pointers. It is never touched, so it takes no memory itself.
+const ballast = 96 << 20
+
 // collectEagerly keeps the heap near its live size until restored. A history is
 // most of that heap and holds no pointers, so collecting more often costs little.
 func collectEagerly() (restore func()) {
-	// A small heap is mostly pointers. The ballast spaces out its collections, and takes no memory, since it is never touched.
-	ballast := make([]byte, 96<<20)
 	before := debug.SetGCPercent(40)
-	return func() {
-		debug.SetGCPercent(before)
-		runtime.KeepAlive(ballast)
-	}
+	return func() { debug.SetGCPercent(before) }
 }
