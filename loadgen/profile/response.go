@@ -20,6 +20,9 @@ type Response struct {
 	Body string
 	// Cookie returns the value of one of the student's cookies.
 	Cookie func(name string) string
+
+	// readable keeps the result of unescaped for the next rule.
+	readable string
 }
 
 func (r *Response) json(path string) gjson.Result {
@@ -35,11 +38,13 @@ var unicodeEscapes = regexp.MustCompile(`(\\u[0-9a-fA-F]{4}|\\/)+`)
 
 // unescaped is the body as a person reads it. Many systems send Chinese as \u5df2 or &#24050;.
 func (r *Response) unescaped() string {
-	text := html.UnescapeString(r.Body)
-	if !strings.Contains(text, `\`) {
-		return text
+	if r.readable != "" {
+		return r.readable
 	}
-	return unicodeEscapes.ReplaceAllStringFunc(text, func(run string) string { return gjson.Parse(`"` + run + `"`).String() })
+	if r.readable = html.UnescapeString(r.Body); strings.Contains(r.readable, `\`) {
+		r.readable = unicodeEscapes.ReplaceAllStringFunc(r.readable, func(run string) string { return gjson.Parse(`"` + run + `"`).String() })
+	}
+	return r.readable
 }
 
 // A Capture takes a value from a reply, for later steps.
