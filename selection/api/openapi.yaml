@@ -20,7 +20,7 @@ paths:
         "200": { $ref: "#/components/responses/Done" }
   /readyz:
     get:
-      summary: A decision could commit now
+      summary: A decision could commit now, or once a step of the office has ended
       security: []
       responses:
         "200": { $ref: "#/components/responses/Done" }

@@ -37,7 +37,7 @@ func (o *signOnOptions) addFlags(a *app, flags *pflag.FlagSet) {
 func (o *signOnOptions) prepare(publicURL string) (err error) {
 	byOpenID := o.client.Issuer != "" || o.client.ID != "" || o.client.Secret != ""
 	switch {
-	case o.cas == "" && !byOpenID && o.attributes.ID == "" && o.attributes.Role == "":
+	case o.cas == "" && !byOpenID && o.attributes.ID == "" && o.attributes.Role == "" && o.caFile == "":
 		return nil
 	case (o.cas != "") == byOpenID:
 		return usageErrorf("sign-on takes either --cas or the --oidc- flags")
