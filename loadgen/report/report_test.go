@@ -40,6 +40,7 @@ func TestThresholds(t *testing.T) {
 		"p99<200ms": true, "p99<99ms": false, "P99 <= 99 ms": true, "p99.9<0.1s": false, "decision-p50<51ms": true,
 		"rate>999": true, "rate>1000/s": false, "seats>=980": true,
 		"errors<3": true, "errors<1%": false, "errors<2.5%": true, "busy<1": false, "full<1": true,
+		"no_reply<1": true, "rate_limited>1%": false,
 	} {
 		threshold, err := report.ParseThreshold(text)
 		if err != nil {

@@ -19,7 +19,7 @@ type Threshold struct {
 	unit     string
 }
 
-var thresholdForm = regexp.MustCompile(`^([a-z0-9.-]+)(<=|>=|<|>)(\d.*)$`)
+var thresholdForm = regexp.MustCompile(`^([a-z0-9._-]+)(<=|>=|<|>)(\d.*)$`)
 
 var percentiles = map[string]func(Latency) float64{
 	"mean": func(l Latency) float64 { return l.Mean },
