@@ -38,6 +38,14 @@ func TestFaultsFromOutsideAreFeltAndEndClean(t *testing.T) {
 	}
 }
 
+func TestTheTokensOfASkewedClockDoNotReachTheNextStorm(t *testing.T) {
+	t.Parallel()
+	storms := newWorkdir(t).report(0, "loadgen mixed --fault skew-clock,drop-replies --servers 2"+small).Storms
+	if skewed, next := storms[0], storms[1]; skewed.Fault.Name != string(rig.SkewClock) || next.Outcomes["token_expired"] > 0 {
+		t.Errorf("%s had %v, and %s then had %v", skewed.Name, skewed.Outcomes, next.Name, next.Outcomes)
+	}
+}
+
 func TestAFaultThatCannotBeMadeIsNamed(t *testing.T) {
 	t.Parallel()
 	d := newWorkdir(t)

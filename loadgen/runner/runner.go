@@ -50,6 +50,9 @@ func (r *Runner) Storm(ctx context.Context, p plan.Plan, shape plan.Shape, fault
 	ctx = context.WithoutCancel(ctx)
 	s.settle(ctx)
 	s.auditing.Wait()
+	if fault != nil {
+		clear(r.spares) // those from a skewed clock would expire in the next storm
+	}
 	s.record.Requests = s.log.drain()
 	if reader, ok := r.driver.(driver.ListReader); ok {
 		s.record.Listings = reader.Listings()
