@@ -95,9 +95,9 @@ type Command struct {
 	Reason    string               // the actor's own words
 	Facts     EntryFacts           // for the journal, beside those that the ledger adds
 
-	// Round and Version, where given, are what the caller last saw.
-	Round   string
-	Version *int64
+	// Round and Versions, where given, are what the caller last saw. Versions go with Students.
+	Round    string
+	Versions []int64
 	// Roster, where given, is the one against which the caller was signed in.
 	Roster Roster
 	// RefusalsSpent is set for a caller who has had the day's share of refusals.
@@ -162,8 +162,11 @@ func (c *Command) Fingerprint() int64 {
 	if c.Action != Switch && (c.Topic != "" || (len(c.Choices) > 0 && c.Choices[0].Topic != "")) {
 		text = append(text, 4)
 	}
-	if c.Version != nil {
-		text = strconv.AppendInt(text, *c.Version, 10)
+	for i, version := range c.Versions {
+		if i > 0 {
+			text = append(text, ',')
+		}
+		text = strconv.AppendInt(text, version, 10)
 	}
 	hash := fnv.New64a()
 	_, _ = hash.Write(text) // a hash never fails

@@ -7,8 +7,8 @@ func (c *Command) Validate() error {
 		return Refusef("name 1 to %d students, in student_id or student_ids", MaxStudentsPerDecision)
 	case !distinctIDs(c.Students):
 		return Refusef("a student ID is repeated, empty or too long")
-	case len(c.Students) > 1 && c.Version != nil:
-		return Refusef("version is one student's; leave it out with several")
+	case len(c.Versions) > 0 && len(c.Versions) != len(c.Students):
+		return Refusef("version is one student's; with several, give one for each in versions")
 	case len(c.Backups) > 0 && c.Action != Select:
 		return Refusef("only select takes backups")
 	case c.Action == Choose:

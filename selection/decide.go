@@ -126,7 +126,7 @@ func (j judge) moveRecords(rule recordRule) Decision {
 		if !ok {
 			return Decision{Ruling: refused(UnknownStudent), Student: id}
 		}
-		if ruling := j.admit(before); ruling.Code != OK {
+		if ruling := j.admit(before, i); ruling.Code != OK {
 			return Decision{Ruling: ruling, Student: id}
 		}
 		if !together {
@@ -151,8 +151,8 @@ func (j judge) moveRecords(rule recordRule) Decision {
 	return decision
 }
 
-// admit checks that the round is open to the caller, and is as they last saw it.
-func (j judge) admit(record *Record) Ruling {
+// admit checks that the round is open to the caller, and that it and their nth student are as they last saw them.
+func (j judge) admit(record *Record, nth int) Ruling {
 	actor := j.cmd.Actor
 	switch {
 	case j.cmd.Round != "" && j.cmd.Round != j.Round.Name:
@@ -165,7 +165,7 @@ func (j judge) admit(record *Record) Ruling {
 		return refusedFor(NotHeld, CauseNoAnswer, Choice{})
 	case actor.Role == RoleTeacher && (actor.ID != string(j.cmd.Teacher) || (j.cmd.Action != Undo && !j.Round.Reaches(*record, j.cmd.Teacher))):
 		return refused(NotHeld)
-	case j.cmd.Version != nil && *j.cmd.Version != record.Version:
+	case nth < len(j.cmd.Versions) && j.cmd.Versions[nth] != record.Version:
 		return refused(Stale)
 	}
 	return granted

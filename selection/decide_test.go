@@ -52,10 +52,10 @@ func office(action Action, id StudentID, teacher TeacherID) Command {
 	return Command{Action: action, Actor: Office, Students: []StudentID{id}, Teacher: teacher, At: closes}
 }
 
-func (c Command) at(t time.Time) Command            { c.At = t; return c }
-func (c Command) from(id TeacherID) Command         { c.From = id; return c }
-func (c Command) listing(ids ...TeacherID) Command  { c.Choices = ChoicesOf(ids...); return c }
-func (c Command) saw(round string, v int64) Command { c.Round, c.Version = round, &v; return c }
+func (c Command) at(t time.Time) Command               { c.At = t; return c }
+func (c Command) from(id TeacherID) Command            { c.From = id; return c }
+func (c Command) listing(ids ...TeacherID) Command     { c.Choices = ChoicesOf(ids...); return c }
+func (c Command) saw(round string, v ...int64) Command { c.Round, c.Versions = round, v; return c }
 
 func TestDecide(t *testing.T) {
 	for name, c := range map[string]struct {

@@ -17,6 +17,8 @@ type Decision struct {
 	Students []selection.StudentID `json:"student_ids,omitempty"`
 	Round    string                `json:"round,omitempty"`
 	Version  *int64                `json:"version,omitempty"`
+	// Versions go with Students, in their order.
+	Versions []int64 `json:"versions,omitempty"`
 }
 
 // Outcome answers a Decision. An error is an Outcome with only a code and a message.
@@ -47,7 +49,10 @@ func OutcomeOf(o selection.Outcome, lang selection.Lang) Outcome {
 // Command is what actor asks for by sending d to the route of action, during round.
 // Its topics do not have their teachers yet.
 func (d *Decision) Command(action selection.Action, actor selection.Actor, round selection.Round) (selection.Command, error) {
-	cmd := selection.Command{Action: action, Actor: actor, Round: d.Round, Version: d.Version}
+	cmd := selection.Command{Action: action, Actor: actor, Round: d.Round, Versions: d.Versions}
+	if d.Version != nil {
+		cmd.Versions = append(cmd.Versions, *d.Version)
+	}
 	for _, id := range d.Backups {
 		cmd.Backups = append(cmd.Backups, choiceNamed(id, d.Topic != ""))
 	}

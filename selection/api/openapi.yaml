@@ -531,7 +531,11 @@ components:
           schema:
             allOf:
               - $ref: "#/components/schemas/LastSeen"
-              - { type: object, properties: { student_id: { type: string }, student_ids: { $ref: "#/components/schemas/IDs" } } }
+              - type: object
+                properties:
+                  student_id: { type: string }
+                  student_ids: { $ref: "#/components/schemas/IDs" }
+                  versions: { type: array, items: { type: integer, format: int64 }, description: "The version of each of student_ids, in order." }
   responses:
     Done:
       description: Done.

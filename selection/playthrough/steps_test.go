@@ -130,7 +130,7 @@ func on(action selection.Action, choice selection.Choice) selection.Command {
 func (g *game) asks(r selection.Record, cmd selection.Command) move {
 	cmd.Actor, cmd.Students = selection.Actor{Role: selection.RoleStudent, ID: string(r.Student)}, []selection.StudentID{r.Student}
 	if cmd.Token = g.token(); g.oneIn(4) {
-		cmd.Version = new(r.Version - g.Int64N(2))
+		cmd.Versions = []int64{r.Version - g.Int64N(2)}
 	}
 	text := fmt.Sprint("by ", r.Student, ": ", cmd.Left(), " ", cmd.Choice(), cmd.Choices, cmd.Backups)
 	return move{text: text, byStudent: true, about: r.Student, do: func(w *world) result { return w.decide(cmd) }}

@@ -77,6 +77,21 @@ func TestADoubleTapRejectsOneStudentAndALateAnswerNamesThem(t *testing.T) {
 	b.seeResult("王伟 (S000001) had withdrawn")
 }
 
+func TestAnAnswerToSeveralStopsAtOneWhoHasChosenAgain(t *testing.T) {
+	t.Parallel()
+	s := applicantsOf(t)
+	b := s.signIn(teacher(0))
+	b.click("#tick-all")
+	b.click("#accept-ticked")
+	b.see("#question", "李娜 (S000002)")
+	for _, action := range []selection.Action{selection.Withdraw, selection.Select} {
+		s.apply(storetest.ByStudent(action, storetest.Student(2), storetest.Teacher(0)))
+	}
+	b.agree()
+	b.seeResult("李娜 (S000002) had withdrawn, chosen again")
+	s.wantCount(0, "choose_record WHERE status = 'CONFIRMED'")
+}
+
 func TestATeacherWritesAndTheOfficeReviews(t *testing.T) {
 	t.Parallel()
 	s, meddle := newSite(t, storetest.Cohort{Teachers: 1, Students: 1, Capacity: 2, Topics: 1, TopicCapacity: 1}).behindProxy("/api/v1/proposals")

@@ -54,8 +54,9 @@ async function answer({ action, row }) {
     pass: $("#desk").dataset.pass,
   };
   if (!(await ask(action, { names: namesByTopic(students) }))) return;
-  const [{ student, version }] = students;
-  const body = students.length > 1 ? { student_ids: students.map((each) => each.student) } : { student_id: student, version: version ? Number(version) : undefined };
+  // With their versions, nobody is answered for a topic that they have switched to since.
+  const versions = students.every((each) => each.version) ? students.map((each) => Number(each.version)) : undefined;
+  const body = { student_ids: students.map((each) => each.student), versions };
   await tell(decide(action, body, phrase(`done-${action}`, about), about));
 }
 
