@@ -28,14 +28,8 @@ func (step WithdrawTopic) plan(d *draft) error {
 	d.Question = selection.Textf("Withdraw the topic %s?", name)
 	d.Done = selection.Textf("Withdrew the topic %s.", name)
 	d.writes = append(d.writes, func(tx *store.Tx) error { return tx.DeleteProposals(topic.ID) })
-	switch topic.Status {
-	case selection.TopicWithdrawn:
+	if topic.Status == selection.TopicWithdrawn {
 		return nil
-	case selection.TopicProposed, selection.TopicDeclined:
-		topic.Status = selection.TopicWithdrawn
-		d.writes = append(d.writes, func(tx *store.Tx) error { return tx.UpdateTopics([]selection.Topic{topic}) })
-		return nil
-	case selection.TopicApproved:
 	}
 	cmd := d.command(selection.WithdrawTopic, step.Reason)
 	cmd.Teacher, cmd.Topic = topic.Teacher, topic.ID

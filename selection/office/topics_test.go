@@ -27,3 +27,19 @@ func TestATopicIsFoundByItsIDInAnotherCase(t *testing.T) {
 		}
 	}
 }
+
+func TestWithdrawingATopicThatWasNeverApprovedIsOnRecord(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "cohort.db")
+	s := storetest.New(t, path, storetest.Cohort{Teachers: 1, Students: 1, Capacity: 1})
+	must.Succeed(t, s.Update(t.Context(), func(tx *store.Tx) error {
+		return tx.AddTopics([]selection.Topic{{ID: "P1", Teacher: storetest.Teacher(0), Status: selection.TopicProposed, Capacity: 1}})
+	}))
+	_, err := office.New(s, time.Now).Do(t.Context(), office.WithdrawTopic{Topic: "P1", Reason: "a duplicate"}, "")
+	must.Succeed(t, err)
+	var status selection.TopicStatus
+	var reason string
+	const query = "SELECT status, reason FROM topic JOIN journal ON topic_id = topic.id AND action = 'withdraw-topic'"
+	if must.Succeed(t, storetest.SQL(t, path).QueryRowContext(t.Context(), query).Scan(&status, &reason)); status != selection.TopicWithdrawn || reason != "a duplicate" {
+		t.Errorf("the topic is %s, for the reason %q", status, reason)
+	}
+}
