@@ -60,7 +60,7 @@ e2e: build
 	rm -rf bin/naive
 	$(LOADGEN) rush last-seat duplicates tabs --strategy naive --out bin/naive $(SMALL); test $$? -eq 3
 
-# The usual design, the five strategies, the reference load, a steady rate, the checker, and the generator's own cost.
+# The usual design, the five strategies, the reference load, a steady rate, the checker, every command and page, and the generator's own cost.
 bench: SETTING = --env $(SERVICES) --rand-seed 1
 bench: build
 	go test ./loadgen/baseline -run '^$$' -bench . -benchtime 3x -timeout 1h
@@ -68,6 +68,7 @@ bench: build
 	$(LOADGEN) rush --servers 2 --clients 500 --latency 3ms $(SETTING)
 	$(LOADGEN) mixed --rate 5000 --duration 60s --threshold 'p99<50ms' --threshold 'busy<1' $(SETTING)
 	go test ./loadgen/check -run '^$$' -bench . -benchtime 1x
+	go test ./cmd/timing -run '^$$' -bench Steps -benchtime 1x -timeout 30m
 	go test ./selection/web -run '^$$' -bench IdleCohorts -benchtime 1x
 	go test ./loadgen -run '^$$' -bench Against -benchtime 3x
 
