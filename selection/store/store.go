@@ -78,10 +78,10 @@ func Create(ctx context.Context, url string) (*Store, error) {
 }
 
 func connect(ctx context.Context, url string, create bool, budget *Budget) (*Store, error) {
-	switch scheme, _, isURL := strings.Cut(url, "://"); {
-	case isURL && scheme == "mysql":
+	switch {
+	case strings.HasPrefix(url, "mysql://"):
 		return connectMySQL(ctx, url, create, budget)
-	case isURL || url == "" || strings.Contains(url, "@tcp(") || strings.HasPrefix(url, "mysql:"):
+	case !IsSQLitePath(url):
 		return nil, selection.Refusef("--db must be a SQLite path or mysql://user:password@host:port/name")
 	}
 	return connectSQLite(ctx, url, create)
