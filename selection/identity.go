@@ -20,6 +20,9 @@ func IDKey[ID ~string](id ID) string {
 	return strings.ToUpper(strings.TrimSpace(text))
 }
 
+// IsCommonHan reports whether r is a common Chinese character, which has no other case, width or form.
+func IsCommonHan(r rune) bool { return '\u4e00' <= r && r <= '\u9fff' }
+
 func dropInvisible(r rune) rune {
 	if unicode.In(r, unicode.Cf, unicode.Variation_Selector) {
 		return -1

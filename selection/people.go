@@ -108,8 +108,7 @@ func TypeKey(studentType string) string { return MajorKey(studentType) }
 // MajorKey is equal for spellings of one major that differ only in case,
 // spacing or the width of brackets, as they do between rosters.
 func MajorKey(major string) string {
-	// Most are only common Chinese characters, which have one spelling, and a rush asks for many.
-	if !strings.ContainsFunc(major, func(r rune) bool { return r < 0x4E00 || r > 0x9FFF }) {
+	if strings.TrimLeftFunc(major, IsCommonHan) == "" { // as most are, and a rush asks for many
 		return major
 	}
 	return strings.ToLower(strings.Join(strings.Fields(norm.NFKC.String(major)), ""))

@@ -30,14 +30,12 @@ func Searchable(text string) string {
 // writeFolded copies common Chinese characters, which have no other form, and folds only what lies between them.
 func writeFolded(out *strings.Builder, word string) {
 	for word != "" {
-		rest := strings.TrimLeftFunc(word, isCommonHan)
+		rest := strings.TrimLeftFunc(word, selection.IsCommonHan)
 		out.WriteString(word[:len(word)-len(rest)])
-		word = strings.TrimLeftFunc(rest, func(r rune) bool { return !isCommonHan(r) })
+		word = strings.TrimLeftFunc(rest, func(r rune) bool { return !selection.IsCommonHan(r) })
 		out.WriteString(strings.ToLower(norm.NFKC.String(selection.IDKey(rest[:len(rest)-len(word)]))))
 	}
 }
-
-func isCommonHan(r rune) bool { return '\u4e00' <= r && r <= '\u9fff' }
 
 func isOneHan(word string) bool {
 	r, size := utf8.DecodeRuneInString(word)
