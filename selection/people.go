@@ -27,6 +27,11 @@ func ValidID[ID ~string](id ID) bool {
 		utf8.RuneCountInString(text) <= MaxIDLength && !strings.ContainsFunc(text, unicode.IsControl)
 }
 
+// ValidIDs copies those of ids that can be stored. The others can match no row.
+func ValidIDs[ID ~string](ids []ID) []ID {
+	return without(ids, func(id ID) bool { return !ValidID(id) })
+}
+
 // Role says in what capacity someone acts.
 type Role string
 

@@ -78,7 +78,7 @@ func (d *draft) findTopic(id selection.TopicID, owner selection.TeacherID) (topi
 // storedTopicIDs spells IDs as the cohort does, and leaves those that it lacks. Only an ID
 // that is not typed as it is stored makes it read every topic.
 func (d *draft) storedTopicIDs(typed []selection.TopicID) ([]selection.TopicID, error) {
-	exact, err := d.snap.TopicsByID(slices.DeleteFunc(slices.Clone(typed), func(id selection.TopicID) bool { return !selection.ValidID(id) }))
+	exact, err := d.snap.TopicsByID(selection.ValidIDs(typed))
 	if err != nil || !slices.ContainsFunc(typed, func(id selection.TopicID) bool { return exact[id].ID == "" }) {
 		return typed, err
 	}

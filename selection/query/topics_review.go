@@ -2,7 +2,6 @@ package query
 
 import (
 	"context"
-	"slices"
 
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/api"
@@ -48,7 +47,7 @@ func LoadUnderReview(snap *store.Snapshot, ids []selection.TopicID) (reviewed []
 			}
 		}
 	}
-	if stored, err = snap.TopicsByID(slices.DeleteFunc(slices.Clone(ids), func(id selection.TopicID) bool { return !selection.ValidID(id) })); err != nil {
+	if stored, err = snap.TopicsByID(selection.ValidIDs(ids)); err != nil {
 		return nil, nil, err
 	}
 	teachers, err := snap.Teachers()
