@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/duoselect/duoselect/selection/engine"
+	"github.com/duoselect/duoselect/selection/internal/wait"
 	"github.com/duoselect/duoselect/selection/store"
 )
 
@@ -38,11 +39,9 @@ func (s *Site) Run(ctx context.Context, address string) {
 			self.Strategy, announced = strategy, time.Now()
 			s.announce(ctx, self, announced.Add(announceLifetime))
 		}
-		select {
-		case <-ctx.Done():
+		if !wait.For(ctx, followInterval) {
 			s.announce(ctx, self, time.Now())
 			return
-		case <-time.After(followInterval):
 		}
 	}
 }

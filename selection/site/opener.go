@@ -6,6 +6,7 @@ import (
 
 	"github.com/duoselect/duoselect/selection"
 	"github.com/duoselect/duoselect/selection/internal/panics"
+	"github.com/duoselect/duoselect/selection/internal/wait"
 	"github.com/duoselect/duoselect/selection/notify"
 )
 
@@ -37,10 +38,8 @@ func (o Opener) Run(ctx context.Context) bool {
 			title := selection.Textf("The cohort cannot be opened; the server keeps trying, and serves the others")
 			o.Alerts.Raise(topicDatabase, title.In(o.Lang), selection.Explain(err, o.Lang))
 		}
-		select {
-		case <-ctx.Done():
+		if !wait.For(ctx, reopenEvery) {
 			return false
-		case <-time.After(reopenEvery):
 		}
 	}
 }

@@ -24,7 +24,7 @@ type count struct {
 	cohort selection.Cohort
 }
 
-// Status counts the cohort's progress. It never gives a count from before a step of the office.
+// Status counts the cohort's progress. It never gives a count from before a change to the round or the rosters.
 func (s *Site) Status() (query.Status, error) {
 	last, age := s.counts.Last()
 	if last == nil || last.cohort != s.Cohort() || age >= countMaxAge {
